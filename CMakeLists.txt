@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  amdgpu-lint
+  VERSION 0.1.0
+  DESCRIPTION "Finds miscompiles in the output of LLVM's AMDGPU back end"
+  LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+include(CTest)
+include(GNUInstallDirs)
+
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_library(common INTERFACE)
+target_include_directories(common INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(common SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_options(common INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
+target_link_libraries(common INTERFACE LLVM)
+
+add_subdirectory(checkers)
+add_subdirectory(driver)
+if(BUILD_TESTING)
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,93 @@
+/// \file
+/// What a checker reports, in terms of the model. The driver turns places into lines.
+#pragma once
+
+#include "checkers/model/Function.h"
+
+#include <string>
+#include <vector>
+
+namespace amdgpulint {
+
+/// An error is wrong code. A warning is a suspicion that could not be proved, and fails no gate.
+enum class Level : uint8_t { Error, Warning };
+
+struct Place {
+  InstrId Instr = 0;
+  /// An index into the instruction's operands, to underline just that one.
+  std::optional<unsigned> OperandIndex;
+  /// In the earlier of two snapshots that were compared.
+  bool InEarlier = false;
+
+  Place(InstrId Instr, std::optional<unsigned> OperandIndex = std::nullopt)
+      : Instr(Instr), OperandIndex(OperandIndex) {}
+  static Place earlier(InstrId Instr) {
+    Place P(Instr);
+    P.InEarlier = true;
+    return P;
+  }
+};
+
+struct Note {
+  Place At;
+  std::string Text;
+};
+
+/// One new instruction in both notations, without indentation.
+struct Spelling {
+  std::string Assembly, Mir;
+};
+
+struct CodeEdit {
+  enum class Kind : uint8_t { InsertBefore, InsertAfter, Replace, Remove, MoveAfter };
+  Kind Does;
+  InstrId At;
+  /// For an insertion or a replacement.
+  Spelling New;
+  /// For `MoveAfter`. Edits that land in one place keep their order.
+  InstrId Destination = 0;
+};
+
+/// A change to the IR source that steers the compiler around its bug.
+struct SourceEdit {
+  enum class Kind : uint8_t { BarrierOnOperand, BarrierOnResult, SplitBeforeBranch };
+  Kind Does;
+  /// The IR value or block without its `%`; empty if the snapshot does not tell which.
+  std::string Name;
+};
+
+/// A proposed cure. The driver applies none that it has not verified.
+struct Repair {
+  /// An imperative phrase: "move the reload past the restore".
+  std::string Description;
+  std::vector<CodeEdit> Code;
+  std::vector<SourceEdit> Source;
+};
+
+struct Finding {
+  Place At;
+  /// One line on what is wrong.
+  std::string Message;
+  Level Severity = Level::Error;
+  /// Printed under `At`.
+  std::string Label;
+  /// What the hardware then does; for a warning, what could not be proved.
+  std::string Why;
+  std::vector<Note> Notes;
+  /// The witness: how control gets to the fault, in the order that it runs.
+  std::vector<Note> Path;
+  /// llc's name for the pass whose job this is, for when the guilty pass cannot be observed.
+  std::string LikelyPass;
+  std::optional<Repair> Fix;
+
+  Finding &note(Place Where, std::string Text) {
+    Notes.push_back({Where, std::move(Text)});
+    return *this;
+  }
+  Finding &step(Place Where, std::string Text) {
+    Path.push_back({Where, std::move(Text)});
+    return *this;
+  }
+};
+
+} // namespace amdgpulint

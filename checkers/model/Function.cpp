@@ -1,0 +1,59 @@
+#include "checkers/model/Function.h"
+
+#include "checkers/model/BlockGraph.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+
+namespace amdgpulint {
+
+Block &Function::openBlock() {
+  Block &B = Blocks.emplace_back();
+  B.Id = Blocks.size() - 1;
+  B.Begin = B.End = Instructions.size();
+  return B;
+}
+
+Instruction &Function::append(const Opcode &Op, llvm::ArrayRef<Operand> Operands, uint32_t Origin) {
+  return append({.Op = &Op, .Operands = Operands.copy(*Arena), .Origin = Origin});
+}
+
+Instruction &Function::append(const Instruction &Shared) {
+  Instruction &I = Instructions.emplace_back(Shared);
+  I.Block = Blocks.size() - 1;
+  ++Blocks.back().End;
+  return I;
+}
+
+Operand Function::symbol(llvm::StringRef Text) {
+  Symbols.push_back(Text.copy(*Arena));
+  return Operand::of(Operand::Kind::Symbol, Symbols.size() - 1);
+}
+
+void Function::finish() {
+  if (Blocks.empty())
+    openBlock();
+  for (BlockId B : llvm::seq<BlockId>(Blocks.size())) {
+    auto &Successors = Blocks[B].Successors;
+    llvm::sort(Successors);
+    Successors.erase(llvm::unique(Successors), Successors.end());
+    for (BlockId Successor : Successors)
+      Blocks[Successor].Predecessors.push_back(B);
+  }
+  for (const Block *B : llvm::post_order(static_cast<const Function *>(this)))
+    Order.push_back(B->Id);
+  std::reverse(Order.begin(), Order.end());
+
+  for (const Instruction &I : Instructions) {
+    HasStructuredControlFlow |= I.Op->isStructuredControlFlow() || I.is(Role::Phi) ||
+                                (I.is(Unit::Pseudo) && I.Op->Stem.starts_with("G_"));
+    if (I.is(Unit::Unknown) && !FirstUnknown)
+      FirstUnknown = idOf(I);
+    if (WrittenAs == Form::Encoded)
+      continue;
+    for (const Operand &O : I.Operands)
+      if (O.Reg.isVirtual())
+        VirtualRegisterCount = std::max(VirtualRegisterCount, O.Reg.virtualNumber() + 1);
+  }
+}
+
+} // namespace amdgpulint

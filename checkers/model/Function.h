@@ -1,0 +1,106 @@
+/// \file
+/// The flat, immutable view of one function that every checker sees, whatever it was read from.
+#pragma once
+
+#include "checkers/model/Instruction.h"
+#include "checkers/model/Target.h"
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/Allocator.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace amdgpulint {
+
+/// Only the last few instructions of a block branch. Block 0 is the entry, and ids follow layout.
+struct Block {
+  BlockId Id = 0;
+  InstrId Begin = 0, End = 0;
+  llvm::SmallVector<BlockId, 2> Successors, Predecessors;
+  /// The IR block that it is or was made from, if that is known and has a name.
+  llvm::StringRef IrName;
+
+  auto ids() const { return llvm::seq(Begin, End); }
+  bool empty() const { return Begin == End; }
+};
+
+enum class Form : uint8_t {
+  Ir,
+  Mir,
+  /// Assembly or a binary: no flags on operands, no memory operands, and perhaps no compiler.
+  Encoded,
+};
+
+enum class Convention : uint8_t {
+  Unknown,
+  /// Started by the hardware: a kernel or a shader.
+  Entry,
+  /// Called, and returns through `s[30:31]`.
+  Callable,
+  /// `amdgpu_cs_chain`: jumped to, and never returns.
+  Chain,
+};
+
+/// The late passes that have had their turn. Code that lacks their work is unfinished, not wrong.
+struct Progress {
+  /// Prologue, epilogue and whole-wave saves.
+  bool Frame = false;
+  bool Waits = false;
+  bool WaitStates = false;
+
+  static Progress complete() { return {true, true, true}; }
+};
+
+struct Function {
+  std::string Name;
+  Target Chip;
+  Form WrittenAs = Form::Mir;
+  Convention CalledAs = Convention::Unknown;
+  Progress Done;
+
+  std::vector<Block> Blocks;
+  /// In layout order. Bundles are flattened, without their headers.
+  std::vector<Instruction> Instructions;
+  std::vector<llvm::StringRef> Symbols;
+  /// Owns operands and names. A reader may share one among functions.
+  std::shared_ptr<llvm::BumpPtrAllocator> Arena = std::make_shared<llvm::BumpPtrAllocator>();
+
+  /// \name Derived by `finish`.
+  /// @{
+  /// The blocks that the entry reaches, in reverse post-order.
+  std::vector<BlockId> Order;
+  /// One more than the highest virtual register number; 0 if there is none.
+  unsigned VirtualRegisterCount = 0;
+  /// `SI_IF` and its kin, or phis, are still there, so masks do not tell the whole story.
+  bool HasStructuredControlFlow = false;
+  /// The first instruction of no known family.
+  std::optional<InstrId> FirstUnknown;
+  /// @}
+
+  const Instruction &operator[](InstrId I) const { return Instructions[I]; }
+  InstrId idOf(const Instruction &I) const { return &I - Instructions.data(); }
+  auto ids() const { return llvm::seq<InstrId>(0, Instructions.size()); }
+  llvm::ArrayRef<Instruction> body(BlockId B) const {
+    return llvm::ArrayRef(Instructions).slice(Blocks[B].Begin, Blocks[B].End - Blocks[B].Begin);
+  }
+  /// Machine code whose control flow is spelled out in masks.
+  bool hasExplicitMasks() const { return WrittenAs != Form::Ir && !HasStructuredControlFlow; }
+  bool isReturn(const Instruction &I) const {
+    return I.is(Role::Return) || (I.is(Role::IndirectJump) && Blocks[I.Block].Successors.empty());
+  }
+
+  /// \name For readers: open blocks and append instructions in layout order, then `finish`.
+  /// @{
+  Block &openBlock();
+  /// Copies \p Operands into the arena.
+  Instruction &append(const Opcode &Op, llvm::ArrayRef<Operand> Operands, uint32_t Origin);
+  /// Keeps the operands of \p Shared where they are, which must be in the arena.
+  Instruction &append(const Instruction &Shared);
+  Operand symbol(llvm::StringRef Text);
+  void finish();
+  /// @}
+};
+
+} // namespace amdgpulint

@@ -1,0 +1,94 @@
+/// \file
+/// Instructions and their operands, in the order that LLVM's MIR and MC layers both use:
+/// explicit destinations, explicit sources and modifiers, then implicit registers.
+#pragma once
+
+#include "checkers/model/Opcode.h"
+#include "checkers/model/Register.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace amdgpulint {
+
+using BlockId = uint32_t;
+using InstrId = uint32_t;
+
+struct Operand {
+  enum class Kind : uint8_t {
+    Other,
+    Register,
+    Immediate,
+    Block,     ///< `Value` is a BlockId.
+    StackSlot, ///< `Value` is the number of a frame object; a fixed one is negative.
+    Symbol,    ///< `Value` indexes `Function::Symbols`: a global, an intrinsic, inline assembly.
+  };
+
+  Kind Is = Kind::Other;
+  bool IsDef : 1 = false;
+  bool IsImplicit : 1 = false;
+  /// On a source, that any value will do. On part of a virtual register, that the rest is
+  /// undefined.
+  bool IsUndef : 1 = false;
+  /// The compiler meant nothing to read this result: evidence of its intent, never of safety.
+  bool IsDead : 1 = false;
+  /// Empty unless this is a register, so `Reg.overlaps` needs no test of the kind.
+  Register Reg;
+  int64_t Value = 0;
+
+  static Operand use(Register R) { return {.Is = Kind::Register, .Reg = R}; }
+  static Operand def(Register R) { return {.Is = Kind::Register, .IsDef = true, .Reg = R}; }
+  static Operand of(Kind K, int64_t Value) { return {.Is = K, .Value = Value}; }
+
+  bool isRegister() const { return Is == Kind::Register; }
+  bool isImmediate() const { return Is == Kind::Immediate; }
+  bool isWrite() const { return Reg.Count && IsDef; }
+  bool isRead() const { return Reg.Count && !IsDef && !IsUndef; }
+};
+
+/// LLVM's AMDGPU address spaces.
+enum class AddressSpace : uint8_t { Generic, Global, Region, Local, Constant, Private };
+
+struct Instruction {
+  const Opcode *Op = nullptr;
+  llvm::ArrayRef<Operand> Operands;
+  BlockId Block = 0;
+  /// Where it came from, in the terms of the reader that made it: a line, or a byte offset.
+  uint32_t Origin = 0;
+  /// Bit N is set if a memory operand names address space N; 0 if there is none, as in a binary.
+  uint16_t AddressSpaces = 0;
+
+  template <typename RoleOrUnit> bool is(RoleOrUnit What) const { return Op->is(What); }
+  bool has(Trait T) const { return Op->has(T); }
+  bool accesses(AddressSpace Space) const {
+    return AddressSpaces >> static_cast<unsigned>(Space) & 1;
+  }
+
+  auto writes() const { return llvm::make_filter_range(Operands, std::mem_fn(&Operand::isWrite)); }
+  auto reads() const { return llvm::make_filter_range(Operands, std::mem_fn(&Operand::isRead)); }
+  bool writes(Cell C) const {
+    return llvm::any_of(Operands, [C](const Operand &O) { return O.IsDef && O.Reg.contains(C); });
+  }
+  bool reads(Cell C) const {
+    return llvm::any_of(Operands,
+                        [C](const Operand &O) { return O.isRead() && O.Reg.contains(C); });
+  }
+
+  /// The explicit destinations.
+  llvm::ArrayRef<Operand> results() const {
+    return Operands.take_while([](const Operand &O) { return O.IsDef && !O.IsImplicit; });
+  }
+  /// The explicit operands that follow them.
+  llvm::ArrayRef<Operand> sources() const {
+    return Operands.drop_front(results().size()).take_while([](const Operand &O) {
+      return !O.IsImplicit;
+    });
+  }
+  /// The first operand of that kind, or null. Input is not verified, so any may be missing.
+  const Operand *find(Operand::Kind K) const {
+    const Operand *Found = llvm::find_if(Operands, [K](const Operand &O) { return O.Is == K; });
+    return Found == Operands.end() ? nullptr : Found;
+  }
+};
+
+} // namespace amdgpulint

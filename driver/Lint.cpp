@@ -1,0 +1,34 @@
+#include "driver/Lint.h"
+
+#include "driver/inspect/Inspector.h"
+
+namespace amdgpulint {
+namespace {
+
+llvm::Error dispatch(const Source &Input, Inspector & /*Rules*/) {
+  switch (Input.kind()) {
+  case InputKind::Ir:
+  case InputKind::Bitcode:
+  case InputKind::Mir:
+  case InputKind::PassLog:
+    break;
+
+  case InputKind::Assembly:
+  case InputKind::Disassembly:
+  case InputKind::Binary:
+    break;
+  }
+  return llvm::createStringError("this kind of input cannot be checked");
+}
+
+} // namespace
+
+Outcome lint(const Job &Task, const Source &Input) {
+  Outcome Result;
+  Inspector Rules(Task, Result);
+  llvm::handleAllErrors(dispatch(Input, Rules),
+                        [&](const llvm::ErrorInfoBase &E) { Rules.notChecked({E.message()}); });
+  return Result;
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,34 @@
+/// \file
+/// What a reader hands over: the model of a function, and the way back from it to text.
+#pragma once
+
+#include "checkers/analysis/Context.h"
+#include "driver/inspect/Outcome.h"
+
+namespace amdgpulint {
+
+/// Turns places into lines. It is asked only when there is a finding, so it may be slow to start.
+class Listing {
+public:
+  virtual ~Listing() = default;
+
+  /// Everything but `Step::Text`. If the code is not in the input, its text goes into \p Into.
+  virtual Step locate(const Function &F, Place At, Outcome &Into) const = 0;
+
+  /// The line of the input that best stands for \p At, if `locate` points outside the input.
+  virtual std::optional<Region> locateInInput(const Function & /*F*/, Place /*At*/) const {
+    return std::nullopt;
+  }
+};
+
+struct Snapshot {
+  Snapshot(Function Code, std::shared_ptr<const Listing> Text)
+      : Analyses(std::make_shared<Context>(std::move(Code))), Text(std::move(Text)) {}
+
+  const Function &function() const { return Analyses->function(); }
+
+  std::shared_ptr<Context> Analyses;
+  std::shared_ptr<const Listing> Text;
+};
+
+} // namespace amdgpulint

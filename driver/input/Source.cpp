@@ -1,0 +1,91 @@
+#include "driver/input/Source.h"
+
+#include "driver/input/TextKind.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/ConvertUTF.h"
+
+using llvm::MemoryBuffer;
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+constexpr StringRef Utf8ByteOrderMark = "\xEF\xBB\xBF";
+
+std::optional<InputKind> binaryKindOf(StringRef Bytes) {
+  switch (llvm::identify_magic(Bytes)) {
+  case llvm::file_magic::bitcode:
+    return InputKind::Bitcode;
+  case llvm::file_magic::archive:
+  case llvm::file_magic::elf:
+  case llvm::file_magic::elf_relocatable:
+  case llvm::file_magic::elf_executable:
+  case llvm::file_magic::elf_shared_object:
+  case llvm::file_magic::offload_binary:
+  case llvm::file_magic::offload_bundle:
+  case llvm::file_magic::offload_bundle_compressed:
+    return InputKind::Binary;
+  default:
+    return std::nullopt;
+  }
+}
+
+llvm::Expected<std::string> normalise(StringRef Text) {
+  std::string Converted;
+  if (llvm::hasUTF16ByteOrderMark({Text.data(), Text.size()})) {
+    if (!llvm::convertUTF16ToUTF8String(llvm::ArrayRef(Text.data(), Text.size()), Converted))
+      return llvm::createStringError("it starts as UTF-16, but is not");
+    Text = Converted;
+  }
+  Text.consume_front(Utf8ByteOrderMark);
+  std::string Clean;
+  Clean.reserve(Text.size());
+  for (size_t I = 0; I < Text.size(); ++I)
+    if (Text[I] != '\r')
+      Clean += Text[I];
+    else if (!Text.substr(I + 1).starts_with("\n"))
+      Clean += '\n';
+  return Clean;
+}
+
+} // namespace
+
+llvm::Expected<Source> Source::open(const std::string &Path) {
+  auto Bytes =
+      MemoryBuffer::getFileOrSTDIN(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!Bytes)
+    return llvm::createStringError(Bytes.getError(),
+                                   "cannot read it: " + Bytes.getError().message());
+  return fromBytes(Path, std::move(*Bytes));
+}
+
+llvm::Expected<Source> Source::fromText(const std::string &Path, StringRef Text) {
+  return fromBytes(Path, MemoryBuffer::getMemBufferCopy(Text, Path));
+}
+
+llvm::Expected<Source> Source::fromBytes(const std::string &Path,
+                                         std::unique_ptr<MemoryBuffer> Bytes) {
+  Source Result;
+  Result.Path = Path;
+  Result.Bytes = std::move(Bytes);
+  if (std::optional<InputKind> Kind = binaryKindOf(Result.text())) {
+    Result.Kind = *Kind;
+    return Result;
+  }
+  llvm::Expected<std::string> Text = normalise(Result.text());
+  if (!Text)
+    return Text.takeError();
+  if (llvm::all_of(*Text, llvm::isSpace))
+    return llvm::createStringError("it is empty");
+  std::optional<InputKind> Kind = textKindOf(*Text, Path);
+  if (!Kind)
+    return llvm::createStringError(
+        "it is not LLVM IR, MIR, a pass log, AMDGPU assembly or a binary that could hold GPU code");
+  Result.Kind = *Kind;
+  Result.Normalised = MemoryBuffer::getMemBufferCopy(*Text, Path);
+  return Result;
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,49 @@
+/// \file
+/// The bytes of an input, and what kind of thing they are.
+#pragma once
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <memory>
+#include <string>
+
+namespace amdgpulint {
+
+enum class InputKind : uint8_t {
+  Ir,
+  Bitcode,
+  Mir,
+  /// What `-print-after-all` and its kin write.
+  PassLog,
+  Assembly,
+  /// What `llvm-objdump -d` prints.
+  Disassembly,
+  /// ELF, an offload bundle or an archive.
+  Binary,
+};
+
+class Source {
+public:
+  /// Reads \p Path, or standard input for `-`. Fails for a file that is empty or of no known kind.
+  static llvm::Expected<Source> open(const std::string &Path);
+  static llvm::Expected<Source> fromBytes(const std::string &Path,
+                                          std::unique_ptr<llvm::MemoryBuffer> Bytes);
+  static llvm::Expected<Source> fromText(const std::string &Path, llvm::StringRef Text);
+
+  const std::string &path() const { return Path; }
+  /// Told from the content; the extension only settles what the content leaves open.
+  InputKind kind() const { return Kind; }
+  bool isText() const { return Kind != InputKind::Bitcode && Kind != InputKind::Binary; }
+  /// Exactly what the file holds.
+  llvm::MemoryBufferRef bytes() const { return *Bytes; }
+  /// For text, UTF-8 with LF line ends, no byte-order mark and a NUL past its end. Else the bytes.
+  llvm::StringRef text() const { return (Normalised ? Normalised : Bytes)->getBuffer(); }
+
+private:
+  std::string Path;
+  InputKind Kind = InputKind::Binary;
+  std::shared_ptr<const llvm::MemoryBuffer> Bytes, Normalised;
+};
+
+} // namespace amdgpulint

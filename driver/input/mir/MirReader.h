@@ -1,0 +1,33 @@
+/// \file
+/// Reads the MIR of any LLVM release into the model. LLVM's own parser reads only its own release,
+/// so this one takes what the model needs and passes over keys, flags and operands that it does
+/// not know.
+#pragma once
+
+#include "driver/input/Snapshot.h"
+
+#include "llvm/Support/Error.h"
+
+namespace amdgpulint {
+
+struct MirText {
+  /// What findings call it: the input's path, or the name of a listing.
+  std::string Name;
+  /// Must outlive the snapshots.
+  llvm::StringRef Text;
+  /// False for a dump that the user does not have: a function with a finding then goes into the
+  /// report as a listing.
+  bool IsInput = true;
+  /// From the command line. A cpu here wins over the attributes of the embedded IR.
+  std::string Cpu, Features;
+  /// Which passes have run, if the caller knows. Else it is judged from the code.
+  std::optional<Progress> Done;
+  /// Functions that it refuses are passed over unread.
+  std::function<bool(llvm::StringRef)> Wants;
+};
+
+/// Calls \p Each for every function, in order. An error names the line and column, and does not
+/// stop the functions after it.
+llvm::Error readMir(const MirText &Mir, llvm::function_ref<void(Snapshot)> Each);
+
+} // namespace amdgpulint

@@ -1,0 +1,121 @@
+#include "driver/inspect/Inspector.h"
+
+#include "driver/fix/LineEdits.h"
+
+#include "llvm/Demangle/Demangle.h"
+
+namespace amdgpulint {
+namespace {
+
+/// The opcodes that take part, which neither move nor get renumbered.
+std::string signatureOf(const Finding &Found, const Function &Now, const Function *Before) {
+  auto StemAt = [&](Place At) { return (At.InEarlier ? *Before : Now)[At.Instr].Op->Stem; };
+  std::string Signature = StemAt(Found.At).str();
+  if (!Found.Notes.empty())
+    (Signature += ' ') += StemAt(Found.Notes.front().At);
+  return Signature;
+}
+
+} // namespace
+
+Inspector::Inspector(const Job &Task, Outcome &Result) : Task(Task), Result(Result) {
+  for (const std::string &Filter : Task.FunctionFilters) {
+    if (llvm::Expected<llvm::GlobPattern> Glob = llvm::GlobPattern::create(Filter))
+      Filters.push_back(std::move(*Glob));
+    else
+      notChecked({"--function " + Filter + ": " + llvm::toString(Glob.takeError())});
+  }
+}
+
+bool Inspector::wants(llvm::StringRef FunctionName) const {
+  if (Task.FunctionFilters.empty())
+    return true;
+  std::string Demangled = llvm::demangle(FunctionName);
+  return llvm::any_of(Filters, [&](const llvm::GlobPattern &Filter) {
+    return Filter.match(FunctionName) || Filter.match(Demangled);
+  });
+}
+
+void Inspector::inspect(const Snapshot &Now) {
+  if (!wants(Now.function().Name))
+    return;
+  count(Now.function());
+  for (const Checker *Rule : Task.Rules)
+    if (llvm::any_of(Rule->looks(), [](Look L) { return !L.Since; }))
+      llvm::move(run(*Rule, Now), std::back_inserter(Result.Findings));
+}
+
+std::vector<Diagnostic> Inspector::run(const Checker &Rule, const Snapshot &Now,
+                                       const Snapshot *Before) {
+  const Function &F = Now.function();
+  if (F.FirstUnknown) {
+    notChecked(
+        {"the opcode " + F[*F.FirstUnknown].Op->Name.str() + " is of no known family", F.Name});
+    return {};
+  }
+  if (!Rule.appliesTo(F))
+    return {};
+  Result.RulesApplied.insert(Rule.name().str());
+  Reporter R(Task.Strict);
+  if (Before)
+    Rule.compare(*Before->Analyses, *Now.Analyses, R);
+  else
+    Rule.check(*Now.Analyses, R);
+  if (R.GaveUp)
+    notChecked({*R.GaveUp, F.Name, Rule.name().str()});
+  std::vector<Diagnostic> Found;
+  Found.reserve(R.Findings.size());
+  for (const Finding &Each : R.Findings)
+    Found.push_back(describe(Rule, Each, Now, Before));
+  return Found;
+}
+
+void Inspector::count(const Function &F) {
+  ++Result.Functions;
+  Result.Instructions += F.Instructions.size();
+}
+
+void Inspector::notChecked(Unchecked What) {
+  // A function's snapshots come one after another, so a repeat is among the latest entries.
+  for (const Unchecked &Known : llvm::reverse(Result.NotChecked)) {
+    if (Known.Function != What.Function)
+      break;
+    if (Known.Rule == What.Rule && Known.Reason == What.Reason)
+      return;
+  }
+  Result.NotChecked.push_back(std::move(What));
+}
+
+Diagnostic Inspector::describe(const Checker &Rule, const Finding &Found, const Snapshot &Now,
+                               const Snapshot *Before) {
+  auto Holder = [&](Place At) -> const Snapshot & { return At.InEarlier ? *Before : Now; };
+  auto Locate = [&](const Note &N) {
+    Step Located = Holder(N.At).Text->locate(Holder(N.At).function(), N.At, Result);
+    Located.Text = N.Text;
+    return Located;
+  };
+  const Function &F = Now.function();
+  Diagnostic D;
+  D.Rule = Rule.name();
+  D.Severity = Found.Severity;
+  D.Message = Found.Message;
+  D.Why = Found.Why;
+  D.Function = F.Name;
+  D.Cpu = F.Chip.Cpu;
+  D.At = Locate({Found.At, Found.Label});
+  const Snapshot &Main = Holder(Found.At);
+  D.InInput = D.At.Code.File == Task.Path
+                  ? D.At.Code
+                  : Main.Text->locateInInput(Main.function(), Found.At).value_or(Region{Task.Path});
+  D.Primary = D.At.Source.value_or(D.InInput);
+  llvm::transform(Found.Notes, std::back_inserter(D.Notes), Locate);
+  llvm::transform(Found.Path, std::back_inserter(D.Path), Locate);
+  if (!Found.LikelyPass.empty())
+    D.Guilty = Blame{Found.LikelyPass};
+  if (Found.Fix)
+    D.Cure = Fix{Found.Fix->Description, lineEditsFor(*Found.Fix, Now, Task.Path, Result)};
+  D.Signature = signatureOf(Found, F, Before ? &Before->function() : nullptr);
+  return D;
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,44 @@
+/// \file
+/// Runs a job's rules on snapshots, and gathers what they find into its outcome.
+#pragma once
+
+#include "checkers/Checker.h"
+#include "driver/input/Snapshot.h"
+#include "driver/inspect/Job.h"
+
+#include "llvm/Support/GlobPattern.h"
+
+namespace amdgpulint {
+
+class Inspector {
+public:
+  Inspector(const Job &Task, Outcome &Result);
+
+  const Job &job() const { return Task; }
+  Outcome &outcome() { return Result; }
+
+  /// Whether the job's function filters select it.
+  bool wants(llvm::StringRef FunctionName) const;
+
+  /// Checks code that stands alone with every rule that applies to it, and counts it.
+  void inspect(const Snapshot &Now);
+
+  /// One rule's findings on \p Now, or on the way from \p Before to it, without recording them.
+  /// What the rule could not check is recorded.
+  std::vector<Diagnostic> run(const Checker &Rule, const Snapshot &Now,
+                              const Snapshot *Before = nullptr);
+
+  /// Adds a function to the totals of what was checked.
+  void count(const Function &F);
+  void notChecked(Unchecked What);
+
+private:
+  Diagnostic describe(const Checker &Rule, const Finding &Found, const Snapshot &Now,
+                      const Snapshot *Before);
+
+  const Job &Task;
+  Outcome &Result;
+  std::vector<llvm::GlobPattern> Filters;
+};
+
+} // namespace amdgpulint

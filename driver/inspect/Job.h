@@ -1,0 +1,35 @@
+/// \file
+/// One unit of work: an input, and how to check it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace amdgpulint {
+
+class Checker;
+
+struct Job {
+  /// As the user gave it; `-` is standard input.
+  std::string Path;
+  std::vector<const Checker *> Rules;
+  bool Strict = false;
+  /// `--llc`; empty for the embedded LLVM.
+  std::string Llc;
+  std::vector<std::string> LlcArguments;
+  /// `--mcpu`.
+  std::string Cpu;
+  /// `--function`: globs on the symbol or its demangled name. Empty selects all.
+  std::vector<std::string> FunctionFilters;
+  /// `--finished`: MIR that stands alone has been through every pass, whatever it looks like.
+  bool Finished = false;
+  /// For `compare`: the file that `Path` was made from.
+  std::string ComparedWith;
+  /// A folder for temporary files. Whoever runs the job removes it, even after a crash.
+  std::string ScratchDirectory;
+  /// A binary with many code objects is split: this job takes those whose index is `Part` modulo
+  /// `Parts`.
+  unsigned Part = 0, Parts = 1;
+};
+
+} // namespace amdgpulint
