@@ -1,6 +1,5 @@
 find_package(GTest REQUIRED)
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_file(LIT lit.py HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit REQUIRED)
+find_program(LIT lit PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${sources})
@@ -11,4 +10,4 @@ target_compile_options(unit-tests PRIVATE -O0)
 add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
 
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
-add_test(NAME lit COMMAND Python3::Interpreter ${LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/lit)
+add_test(NAME lit COMMAND ${LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/lit)
