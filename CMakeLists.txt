@@ -25,6 +25,8 @@ add_library(common INTERFACE)
 target_include_directories(common INTERFACE ${PROJECT_SOURCE_DIR})
 target_include_directories(common SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(common INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
+# Clang 22 blames us for a deprecated call inside libstdc++ 12's own std::stable_sort.
+target_compile_options(common INTERFACE -Wno-deprecated-declarations)
 target_link_libraries(common INTERFACE LLVM)
 
 add_subdirectory(checkers)

@@ -109,10 +109,9 @@ constexpr Row<uint8_t> TruthTables[] = {
 };
 
 std::string stemOf(StringRef Name) {
-  auto Kept = llvm::make_filter_range(llvm::split(Name, '_'), [](StringRef Part) {
-    return Part.empty() || !llvm::isLower(Part.front());
-  });
-  return llvm::join(llvm::SmallVector<StringRef>(Kept), "_");
+  llvm::SmallVector<StringRef> Parts(llvm::split(Name, '_'));
+  llvm::erase_if(Parts, [](StringRef Part) { return !Part.empty() && llvm::isLower(Part[0]); });
+  return llvm::join(Parts, "_");
 }
 
 void set(Opcode &Op, Trait T, bool Holds) { Op.Traits |= Holds ? static_cast<uint16_t>(T) : 0; }
