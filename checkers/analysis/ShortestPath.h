@@ -1,0 +1,26 @@
+/// \file
+/// Breadth-first search over instructions, for witness paths. It costs only what it visits.
+#pragma once
+
+#include "checkers/model/Function.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace amdgpulint {
+
+enum class Search : uint8_t { Continue, Found, DeadEnd };
+using SearchGuide = llvm::function_ref<Search(const Instruction &)>;
+
+/// Instructions in the order that they run, both ends included. Empty if there is no such path.
+using CodePath = std::vector<InstrId>;
+
+/// From \p First to the nearest instruction after it that \p Guide finds.
+CodePath shortestPathFrom(const Function &F, InstrId First, SearchGuide Guide);
+
+/// From the nearest instruction before \p Last that \p Guide finds, to \p Last.
+CodePath shortestPathTo(const Function &F, InstrId Last, SearchGuide Guide);
+
+/// From the function's first instruction to \p Last, past nothing that \p Guide calls a dead end.
+CodePath shortestPathFromEntry(const Function &F, InstrId Last, SearchGuide Guide);
+
+} // namespace amdgpulint
