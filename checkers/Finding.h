@@ -3,6 +3,7 @@
 #pragma once
 
 #include "checkers/model/Function.h"
+#include "checkers/model/Spelling.h"
 
 #include <string>
 #include <vector>
@@ -31,11 +32,6 @@ struct Place {
 struct Note {
   Place At;
   std::string Text;
-};
-
-/// One new instruction in both notations, without indentation.
-struct Spelling {
-  std::string Assembly, Mir;
 };
 
 struct CodeEdit {

@@ -1,0 +1,67 @@
+/// \file
+/// The counters of outstanding memory operations, and the instructions that wait on them.
+#pragma once
+
+#include "checkers/model/Instruction.h"
+#include "checkers/model/Spelling.h"
+#include "checkers/model/Target.h"
+
+#include "llvm/ADT/SmallVector.h"
+
+#include <array>
+
+namespace amdgpulint {
+
+/// Named as on gfx12, which has them all.
+enum class Counter : uint8_t {
+  Load,   ///< vmcnt before gfx12.
+  Store,  ///< vscnt on gfx10 and gfx11; older chips count stores on vmcnt.
+  Sample, ///< gfx12 only.
+  Bvh,    ///< gfx12 only.
+  Export,
+  Ds,     ///< lgkmcnt before gfx12.
+  Scalar, ///< kmcnt; gfx12 only.
+};
+constexpr std::array AllCounters = {Counter::Load,   Counter::Store, Counter::Sample, Counter::Bvh,
+                                    Counter::Export, Counter::Ds,    Counter::Scalar};
+
+/// The counter that does the job of gfx12's \p C on \p Chip: `Ds` for `Scalar` on gfx9.
+Counter counterOn(const Target &Chip, Counter C);
+
+/// The most that the counter holds, which in a wait means "do not wait". 0 if the chip lacks it.
+unsigned capacityOf(const Target &Chip, Counter C);
+
+/// As assembly spells it: `vmcnt`, `loadcnt`.
+llvm::StringRef nameOf(const Target &Chip, Counter C);
+
+/// How many operations a wait lets stay outstanding on each of a chip's counters.
+class Wait {
+public:
+  /// For a counter that is not waited on.
+  static constexpr unsigned NoLimit = 255;
+
+  Wait() { Limits.fill(NoLimit); }
+
+  /// What \p I waits for; nothing unless its role is `Wait`. A soft wait counts as it is written.
+  static Wait of(const Instruction &I, const Target &Chip);
+  /// For 0 on every counter that the chip has.
+  static Wait forAll(const Target &Chip);
+
+  unsigned operator[](Counter C) const { return Limits[static_cast<size_t>(C)]; }
+  bool waitsOn(Counter C) const { return (*this)[C] != NoLimit; }
+  bool drains(Counter C) const { return (*this)[C] == 0; }
+  bool empty() const { return *this == Wait(); }
+  bool operator==(const Wait &) const = default;
+
+  /// Keeps the stricter limit.
+  Wait &tighten(Counter C, unsigned Limit);
+  Wait &tighten(const Wait &Other);
+
+  /// The fewest instructions that make this wait.
+  llvm::SmallVector<Spelling, 2> spell(const Target &Chip) const;
+
+private:
+  std::array<uint8_t, AllCounters.size()> Limits;
+};
+
+} // namespace amdgpulint
