@@ -174,6 +174,8 @@ const Opcode &intern(StringRef Name, void (*Classify)(Opcode &)) {
 
 const Opcode &Opcode::named(StringRef Name) { return intern(Name, classify); }
 
+bool Opcode::matches(StringRef Patterns) const { return amdgpulint::matches(Stem, Patterns); }
+
 const Opcode &Opcode::ofIr(StringRef Name) {
   return intern(Name, [](Opcode &Op) {
     Op.Stem = Op.Name;

@@ -114,6 +114,10 @@ struct Opcode {
   /// The same for IR: `phi`, `br`, `add`, or an intrinsic's name without its type suffixes.
   static const Opcode &ofIr(llvm::StringRef Name);
 
+  /// Whether the stem fits one of these words, in which a `*` at either end stands for any text.
+  /// This is string work: keep the answer in an `OpcodeTable`.
+  bool matches(llvm::StringRef Patterns) const;
+
   bool is(Role R) const { return Does == R; }
   bool is(Unit U) const { return RunsOn == U; }
   bool has(Trait T) const { return Traits & static_cast<uint16_t>(T); }
