@@ -1,0 +1,14 @@
+/// \file
+/// The `check` and `compare` commands: plan, run, judge, report.
+#pragma once
+
+#include "driver/cli/Options.h"
+
+#include "llvm/Support/Error.h"
+
+namespace amdgpulint {
+
+/// Returns the exit status. An error is a fault of the command, not of one input.
+llvm::Expected<int> check(const Options &Opts);
+
+} // namespace amdgpulint

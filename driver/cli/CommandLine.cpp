@@ -1,0 +1,166 @@
+#include "driver/cli/CommandLine.h"
+
+#include "driver/cli/Check.h"
+#include "driver/report/OutputFile.h"
+#include "driver/report/Printable.h"
+#include "driver/report/Version.h"
+
+#include <CLI/CLI.hpp>
+
+#include <csignal>
+
+namespace amdgpulint {
+namespace {
+
+constexpr const char *Epilogue = R"(Arguments after -- go to llc, embedded or not.
+
+Examples:
+  amdgpu-lint kernel.ll -- -mtriple=amdgcn-amd-amdhsa -mcpu=gfx942
+  amdgpu-lint kernel.s librocrand.so
+  amdgpu-lint --llc build/bin/llc llvm/test/CodeGen/AMDGPU --format sarif -o lint.sarif
+
+Exit status:
+  0  everything was checked, and no error was found
+  1  an error was found
+  2  something could not be checked, or the command is wrong)";
+
+/// Lays out `--help` for 100 columns, with the options' values named and nothing else about them.
+struct HelpFormatter final : CLI::Formatter {
+  std::string make_usage(const CLI::App * /*App*/, std::string Name) const override {
+    return "\nUsage: " + Name + " [check] PATH... [OPTIONS] [-- LLC-ARGUMENTS...]\n       " + Name +
+           " SUBCOMMAND ...\n";
+  }
+  std::string make_option_opts(const CLI::Option *Option) const override {
+    return Option->get_option_text().empty() ? "" : " " + Option->get_option_text();
+  }
+};
+
+/// An option that may be repeated, and takes one word each time.
+CLI::Option *addList(CLI::App &App, const std::string &Name, std::vector<std::string> &Into,
+                     const std::string &Help) {
+  return App.add_option(Name, Into, Help)->allow_extra_args(false);
+}
+
+void addWhatToCheck(CLI::App &App, Options &Opts) {
+  App.option_defaults()->group("What to check");
+  App.add_option("--llc", Opts.Common.Llc, "Compile with this llc instead of the embedded LLVM")
+      ->option_text("PROGRAM");
+  App.add_option("--mcpu", Opts.Common.Cpu, "The chip, such as gfx942; picks among a bundle's")
+      ->option_text("CPU");
+  addList(App, "--select", Opts.Select, "Run only these rules, separated by commas")
+      ->delimiter(',')
+      ->option_text("RULES");
+  addList(App, "--ignore", Opts.Ignore, "Leave out these rules")
+      ->delimiter(',')
+      ->option_text("RULES");
+  addList(App, "--function", Opts.Common.FunctionFilters,
+          "Check only functions whose name, mangled or not, matches")
+      ->option_text("GLOB");
+  App.add_flag("--strict", Opts.Common.Strict, "Also report harmless breaches of LLVM's own rules");
+  App.add_flag("--finished", Opts.Common.Finished, "Take MIR to have been through every pass");
+}
+
+void addChoice(CLI::App &App, const std::string &Name, std::string &Into,
+               const std::vector<std::string> &Choices, const std::string &Help) {
+  App.add_option(Name, Into, Help + " (default: " + Into + ")")
+      ->check(CLI::IsMember(Choices))
+      ->option_text(CLI::detail::join(Choices, "|"));
+}
+
+void addReporting(CLI::App &App, Options &Opts) {
+  App.option_defaults()->group("The report");
+  addChoice(App, "--format", Opts.Format, {"text", "json"}, "The form of the report");
+  App.add_option("-o,--output", Opts.Output, "Write the report here instead of standard output")
+      ->option_text("FILE");
+  addChoice(App, "--color", Opts.Color, {"auto", "always", "never"}, "When to colour text");
+}
+
+void addRunning(CLI::App &App, Options &Opts) {
+  App.option_defaults()->group("Running");
+  App.add_option("-j,--jobs", Opts.Jobs, "Check this many inputs at once (default: one a core)")
+      ->check(CLI::Range(0, 4096))
+      ->option_text("N");
+  App.add_option("--timeout", Opts.TimeoutSeconds,
+                 "Give up on an input after this long (default: 600; 0: never)")
+      ->check(CLI::Range(0.0, 1e7))
+      ->option_text("SECONDS");
+}
+
+/// What runs once the whole command line has been read.
+using Action = std::function<llvm::Expected<int>()>;
+
+CLI::App *addCommand(CLI::App &App, const std::string &Name, const std::string &Help,
+                     Action &Chosen, const Action &Does) {
+  return App.add_subcommand(Name, Help)->fallthrough()->callback([&Chosen, Does] {
+    Chosen = Does;
+  });
+}
+
+void addCommands(CLI::App &App, Options &Opts, Action &Chosen) {
+  App.option_defaults()->group("Options");
+  App.require_subcommand(0, 1);
+  App.add_option("PATH", Opts.Paths,
+                 "IR, MIR, a pass log, assembly, a binary, a directory, or - for stdin");
+  Chosen = [&] { return check(Opts); };
+  addCommand(App, "check", "Check each PATH (the default)", Chosen, Chosen);
+
+  CLI::App *Compare =
+      addCommand(App, "compare", "Check what passes did to a .ll or .mir file", Chosen, Chosen);
+  Compare->add_option("BEFORE", Opts.Common.ComparedWith, "The file that they were given")
+      ->required();
+  Compare
+      ->add_option_function<std::string>(
+          "AFTER", [&](const std::string &Path) { Opts.Paths.push_back(Path); },
+          "The file that they made")
+      ->required();
+}
+
+llvm::Expected<int> print(const std::string &Text) {
+  if (llvm::Error Failure = writeOutput("-", Text))
+    return Failure;
+  return 0;
+}
+
+llvm::Expected<int> parseAndRun(std::vector<std::string> Arguments) {
+  Options Opts;
+  if (auto Dashes = llvm::find(Arguments, "--"); Dashes != Arguments.end()) {
+    Opts.Common.LlcArguments.assign(Dashes + 1, Arguments.end());
+    Arguments.erase(Dashes, Arguments.end());
+  }
+  CLI::App App(ProgramSummary.str() + ".", ProgramName.str());
+  App.formatter(std::make_shared<HelpFormatter>())->footer(Epilogue);
+  App.set_help_flag("-h,--help", "Print this help");
+  App.set_version_flag("--version", versionLine(), "Print the version, and the embedded LLVM's");
+  Action Chosen;
+  addCommands(App, Opts, Chosen);
+  addWhatToCheck(App, Opts);
+  addReporting(App, Opts);
+  addRunning(App, Opts);
+  try {
+    App.parse(std::vector(Arguments.rbegin(), Arguments.rend()));
+  } catch (const CLI::CallForHelp &) {
+    return print(App.get_formatter()->make_help(&App, App.get_name(), CLI::AppFormatMode::All));
+  } catch (const CLI::CallForVersion &) {
+    return print(versionLine() + "\n");
+  } catch (const CLI::ExtrasError &Wrong) {
+    return llvm::createStringError("%s (llc's arguments go after --; see --help)", Wrong.what());
+  } catch (const CLI::ParseError &Wrong) {
+    return llvm::createStringError("%s (see --help)", Wrong.what());
+  }
+  return Chosen();
+}
+
+} // namespace
+
+int runCommandLine(std::vector<std::string> Arguments) {
+  // A closed pipe and a limit on file size are then errors that can be reported.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  llvm::Expected<int> Status = parseAndRun(std::move(Arguments));
+  if (Status)
+    return *Status;
+  tellUser(ProgramName + ": error: " + printable(llvm::toString(Status.takeError())) + "\n");
+  return 2;
+}
+
+} // namespace amdgpulint

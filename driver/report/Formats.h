@@ -1,0 +1,13 @@
+/// \file
+/// The forms that a report can take.
+#pragma once
+
+#include "driver/report/Report.h"
+
+namespace amdgpulint {
+
+std::string textReport(const Report &Verdict, bool Color);
+/// As share/report.schema.json describes it.
+std::string jsonReport(const Report &Verdict);
+
+} // namespace amdgpulint

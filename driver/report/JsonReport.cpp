@@ -1,0 +1,126 @@
+#include "driver/report/Formats.h"
+#include "driver/report/Json.h"
+#include "driver/report/Printable.h"
+#include "driver/report/Version.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+
+namespace amdgpulint {
+namespace {
+
+Json orNull(const std::string &Text) { return Text.empty() ? Json() : Json(Text); }
+Json orNull(unsigned Number) { return Number ? Json(Number) : Json(); }
+
+Json regionJson(const Region &R) {
+  return {{"file", R.File},
+          {"line", orNull(R.Line)},
+          {"column", orNull(columnIn(ColumnUnit::Character, R.LineText, R.Column))},
+          {"endColumn", orNull(columnIn(ColumnUnit::Character, R.LineText, R.EndColumn))},
+          {"text", orNull(R.LineText)}};
+}
+
+Json stepJson(const Step &S) {
+  return {{"message", S.Text},
+          {"code", regionJson(S.Code)},
+          {"source", S.Source ? regionJson(*S.Source) : Json()},
+          {"address", S.Address ? Json("0x" + llvm::utohexstr(*S.Address, true)) : Json()}};
+}
+
+Json blameJson(const Blame &B) {
+  return {{"pass", B.Pass},
+          {"observed", B.Observed},
+          {"before", orNull(B.Before)},
+          {"after", orNull(B.After)},
+          {"reproduce", B.Reproduce}};
+}
+
+Json fixJson(const Fix &F) {
+  auto EditJson = [](const LineEdit &E) {
+    return Json{{"line", E.Line}, {"replacedLines", E.ReplacedLines}, {"newLines", E.NewLines}};
+  };
+  return {{"description", F.Description},
+          {"edits", arrayOf(F.Edits, EditJson)},
+          {"applied", F.Applied},
+          {"refusal", orNull(F.Refusal)}};
+}
+
+Json findingJson(const ReportedFinding &F) {
+  const Diagnostic &D = *F.What;
+  Json Entry = {
+      {"rule", D.Rule},
+      {"level", nameOf(D.Severity).str()},
+      {"message", D.Message},
+      {"file", F.In->Path},
+      {"line", orNull(D.InInput.Line)},
+      {"column", orNull(columnIn(ColumnUnit::Character, D.InInput.LineText, D.InInput.Column))},
+      {"function", D.Function},
+      {"demangled", llvm::demangle(D.Function)},
+      {"pass", D.Guilty ? Json(D.Guilty->Pass) : Json()},
+      {"cpu", orNull(D.Cpu)},
+      {"codeObject", orNull(D.CodeObject)},
+      {"runLine", orNull(F.From->RunLine)},
+      {"llcArguments", F.From->Task.LlcArguments},
+      {"why", orNull(D.Why)},
+      {"location", regionJson(D.Primary)},
+      {"instruction", stepJson(D.At)},
+      {"notes", arrayOf(D.Notes, stepJson)},
+      {"path", arrayOf(D.Path, stepJson)},
+      {"blame", D.Guilty ? blameJson(*D.Guilty) : Json()},
+      {"fix", D.Cure ? fixJson(*D.Cure) : Json()},
+      {"fingerprint", F.fingerprint()}};
+  if (F.isWaived())
+    Entry["waivedBy"] = F.WaivedBy == ReportedFinding::Waiver::Comment ? "comment" : "baseline";
+  return Entry;
+}
+
+Json uncheckedJson(const ReportedUnchecked &U) {
+  return {{"file", U.In->Path},
+          {"reason", U.What.Reason},
+          {"function", orNull(U.What.Function)},
+          {"rule", orNull(U.What.Rule)},
+          {"runLine", orNull(U.RunLine)}};
+}
+
+Json skippedJson(const Report &Verdict) {
+  Json Skipped = Json::array();
+  for (const Input &In : Verdict.Inputs)
+    for (const Skip &S : In.Skipped)
+      Skipped.push_back({{"file", In.Path}, {"runLine", orNull(S.Line)}, {"reason", S.Reason}});
+  return Skipped;
+}
+
+Json noticeJson(const Notice &N) {
+  return {{"kind", N.Kind}, {"file", N.File}, {"line", orNull(N.Line)}, {"message", N.Message}};
+}
+
+Json summaryJson(const Totals &Sum) {
+  return {{"files", Sum.Files},
+          {"functions", Sum.Functions},
+          {"instructions", Sum.Instructions},
+          {"runLines", Sum.RunLines},
+          {"errors", Sum.Errors},
+          {"warnings", Sum.Warnings},
+          {"rulesApplied", Sum.RulesApplied},
+          {"rulesNotApplied", Sum.RulesNotApplied}};
+}
+
+} // namespace
+
+std::string jsonReport(const Report &Verdict) {
+  auto Waived = llvm::make_filter_range(Verdict.Findings, std::mem_fn(&ReportedFinding::isWaived));
+  Json Document = {{"version", 1},
+                   {"tool",
+                    {{"name", ProgramName.str()},
+                     {"version", ProgramVersion.str()},
+                     {"llvm", EmbeddedLlvmVersion.str()}}}};
+  Document["findings"] = arrayOf(Verdict.activeFindings(), findingJson);
+  Document["unchecked"] = arrayOf(Verdict.NotChecked, uncheckedJson);
+  Document["skipped"] = skippedJson(Verdict);
+  Document["waived"] = arrayOf(Waived, findingJson);
+  Document["notices"] = arrayOf(Verdict.Notices, noticeJson);
+  Document["summary"] = summaryJson(Verdict.totals());
+  return serialize(Document);
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,70 @@
+/// \file
+/// What a whole run came to: the one thing that every format prints.
+#pragma once
+
+#include "driver/run/Input.h"
+
+namespace amdgpulint {
+
+struct ReportedFinding {
+  const Input *In;
+  const Check *From;
+  const Diagnostic *What;
+  /// A hash of the fault's shape and place that has no lines, registers or directories in it.
+  std::string Shape;
+  /// From 1, among the input's findings of that shape.
+  unsigned Occurrence = 1;
+  enum class Waiver : uint8_t { None, Comment, Baseline } WaivedBy = Waiver::None;
+
+  std::string fingerprint() const { return Shape + ":" + std::to_string(Occurrence); }
+  bool isWaived() const { return WaivedBy != Waiver::None; }
+};
+
+struct ReportedUnchecked {
+  const Input *In;
+  /// 0 if none.
+  unsigned RunLine;
+  Unchecked What;
+
+  /// The reason, with the function, the rule and the `RUN:` line that it is about.
+  std::string describe() const;
+};
+
+/// A waiver that no longer waives anything. It fails no gate.
+struct Notice {
+  /// `unused-suppression` or `stale-baseline-entry`.
+  std::string Kind;
+  std::string File;
+  unsigned Line = 0;
+  std::string Message;
+};
+
+struct Totals {
+  /// Those in which something was checked.
+  uint64_t Files = 0;
+  uint64_t Functions = 0, Instructions = 0;
+  uint64_t Errors = 0, Warnings = 0, Suppressed = 0, Baselined = 0;
+  uint64_t RunLines = 0, SkippedRunLines = 0, SkippedFiles = 0;
+  /// The selected rules that applied to some function, and those that applied to none.
+  std::set<std::string> RulesApplied, RulesNotApplied;
+};
+
+struct Report {
+  /// Points into \p Inputs, whose checks have been run.
+  explicit Report(llvm::ArrayRef<Input> Inputs);
+
+  llvm::ArrayRef<Input> Inputs;
+  std::vector<ReportedFinding> Findings;
+  std::vector<ReportedUnchecked> NotChecked;
+  std::vector<Notice> Notices;
+
+  auto activeFindings() const {
+    return llvm::make_filter_range(Findings, std::not_fn(&ReportedFinding::isWaived));
+  }
+  Totals totals() const;
+  int exitStatus() const;
+};
+
+llvm::StringRef nameOf(Level Severity);
+
+} // namespace amdgpulint

@@ -1,0 +1,267 @@
+#include "driver/report/Formats.h"
+#include "driver/report/Printable.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+/// The parameters of ANSI's "select graphic rendition".
+constexpr StringRef Bold = "1", Red = "1;31", Green = "1;32", Yellow = "1;33", Blue = "1;34";
+
+StringRef colorOf(Level Severity) { return Severity == Level::Error ? Red : Yellow; }
+
+std::string fileName(StringRef Path) { return Path == "-" ? "<stdin>" : printable(Path); }
+
+std::string position(const Region &R) {
+  std::string Text = fileName(R.File);
+  if (R.Line)
+    Text += ":" + llvm::utostr(R.Line);
+  if (R.Line && R.Column)
+    Text += ":" + llvm::utostr(columnIn(ColumnUnit::Character, R.LineText, R.Column));
+  return Text;
+}
+
+std::string hexAddress(uint64_t Address) { return "0x" + llvm::utohexstr(Address, true); }
+
+/// A region to underline.
+struct Mark {
+  const Region *Where;
+  StringRef Text;
+  bool IsFault;
+};
+
+/// The marks of one finding by file: what the user has first, then the order of first mention.
+std::vector<std::vector<Mark>> marksOf(const Diagnostic &D) {
+  std::vector<std::vector<Mark>> ByFile;
+  auto Add = [&](Mark M) {
+    auto Group = llvm::find_if(ByFile, [&](auto &G) { return G[0].Where->File == M.Where->File; });
+    (Group == ByFile.end() ? ByFile.emplace_back() : *Group).push_back(M);
+  };
+  if (D.Primary.File != D.At.Code.File)
+    Add({&D.Primary, "", true});
+  Add({&D.At.Code, D.At.Text, true});
+  for (const Step &Note : D.Notes)
+    Add({&Note.Code, Note.Text, false});
+  return ByFile;
+}
+
+class TextWriter {
+public:
+  explicit TextWriter(bool Color) : Color(Color) {}
+
+  std::string write(const Report &Verdict) {
+    for (const ReportedFinding &F : Verdict.activeFindings())
+      finding(F);
+    for (const Notice &N : Verdict.Notices)
+      Out << paint(Yellow, "notice[" + N.Kind + "]") << ": " << position({N.File, N.Line}) << ": "
+          << printable(N.Message) << '\n';
+    for (const ReportedUnchecked &U : Verdict.NotChecked)
+      Out << paint(Red, "not checked") << ": " << fileName(U.In->Path) << ": "
+          << StringRef(printableLines(U.describe(), "  ")).drop_front(2);
+    summary(Verdict);
+    return std::move(Text);
+  }
+
+private:
+  std::string paint(StringRef Style, const llvm::Twine &What) const {
+    return (Color ? "\033[" + Style + "m" + What + "\033[0m" : What).str();
+  }
+  /// The margin left of a line, with \p Number in it if that is not 0.
+  std::string gutter(StringRef Sign, unsigned Number = 0) const {
+    std::string Digits = Number ? llvm::utostr(Number) : "";
+    return paint(Blue, std::string(Width - Digits.size(), ' ') + Digits + Sign);
+  }
+
+  void finding(const ReportedFinding &F) {
+    const Diagnostic &D = *F.What;
+    Out << paint(colorOf(D.Severity), nameOf(D.Severity) + "[" + D.Rule + "]")
+        << paint(Bold, ": " + printable(D.Message)) << '\n';
+    std::vector<std::vector<Mark>> ByFile = marksOf(D);
+    Width = 2;
+    for (const std::vector<Mark> &Marks : ByFile)
+      for (const Mark &M : Marks)
+        Width = std::max(Width, llvm::utostr(M.Where->Line + ContextLines).size());
+    for (std::vector<Mark> &Marks : ByFile) {
+      bool First = &Marks == &ByFile.front();
+      Out << gutter(First ? "--> " : "::: ") << position(*Marks.front().Where)
+          << (First ? " (" + whereabouts(D) + ")" : "") << '\n';
+      excerpt(Marks, linesOf(F, Marks.front().Where->File), D.Severity);
+    }
+    if (D.Primary.File != F.In->Path)
+      remark("input", position(D.InInput));
+    if (F.From->RunLine)
+      remark("under", llvm::formatv("RUN line {0}: llc {1}", F.From->RunLine,
+                                    shellCommand(F.From->Task.LlcArguments)));
+    if (!D.Why.empty())
+      remark("why", D.Why);
+    witness(D.Path);
+    if (D.Guilty)
+      blame(*D.Guilty);
+    if (D.Cure)
+      fix(*D.Cure);
+    Out << '\n';
+  }
+
+  static std::string whereabouts(const Diagnostic &D) {
+    std::vector<std::string> Parts = {"function " + llvm::demangle(D.Function)};
+    if (!D.Cpu.empty())
+      Parts.push_back(D.Cpu);
+    if (!D.CodeObject.empty())
+      Parts.push_back("code object " + D.CodeObject);
+    if (D.At.Address)
+      Parts.push_back("address " + hexAddress(*D.At.Address));
+    return printable(llvm::join(Parts, ", "));
+  }
+
+  /// The lines of a listing or of the input; none for any other file.
+  llvm::ArrayRef<StringRef> linesOf(const ReportedFinding &F, const std::string &File) {
+    if (std::exchange(CachedFor, F.From) != F.From)
+      Lines.clear();
+    auto [Entry, IsNew] = Lines.try_emplace(File);
+    if (!IsNew)
+      return Entry->second;
+    if (auto Found = F.From->Result.Listings.find(File); Found != F.From->Result.Listings.end())
+      StringRef(Found->second).rtrim('\n').split(Entry->second, '\n');
+    else if (File == F.In->Path && (Opened = llvm::expectedToOptional(F.In->open())) &&
+             Opened->isText())
+      Opened->text().rtrim('\n').split(Entry->second, '\n');
+    return Entry->second;
+  }
+
+  void excerpt(std::vector<Mark> &Marks, llvm::ArrayRef<StringRef> Around, Level Severity) {
+    llvm::stable_sort(Marks, [](Mark A, Mark B) { return A.Where->Line < B.Where->Line; });
+    unsigned Shown = 0;
+    for (const Mark &M : Marks) {
+      const Region &R = *M.Where;
+      if (R.LineText.empty()) {
+        if (!M.Text.empty())
+          remark("note", position(R) + ": " + M.Text);
+        continue;
+      }
+      if (R.Line != Shown)
+        linesUpTo(R, Shown, Around);
+      Shown = R.Line;
+      underline(M, M.IsFault ? colorOf(Severity) : Blue);
+    }
+    if (Shown)
+      Out << gutter(" |") << '\n';
+  }
+
+  /// Prints the line of \p R, behind some of those between it and the last one \p Shown.
+  void linesUpTo(const Region &R, unsigned Shown, llvm::ArrayRef<StringRef> Around) {
+    // `--fix` may have changed the file since it was checked.
+    bool AtHand = R.Line >= 1 && R.Line <= Around.size() && Around[R.Line - 1] == R.LineText;
+    unsigned From = R.Line - (AtHand ? std::min(ContextLines, R.Line - Shown - 1) : 0);
+    if (!Shown)
+      Out << gutter(" |") << '\n';
+    else if (From > Shown + 1)
+      Out << paint(Blue, "...") << '\n';
+    for (unsigned Line = From; Line <= R.Line; ++Line) {
+      StringRef Code = Line == R.Line ? R.LineText : Around[Line - 1];
+      Out << gutter(" |", Line) << (Code.empty() ? "" : " ") << printable(Code) << '\n';
+    }
+  }
+
+  void underline(const Mark &M, StringRef Style) {
+    StringRef Line = M.Where->LineText;
+    size_t Begin = M.Where->Column ? M.Where->Column - 1 : Line.size() - Line.ltrim().size();
+    size_t End = M.Where->EndColumn ? M.Where->EndColumn - 1
+                 : M.Where->Column  ? Begin + 1
+                                    : Line.rtrim().size();
+    std::string Dashes(std::max(1U, displayWidth(Line.slice(Begin, End))), M.IsFault ? '^' : '-');
+    Out << gutter(" |") << std::string(1 + displayWidth(Line.take_front(Begin)), ' ')
+        << paint(Style, Dashes + (M.Text.empty() ? "" : " ") + printable(M.Text)) << '\n';
+  }
+
+  void remark(StringRef Heading, const llvm::Twine &What) {
+    std::string Body = printable(What.str());
+    Out << gutter(" = ") << paint(Bold, Heading + ":") << (Body.empty() ? "" : " ") << Body << '\n';
+  }
+  void block(StringRef Lines, size_t Indent) {
+    Out << printableLines(Lines, std::string(Width + Indent, ' '));
+  }
+
+  void witness(llvm::ArrayRef<Step> Path) {
+    if (!Path.empty())
+      remark("path", "");
+    for (auto [Index, S] : llvm::enumerate(Path))
+      block(llvm::formatv("{0}. {1}: {2}", Index + 1,
+                          S.Address ? hexAddress(*S.Address) : "line " + llvm::utostr(S.Code.Line),
+                          S.Text + " (" + StringRef(S.Code.LineText).trim().str() + ")")
+                .str(),
+            5);
+  }
+
+  void blame(const Blame &B) {
+    remark("blame", B.Pass + (B.Observed ? " (observed: the fault first shows after this pass)"
+                                         : " (inferred, not observed)"));
+    for (auto [Heading, Code] : {std::pair("before:", &B.Before), std::pair("after:", &B.After)})
+      if (!Code->empty()) {
+        block(Heading, 5);
+        block(*Code, 7);
+      }
+    if (!B.Reproduce.empty())
+      remark("reproduce", shellCommand(B.Reproduce));
+  }
+
+  void fix(const Fix &F) {
+    remark("fix", F.Description + (F.Applied            ? " (applied)"
+                                   : !F.Refusal.empty() ? " (not applied: " + F.Refusal + ")"
+                                   : !F.Edits.empty()   ? " (apply with --fix)"
+                                                        : ""));
+  }
+
+  void summary(const Report &Verdict) {
+    Totals Sum = Verdict.totals();
+    std::vector<std::string> Parts;
+    auto Add = [&](uint64_t Count, StringRef Noun, StringRef State) {
+      if (Count)
+        Parts.push_back(counted(Count, Noun) + State.str());
+    };
+    Add(Sum.Errors, "error", "");
+    Add(Sum.Warnings, "warning", "");
+    if (Parts.empty())
+      Parts.emplace_back(Sum.Baselined ? "no new findings" : "no findings");
+    Add(Sum.Baselined, "finding", " in the baseline");
+    Add(Sum.Suppressed, "finding", " suppressed");
+    Add(Sum.SkippedRunLines, "RUN line", " skipped");
+    Add(Sum.SkippedFiles, "file", " skipped");
+    std::set<const Input *> Incomplete;
+    for (const ReportedUnchecked &U : Verdict.NotChecked)
+      Incomplete.insert(U.In);
+    Add(Incomplete.size(), "input", " not wholly checked");
+    if (Sum.Functions && !Sum.RulesNotApplied.empty())
+      Out << "Rules that did not apply to this input: " << llvm::join(Sum.RulesNotApplied, ", ")
+          << '\n';
+    Out << llvm::formatv("Checked {0} ({1}{2}, {3}) with {4}: ", counted(Sum.Files, "file"),
+                         Sum.RunLines ? counted(Sum.RunLines, "RUN line") + ", " : "",
+                         counted(Sum.Functions, "function"),
+                         counted(Sum.Instructions, "instruction"),
+                         counted(Sum.RulesApplied.size(), "rule"))
+        << paint(Verdict.exitStatus() ? Red : Green, llvm::join(Parts, ", ")) << '\n';
+  }
+
+  static constexpr unsigned ContextLines = 2;
+
+  bool Color;
+  std::string Text;
+  llvm::raw_string_ostream Out{Text};
+  /// Of the current finding's line numbers.
+  size_t Width = 2;
+  const Check *CachedFor = nullptr;
+  std::optional<Source> Opened;
+  std::map<std::string, llvm::SmallVector<StringRef, 0>> Lines;
+};
+
+} // namespace
+
+std::string textReport(const Report &Verdict, bool Color) {
+  return TextWriter(Color).write(Verdict);
+}
+
+} // namespace amdgpulint

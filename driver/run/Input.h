@@ -1,0 +1,42 @@
+/// \file
+/// The files of a run, and the checks made on each.
+#pragma once
+
+#include "driver/input/Source.h"
+#include "driver/inspect/Job.h"
+#include "driver/inspect/Outcome.h"
+
+namespace amdgpulint {
+
+struct Check {
+  Job Task;
+  /// The `RUN:` line that llc's arguments came from; 0 if none.
+  unsigned RunLine = 0;
+  Outcome Result;
+};
+
+/// Something that is left out on purpose, which is no failure.
+struct Skip {
+  /// Of a `RUN:` line; 0 for the whole file.
+  unsigned Line = 0;
+  std::string Reason;
+};
+
+struct Input {
+  /// As the user gave it, or below the directory that the user gave.
+  std::string Path;
+  bool FoundInDirectory = false;
+  /// What a pipe held, since that can be read only once.
+  std::shared_ptr<const llvm::MemoryBuffer> Piped;
+  /// Why no check can be made.
+  std::string Problem;
+  std::vector<Check> Checks;
+  std::vector<Skip> Skipped;
+
+  llvm::Expected<Source> open() const;
+};
+
+/// Each file once, in the order of \p Paths, with a directory's files sorted in its place.
+std::vector<Input> findInputs(llvm::ArrayRef<std::string> Paths);
+
+} // namespace amdgpulint

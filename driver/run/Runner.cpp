@@ -1,0 +1,187 @@
+#include "driver/run/Runner.h"
+
+#include "driver/report/OutputFile.h"
+#include "driver/report/Printable.h"
+#include "driver/run/Child.h"
+#include "driver/run/Progress.h"
+#include "driver/run/Wire.h"
+
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Threading.h"
+
+#include <csignal>
+
+namespace amdgpulint {
+namespace {
+
+/// A binary gets one more process for each this many bytes.
+constexpr uint64_t BytesForAPart = 2 << 20;
+
+/// Holds back the signals that end a program, until they are asked for or this is destroyed.
+class HeldSignals {
+public:
+  HeldSignals() {
+    std::signal(SIGCHLD, SIG_DFL);
+    sigemptyset(&Held);
+    sigaddset(&Held, SIGCHLD);
+    for (int Signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
+      struct sigaction Current = {};
+      if (sigaction(Signal, nullptr, &Current) == 0 && Current.sa_handler != SIG_IGN)
+        sigaddset(&Held, Signal);
+    }
+    sigprocmask(SIG_BLOCK, &Held, &Before);
+  }
+  ~HeldSignals() { sigprocmask(SIG_SETMASK, &Before, nullptr); }
+
+  /// Waits a moment, or less if a child ends. If the program is told to end, that signal stays
+  /// pending and this returns false.
+  bool wait() const {
+    constexpr timespec Moment = {.tv_nsec = 50'000'000};
+    int Signal = sigtimedwait(&Held, nullptr, &Moment);
+    if (Signal < 0 || Signal == SIGCHLD)
+      return true;
+    raise(Signal);
+    return false;
+  }
+
+private:
+  sigset_t Held, Before;
+};
+
+/// A check, or one part of it.
+struct Piece {
+  const Input *In;
+  Check *Whole;
+  unsigned Part, Parts;
+  std::unique_ptr<Child> Process;
+};
+
+/// The size of a file that may hold many code objects.
+std::optional<uint64_t> sizeIfBinary(const Input &In) {
+  llvm::file_magic Magic;
+  uint64_t Size = 0;
+  if (In.Piped || llvm::identify_magic(In.Path, Magic) || Magic == llvm::file_magic::unknown ||
+      Magic == llvm::file_magic::bitcode || llvm::sys::fs::file_size(In.Path, Size))
+    return std::nullopt;
+  return Size;
+}
+
+void merge(Outcome &Whole, Outcome Part) {
+  llvm::move(Part.Findings, std::back_inserter(Whole.Findings));
+  llvm::move(Part.NotChecked, std::back_inserter(Whole.NotChecked));
+  Whole.Listings.merge(Part.Listings);
+  Whole.RulesApplied.merge(Part.RulesApplied);
+  Whole.Functions += Part.Functions;
+  Whole.Instructions += Part.Instructions;
+}
+
+/// Gives a binary's result an order that does not show how it was split.
+void sortMerged(Outcome &Whole) {
+  llvm::stable_sort(Whole.Findings, [](const Diagnostic &A, const Diagnostic &B) {
+    if (int Order = llvm::StringRef(A.CodeObject).compare_numeric(B.CodeObject))
+      return Order < 0;
+    return std::tie(A.At.Address, A.Function) < std::tie(B.At.Address, B.Function);
+  });
+  auto Key = [](const Unchecked &U) { return std::tie(U.Function, U.Rule, U.Reason); };
+  llvm::sort(Whole.NotChecked, [&](auto &A, auto &B) { return Key(A) < Key(B); });
+  // Every part reports a fault of the container.
+  Whole.NotChecked.erase(
+      llvm::unique(Whole.NotChecked, [&](auto &A, auto &B) { return Key(A) == Key(B); }),
+      Whole.NotChecked.end());
+}
+
+Outcome failure(llvm::Error Cause) { return {.NotChecked = {{llvm::toString(std::move(Cause))}}}; }
+
+class Pool {
+public:
+  Pool(JobRunner Run, RunLimits Limits) : Run(Run), Limits(Limits) {}
+
+  /// Returns false if it was interrupted.
+  bool run(std::vector<Piece> Pieces) {
+    for (size_t Next = 0; Next < Pieces.size() || !Running.empty();) {
+      while (Next < Pieces.size() && Running.size() < Limits.Jobs)
+        start(std::move(Pieces[Next++]));
+      if (Running.empty())
+        continue;
+      Progress.show(Next - Running.size(), Pieces.size(), Running.front().In->Path);
+      if (!Signals.wait())
+        return false;
+      llvm::erase_if(Running, [&](const Piece &P) { return collect(P); });
+    }
+    return true;
+  }
+
+private:
+  void start(Piece P) {
+    auto Started = Child::start([&](const std::string &Scratch) {
+      Job Task = P.Whole->Task;
+      Task.ScratchDirectory = Scratch;
+      Task.Part = P.Part;
+      Task.Parts = P.Parts;
+      llvm::Expected<Source> Opened = P.In->open();
+      return encodeOutcome(Opened ? Run(Task, *Opened) : failure(Opened.takeError()));
+    });
+    if (!Started)
+      return merge(P.Whole->Result, failure(Started.takeError()));
+    P.Process = std::move(*Started);
+    Running.push_back(std::move(P));
+  }
+
+  /// Takes the result of a piece that is over, and returns whether it was.
+  bool collect(const Piece &P) {
+    std::chrono::duration<double> Age = Child::Clock::now() - P.Process->started();
+    if (P.Process->hasEnded())
+      merge(P.Whole->Result, outcomeOf(*P.Process));
+    else if (Limits.TimeoutSeconds > 0 && Age.count() >= Limits.TimeoutSeconds)
+      merge(P.Whole->Result, failure(llvm::createStringError("timed out after %g s (see --timeout)",
+                                                             Limits.TimeoutSeconds)));
+    else
+      return false;
+    Progress.forgetActivity();
+    return true;
+  }
+
+  Outcome outcomeOf(const Child &Ended) {
+    llvm::Expected<std::string> Answer = Ended.answer();
+    if (!Answer)
+      return failure(Answer.takeError());
+    // LLVM's warnings, and whatever the user's llc arguments ask it to print.
+    if (std::string Output = Ended.output(); !Output.empty()) {
+      Progress.erase();
+      tellUser(printableLines(Output));
+    }
+    return decodeOutcome(*Answer);
+  }
+
+  JobRunner Run;
+  RunLimits Limits;
+  // In this order, so that the children and the line are gone when a held signal is let through.
+  HeldSignals Signals;
+  ProgressLine Progress;
+  std::vector<Piece> Running;
+};
+
+} // namespace
+
+void runChecks(std::vector<Input> &Inputs, JobRunner Run, RunLimits Limits) {
+  Limits.Jobs = llvm::hardware_concurrency(Limits.Jobs).compute_thread_count();
+  std::vector<Piece> Pieces;
+  std::vector<Check *> OnBinaries;
+  for (Input &In : Inputs)
+    for (Check &Each : In.Checks) {
+      std::optional<uint64_t> Size = sizeIfBinary(In);
+      if (Size)
+        OnBinaries.push_back(&Each);
+      unsigned Parts = std::min<uint64_t>(1 + Size.value_or(0) / BytesForAPart, Limits.Jobs);
+      for (unsigned Part = 0; Part < Parts; ++Part)
+        Pieces.push_back({&In, &Each, Part, Parts});
+    }
+  if (!Pool(Run, Limits).run(std::move(Pieces)))
+    std::_Exit(2); // Only if whoever started us had blocked the signal.
+  for (Check *Each : OnBinaries)
+    sortMerged(Each->Result);
+}
+
+} // namespace amdgpulint
