@@ -63,9 +63,9 @@ struct EntryWaitOrder final : Checker {
     if (Start.Displaced.empty())
       return;
     size_t Count = Start.Displaced.size();
-    Finding &Found = R.report(Start.Waits.front(),
-                              "the entry wait comes before {0} leading meta instruction{1}", Count,
-                              Count == 1 ? "" : "s");
+    Finding &Found =
+        R.report(Start.Waits.front(), "the entry wait comes before {0} leading meta instruction{1}",
+                 Count, Count == 1 ? "" : "s");
     Found.Label = "takes the function's first address";
     Found.Why = "what a meta instruction describes holds only from its own address on, so a "
                 "debugger or unwinder that stops at the entry does not have it yet";

@@ -1,15 +1,18 @@
 #include "driver/Lint.h"
 
+#include "driver/input/mir/MirReader.h"
 #include "driver/inspect/Inspector.h"
 
 namespace amdgpulint {
 namespace {
 
-llvm::Error dispatch(const Source &Input, Inspector & /*Rules*/) {
+llvm::Error dispatch(const Source &Input, Inspector &Rules) {
   switch (Input.kind()) {
+  case InputKind::Mir:
+    return readMir({.Name = Input.path(), .Text = Input.text(), .Cpu = Rules.job().Cpu},
+                   [&](const Snapshot &Code) { Rules.inspect(Code); });
   case InputKind::Ir:
   case InputKind::Bitcode:
-  case InputKind::Mir:
   case InputKind::PassLog:
     break;
 

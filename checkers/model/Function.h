@@ -8,6 +8,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Allocator.h"
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -64,6 +65,8 @@ struct Function {
   /// In layout order. Bundles are flattened, without their headers.
   std::vector<Instruction> Instructions;
   std::vector<llvm::StringRef> Symbols;
+  /// For the virtual registers that the text calls by a name, by their number.
+  std::map<unsigned, llvm::StringRef> VirtualNames;
   /// Owns operands and names. A reader may share one among functions.
   std::shared_ptr<llvm::BumpPtrAllocator> Arena = std::make_shared<llvm::BumpPtrAllocator>();
 

@@ -16,6 +16,21 @@ std::string signatureOf(const Finding &Found, const Function &Now, const Functio
   return Signature;
 }
 
+/// Checkers print a virtual register as `%` and its number, though the text may give it a name.
+std::string withRegisterNames(llvm::StringRef Text, const Function &F) {
+  std::string Result;
+  for (size_t At = Text.find('%'); At != llvm::StringRef::npos; At = Text.find('%')) {
+    Result += Text.take_front(At + 1);
+    Text = Text.drop_front(At + 1);
+    llvm::StringRef Rest = Text;
+    if (unsigned Number = 0; !Rest.consumeInteger(10, Number) && F.VirtualNames.contains(Number)) {
+      Result += F.VirtualNames.at(Number);
+      Text = Rest;
+    }
+  }
+  return Result += Text;
+}
+
 } // namespace
 
 Inspector::Inspector(const Job &Task, Outcome &Result) : Task(Task), Result(Result) {
@@ -91,15 +106,15 @@ Diagnostic Inspector::describe(const Checker &Rule, const Finding &Found, const 
   auto Holder = [&](Place At) -> const Snapshot & { return At.InEarlier ? *Before : Now; };
   auto Locate = [&](const Note &N) {
     Step Located = Holder(N.At).Text->locate(Holder(N.At).function(), N.At, Result);
-    Located.Text = N.Text;
+    Located.Text = withRegisterNames(N.Text, Now.function());
     return Located;
   };
   const Function &F = Now.function();
   Diagnostic D;
   D.Rule = Rule.name();
   D.Severity = Found.Severity;
-  D.Message = Found.Message;
-  D.Why = Found.Why;
+  D.Message = withRegisterNames(Found.Message, F);
+  D.Why = withRegisterNames(Found.Why, F);
   D.Function = F.Name;
   D.Cpu = F.Chip.Cpu;
   D.At = Locate({Found.At, Found.Label});

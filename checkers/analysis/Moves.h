@@ -1,0 +1,45 @@
+/// \file
+/// Copies, spills, reloads and lane moves, as moves of one dword between cells.
+///
+/// Stack dwords are cells too. One is named by its frame object, or once frames are laid out by its
+/// base register and offset, so two spellings of one address count as different cells, and an
+/// access through a per-lane address is no move at all.
+#pragma once
+
+#include "checkers/model/Function.h"
+
+namespace amdgpulint {
+
+/// A cell, or the one lane of a vector cell that `v_writelane` and `v_readlane` name.
+struct Home {
+  static constexpr uint8_t AllLanes = 0xff;
+  Cell Where = 0;
+  uint8_t Lane = AllLanes;
+
+  auto operator<=>(const Home &) const = default;
+};
+
+struct Move {
+  enum class Kind : uint8_t { Copy, Constant, Undefined };
+  Home To;
+  Kind Is = Kind::Copy;
+  Home From;
+  int32_t Constant = 0;
+};
+
+/// They all happen at once. A cell that \p I writes and no move names takes a computed value.
+llvm::SmallVector<Move, 4> movesOf(const Function &F, const Instruction &I);
+
+/// The move among \p Moves that fills \p To, narrowed to its lane if it names one.
+std::optional<Move> moveInto(Home To, llvm::ArrayRef<Move> Moves);
+
+/// Whether \p I reads and writes only for the lanes that `exec` has on.
+bool obeysExec(const Instruction &I);
+
+/// MIR adds implicit operands that only keep a wider register alive; the hardware ignores them.
+bool isLivenessMarker(const Instruction &I, const Operand &O);
+
+/// Whether \p I changes \p C, a register or a stack cell. \p Moves are those of \p I.
+bool overwrites(const Instruction &I, llvm::ArrayRef<Move> Moves, Cell C);
+
+} // namespace amdgpulint

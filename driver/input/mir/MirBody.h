@@ -1,0 +1,13 @@
+/// \file
+/// Reads the blocks and instructions of one MIR function.
+#pragma once
+
+#include "driver/input/mir/MirOperands.h"
+
+namespace amdgpulint {
+
+/// Fills and finishes \p F. Each instruction's `Origin` is the offset of its line in \p Body.
+std::optional<SyntaxError> readMirBody(llvm::StringRef Body, MirOperandReader &Operands,
+                                       Function &F);
+
+} // namespace amdgpulint

@@ -1,0 +1,174 @@
+#include "driver/input/mir/MirReader.h"
+
+#include "driver/input/mir/MirBody.h"
+#include "driver/input/mir/MirGuesses.h"
+#include "driver/input/mir/MirListing.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/YAMLParser.h"
+
+using llvm::StringRef;
+namespace yaml = llvm::yaml;
+
+namespace amdgpulint {
+namespace {
+
+std::string scalar(yaml::Node *Node) {
+  llvm::SmallString<64> Storage;
+  auto *Scalar = llvm::dyn_cast_or_null<yaml::ScalarNode>(Node);
+  return Scalar ? Scalar->getValue(Storage).str() : "";
+}
+
+/// The text as it stands in the file, indentation and all, so that columns are the file's.
+StringRef rawText(yaml::Node *Node) {
+  llvm::SMRange Range = Node->getSourceRange();
+  return {Range.Start.getPointer(),
+          static_cast<size_t>(Range.End.getPointer() - Range.Start.getPointer())};
+}
+
+void forEachKey(yaml::Node *Node, llvm::function_ref<void(StringRef, yaml::Node *)> Visit) {
+  if (auto *Mapping = llvm::dyn_cast_or_null<yaml::MappingNode>(Node))
+    for (yaml::KeyValueNode &Entry : *Mapping) {
+      std::string Key = scalar(Entry.getKey());
+      Visit(Key, Entry.getValue());
+    }
+}
+
+/// The keys of one function's YAML document that matter to us.
+struct Document {
+  /// Empty for a function that has none in the IR either, such as `@0`.
+  std::optional<std::string> Name;
+  StringRef Body;
+  Convention CalledAs = Convention::Unknown;
+  std::vector<std::pair<std::string, std::string>> RegisterClasses;
+
+  explicit Document(yaml::Node *Root) {
+    forEachKey(Root, [&](StringRef Key, yaml::Node *Value) {
+      if (Key == "name")
+        Name = scalar(Value);
+      else if (Key == "body" && llvm::isa_and_nonnull<yaml::BlockScalarNode>(Value))
+        Body = rawText(Value);
+      else if (Key == "registers")
+        readRegisters(Value);
+      else if (Key == "machineFunctionInfo")
+        readConvention(Value);
+    });
+  }
+
+  void readRegisters(yaml::Node *List) {
+    if (auto *Sequence = llvm::dyn_cast_or_null<yaml::SequenceNode>(List))
+      for (yaml::Node &Entry : *Sequence) {
+        auto &Declared = RegisterClasses.emplace_back();
+        forEachKey(&Entry, [&](StringRef Key, yaml::Node *Value) {
+          if (Key == "id" || Key == "class")
+            (Key == "id" ? Declared.first : Declared.second) = scalar(Value);
+        });
+      }
+  }
+
+  void readConvention(yaml::Node *Info) {
+    forEachKey(Info, [&](StringRef Key, yaml::Node *Value) {
+      if ((Key == "isEntryFunction" || Key == "isChainFunction") && scalar(Value) == "true")
+        CalledAs = Key == "isEntryFunction" ? Convention::Entry : Convention::Chain;
+    });
+  }
+};
+
+class FileReader {
+public:
+  FileReader(const MirText &Mir, llvm::function_ref<void(Snapshot)> Each) : Mir(Mir), Each(Each) {}
+
+  llvm::Error run() {
+    Sources.setDiagHandler(
+        [](const llvm::SMDiagnostic &D, void *Self) {
+          static_cast<FileReader *>(Self)->fail({D.getLoc().getPointer(), D.getMessage().str()});
+        },
+        this);
+    yaml::Stream Stream(Mir.Text, Sources);
+    for (auto It = Stream.begin(); It != Stream.end() && !Stream.failed(); ++It) {
+      yaml::Node *Root = It->getRoot();
+      if (llvm::isa_and_nonnull<yaml::BlockScalarNode>(Root))
+        Ir = std::make_shared<EmbeddedIr>(rawText(Root));
+      else if (!Ir->triple().empty() && !Ir->triple().starts_with("amd"))
+        return llvm::createStringError("it is for " + Ir->triple() + ", not for amdgcn");
+      else if (Root && !llvm::isa<yaml::NullNode>(Root))
+        readFunction(Root, Stream);
+    }
+    if (Problems.empty() && !HasFunction && Mir.IsInput)
+      Problems.emplace_back("it holds no machine function");
+    llvm::Error All = llvm::Error::success();
+    for (const std::string &Problem : Problems)
+      All = llvm::joinErrors(std::move(All), llvm::createStringError(Problem));
+    return All;
+  }
+
+private:
+  void readFunction(yaml::Node *Root, yaml::Stream &Stream) {
+    const char *Start = Root->getSourceRange().Start.getPointer();
+    Document Doc(Root);
+    if (Stream.failed())
+      return;
+    if (!Doc.Name)
+      return fail({Start, "expected a function with a `name:`"});
+    HasFunction = true;
+    if (Mir.Wants && !Mir.Wants(*Doc.Name))
+      return;
+
+    Function F;
+    F.Name = *Doc.Name;
+    MirOperandReader Operands(F);
+    for (const auto &[Id, ClassName] : Doc.RegisterClasses)
+      Operands.declare(Id, ClassName);
+    if (std::optional<SyntaxError> Failure = readMirBody(Doc.Body, Operands, F))
+      return fail(*Failure);
+    F.CalledAs = conventionOf(Doc, F);
+    F.Done = Mir.Done ? *Mir.Done : progressShownBy(F);
+    F.Chip = Target::named(Mir.Cpu.empty() ? Ir->attributeOf(F.Name, "target-cpu") : Mir.Cpu,
+                           (Ir->attributeOf(F.Name, "target-features") + "," + Mir.Features).str());
+    F.Chip.WaveSize = waveSizeShownBy(F).value_or(F.Chip.WaveSize);
+    Each({std::move(F), std::make_shared<MirListing>(textOf(Doc), Ir)});
+  }
+
+  Convention conventionOf(const Document &Doc, const Function &F) const {
+    for (Convention Stated : {Doc.CalledAs, Ir->conventionOf(F.Name)})
+      if (Stated != Convention::Unknown)
+        return Stated;
+    // As llc would have it, unless the code is plainly a kernel that does not say so.
+    bool Ends = llvm::any_of(F.Instructions, [](auto &I) { return I.is(Role::EndProgram); });
+    bool Returns = llvm::any_of(F.Instructions, [&](auto &I) { return F.isReturn(I); });
+    return Ends && !Returns ? Convention::Unknown : Convention::Callable;
+  }
+
+  MirListing::Text textOf(const Document &Doc) {
+    if (!Mir.IsInput)
+      return {*Doc.Name + "." + Mir.Name, Doc.Body, 1, false};
+    return {Mir.Name, Doc.Body, Doc.Body.empty() ? 1 : lineAndColumn(Doc.Body.data()).first};
+  }
+
+  std::pair<unsigned, unsigned> lineAndColumn(const char *At) const {
+    return Sources.getLineAndColumn(llvm::SMLoc::getFromPointer(At ? At : Mir.Text.data()));
+  }
+
+  void fail(const SyntaxError &Failure) {
+    auto [Line, Column] = lineAndColumn(Failure.At);
+    Problems.push_back(
+        llvm::formatv("invalid MIR at {0}:{1}:{2}: {3}", Mir.Name, Line, Column, Failure.Message));
+  }
+
+  const MirText &Mir;
+  llvm::function_ref<void(Snapshot)> Each;
+  llvm::SourceMgr Sources;
+  std::shared_ptr<const EmbeddedIr> Ir = std::make_shared<EmbeddedIr>();
+  bool HasFunction = false;
+  std::vector<std::string> Problems;
+};
+
+} // namespace
+
+llvm::Error readMir(const MirText &Mir, llvm::function_ref<void(Snapshot)> Each) {
+  return FileReader(Mir, Each).run();
+}
+
+} // namespace amdgpulint
