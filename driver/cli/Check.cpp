@@ -2,11 +2,18 @@
 
 #include "driver/Lint.h"
 #include "driver/cli/Plan.h"
+#include "driver/gate/Baseline.h"
+#include "driver/gate/Suppressions.h"
 #include "driver/report/Formats.h"
 #include "driver/report/OutputFile.h"
+#include "driver/report/Printable.h"
+#include "driver/report/Version.h"
 #include "driver/run/Runner.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
+
+namespace fs = llvm::sys::fs;
 
 namespace amdgpulint {
 namespace {
@@ -18,22 +25,96 @@ bool wantsColor(const Options &Opts) {
          llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
 }
 
-std::string render(const Report &Verdict, const Options &Opts) {
-  if (Opts.Format == "json")
-    return jsonReport(Verdict);
-  return textReport(Verdict, wantsColor(Opts));
+llvm::Error writeReport(const Report &Verdict, const Options &Opts) {
+  return writeOutput(Opts.Output, Opts.Format == "json"    ? jsonReport(Verdict)
+                                  : Opts.Format == "sarif" ? sarifReport(Verdict)
+                                                           : textReport(Verdict, wantsColor(Opts)));
+}
+
+/// Whoever watches standard error learns why the exit status is not 0, wherever the report went.
+void explainStatus(const Report &Verdict, const Options &Opts) {
+  if (Opts.Format == "text" && Opts.Output == "-" && fs::equivalent("/dev/stdout", "/dev/stderr"))
+    return;
+  constexpr size_t Most = 20;
+  for (const ReportedUnchecked &U : llvm::ArrayRef(Verdict.NotChecked).take_front(Most))
+    tellUser(ProgramName + ": " + printableLines(U.In->Path + ": not checked: " + U.describe()));
+  if (Verdict.NotChecked.size() > Most)
+    tellUser(ProgramName + ": the report lists " + llvm::Twine(Verdict.NotChecked.size() - Most) +
+             " more that were not checked\n");
+  if (Opts.Output != "-" && Verdict.exitStatus() != 0)
+    tellUser(ProgramName + ": " + textSummary(Verdict) + "\n");
+}
+
+/// A slip on the command line must not cost the user a file.
+llvm::Error checkDestinations(const Options &Opts, llvm::ArrayRef<Input> Inputs) {
+  if (Opts.WriteBaseline == Opts.Output)
+    return llvm::createStringError("the report and the baseline need a file each");
+  for (const std::string &Path : {Opts.Output, Opts.WriteBaseline}) {
+    if (!fs::is_regular_file(Path))
+      continue;
+    auto IsIt = [&](const std::string &Read) { return fs::equivalent(Path, Read); };
+    if (IsIt(Opts.Common.ComparedWith) ||
+        llvm::any_of(Inputs, [&](const Input &In) { return IsIt(In.Path); }) ||
+        (Path == Opts.Output && llvm::any_of(Opts.Baselines, IsIt)))
+      return llvm::createStringError("will not write over the input " + Path);
+  }
+  return llvm::Error::success();
+}
+
+/// A program that reads the report must not find an old one, or none, if the command is wrong.
+llvm::Error reportNothingChecked(llvm::Error Cause, const Options &Opts) {
+  std::string Reason = llvm::toString(std::move(Cause));
+  std::vector<Input> Inputs;
+  Inputs.reserve(Opts.Paths.size());
+  for (const std::string &Path : Opts.Paths)
+    Inputs.push_back({.Path = Path, .Problem = Reason});
+  if (Opts.Format != "text" && !Inputs.empty() &&
+      !llvm::errorToBool(checkDestinations(Opts, Inputs)))
+    llvm::consumeError(writeReport(Report(Inputs), Opts));
+  return llvm::createStringError(Reason);
+}
+
+/// A mistyped filter would otherwise pass the gate.
+void flagUnmatchedFilter(Report &Verdict, const Options &Opts) {
+  if (Opts.Common.FunctionFilters.empty() || Opts.Share.Count > 1 || !Verdict.NotChecked.empty() ||
+      Verdict.totals().Functions > 0)
+    return;
+  for (const Input &In : Verdict.Inputs)
+    Verdict.NotChecked.push_back({&In, 0, {"no function in it matches --function"}});
+}
+
+llvm::Error useBaselines(const Baseline &Known, Report &Verdict, const Options &Opts) {
+  Baseline Undecided = applyBaseline(Known, Verdict, /*ReportMissingFiles=*/Opts.Share.Number == 1);
+  if (Opts.WriteBaseline.empty())
+    return llvm::Error::success();
+  for (ReportedFinding &F : Verdict.Findings)
+    if (!F.isWaived())
+      F.WaivedBy = ReportedFinding::Waiver::Baseline;
+  return writeBaseline(Opts.WriteBaseline, Verdict, std::move(Undecided));
 }
 
 } // namespace
 
 llvm::Expected<int> check(const Options &Opts) {
-  llvm::Expected<std::vector<Input>> Inputs = plan(Opts);
-  if (!Inputs)
-    return Inputs.takeError();
-  runChecks(*Inputs, lint, {Opts.Jobs, Opts.TimeoutSeconds});
-  Report Verdict(*Inputs);
-  if (llvm::Error Failure = writeOutput(Opts.Output, render(Verdict, Opts)))
+  Baseline Known;
+  std::vector<Input> Inputs;
+  if (llvm::Error Wrong = loadBaselines(Opts.Baselines).moveInto(Known))
+    return reportNothingChecked(std::move(Wrong), Opts);
+  if (llvm::Error Wrong = plan(Opts).moveInto(Inputs))
+    return reportNothingChecked(std::move(Wrong), Opts);
+  if (llvm::Error Wrong = checkDestinations(Opts, Inputs))
+    return Wrong;
+
+  runChecks(Inputs, lint, {Opts.Jobs, Opts.TimeoutSeconds});
+
+  Report Verdict(Inputs);
+  flagUnmatchedFilter(Verdict, Opts);
+  applySuppressions(Verdict);
+  if (llvm::Error Failure = useBaselines(Known, Verdict, Opts))
     return Failure;
+  if (llvm::Error Failure = writeReport(Verdict, Opts))
+    return Failure;
+  explainStatus(Verdict, Opts);
   return Verdict.exitStatus();
 }
 

@@ -1,8 +1,11 @@
 #include "driver/cli/CommandLine.h"
 
 #include "driver/cli/Check.h"
+#include "driver/cli/Manual.h"
+#include "driver/gate/ProjectFile.h"
 #include "driver/report/OutputFile.h"
 #include "driver/report/Printable.h"
+#include "driver/report/RulePages.h"
 #include "driver/report/Version.h"
 
 #include <CLI/CLI.hpp>
@@ -26,9 +29,8 @@ Exit status:
 
 /// Lays out `--help` for 100 columns, with the options' values named and nothing else about them.
 struct HelpFormatter final : CLI::Formatter {
-  std::string make_usage(const CLI::App * /*App*/, std::string Name) const override {
-    return "\nUsage: " + Name + " [check] PATH... [OPTIONS] [-- LLC-ARGUMENTS...]\n       " + Name +
-           " SUBCOMMAND ...\n";
+  std::string make_usage(const CLI::App *App, std::string /*Name*/) const override {
+    return "\nUsage: " + usage(*App, "\n       ") + "\n";
   }
   std::string make_option_opts(const CLI::Option *Option) const override {
     return Option->get_option_text().empty() ? "" : " " + Option->get_option_text();
@@ -58,6 +60,12 @@ void addWhatToCheck(CLI::App &App, Options &Opts) {
       ->option_text("GLOB");
   App.add_flag("--strict", Opts.Common.Strict, "Also report harmless breaches of LLVM's own rules");
   App.add_flag("--finished", Opts.Common.Finished, "Take MIR to have been through every pass");
+  App.add_flag_callback(
+      "--no-run-lines", [&] { Opts.RunLines = false; },
+      "Take no llc arguments from a file's RUN: lines");
+  App.add_option("--config", Opts.ProjectFile,
+                 "The project file (default: the nearest .amdgpu-lint.yaml)")
+      ->option_text("FILE");
 }
 
 void addChoice(CLI::App &App, const std::string &Name, std::string &Into,
@@ -69,10 +77,23 @@ void addChoice(CLI::App &App, const std::string &Name, std::string &Into,
 
 void addReporting(CLI::App &App, Options &Opts) {
   App.option_defaults()->group("The report");
-  addChoice(App, "--format", Opts.Format, {"text", "json"}, "The form of the report");
+  addChoice(App, "--format", Opts.Format, {"text", "json", "sarif"}, "The form of the report");
   App.add_option("-o,--output", Opts.Output, "Write the report here instead of standard output")
       ->option_text("FILE");
   addChoice(App, "--color", Opts.Color, {"auto", "always", "never"}, "When to colour text");
+  addList(App, "--baseline", Opts.Baselines, "Leave out the findings that this file records")
+      ->option_text("FILE");
+  App.add_option("--write-baseline", Opts.WriteBaseline, "Record all findings as known")
+      ->option_text("FILE");
+}
+
+Shard parseShard(llvm::StringRef Text) {
+  Shard Parsed;
+  auto [Number, Count] = Text.split('/');
+  if (Number.getAsInteger(10, Parsed.Number) || Count.getAsInteger(10, Parsed.Count) ||
+      Parsed.Number < 1 || Parsed.Number > Parsed.Count)
+    throw CLI::ValidationError("--shard", "'" + Text.str() + "' is not K/N with K from 1 to N");
+  return Parsed;
 }
 
 void addRunning(CLI::App &App, Options &Opts) {
@@ -84,6 +105,24 @@ void addRunning(CLI::App &App, Options &Opts) {
                  "Give up on an input after this long (default: 600; 0: never)")
       ->check(CLI::Range(0.0, 1e7))
       ->option_text("SECONDS");
+  App.add_option_function<std::string>(
+         "--shard", [&](const std::string &Text) { Opts.Share = parseShard(Text); },
+         "Check only the Kth of N shares of the inputs")
+      ->option_text("K/N");
+}
+
+llvm::Expected<int> print(const std::string &Text) {
+  if (llvm::Error Failure = writeOutput("-", Text))
+    return Failure;
+  return 0;
+}
+
+llvm::Expected<int> explain(const std::string &Rule) {
+  if (Rule.empty())
+    return print(rulesOverview());
+  if (llvm::Error Unknown = checkRuleNames(Rule))
+    return Unknown;
+  return print(pageOf(Rule).Markdown.str());
 }
 
 /// What runs once the whole command line has been read.
@@ -113,12 +152,15 @@ void addCommands(CLI::App &App, Options &Opts, Action &Chosen) {
           "AFTER", [&](const std::string &Path) { Opts.Paths.push_back(Path); },
           "The file that they made")
       ->required();
-}
 
-llvm::Expected<int> print(const std::string &Text) {
-  if (llvm::Error Failure = writeOutput("-", Text))
-    return Failure;
-  return 0;
+  addCommand(App, "explain", "List the rules, or print one's page", Chosen, [&] {
+    return explain(Opts.Topic);
+  })->add_option("RULE", Opts.Topic, "The rule to explain");
+  addCommand(App, "generate", "Print the man page or the completion script", Chosen,
+             [&] { return print(Opts.Topic == "man" ? manPage(App) : bashCompletion(App)); })
+      ->add_option("WHAT", Opts.Topic, "man or bash")
+      ->check(CLI::IsMember({"man", "bash"}))
+      ->required();
 }
 
 llvm::Expected<int> parseAndRun(std::vector<std::string> Arguments) {

@@ -9,14 +9,29 @@
 
 namespace amdgpulint {
 
+/// `--shard K/N`.
+struct Shard {
+  /// From 1.
+  unsigned Number = 1, Count = 1;
+};
+
 struct Options {
   std::vector<std::string> Paths;
+  /// What to `explain` or `generate`.
+  std::string Topic;
   /// What every job starts from.
   Job Common;
   std::vector<std::string> Select, Ignore;
+  bool RunLines = true;
+  /// Empty for the one nearest to each input.
+  std::string ProjectFile;
+
+  std::vector<std::string> Baselines;
+  std::string WriteBaseline;
 
   std::string Format = "text", Output = "-", Color = "auto";
 
+  Shard Share;
   /// 0 for one on each core.
   unsigned Jobs = 0;
   /// For each job; 0 for none.

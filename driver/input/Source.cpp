@@ -50,15 +50,25 @@ llvm::Expected<std::string> normalise(StringRef Text) {
   return Clean;
 }
 
-} // namespace
-
-llvm::Expected<Source> Source::open(const std::string &Path) {
+llvm::Expected<std::unique_ptr<MemoryBuffer>> readBytes(const std::string &Path) {
   auto Bytes =
       MemoryBuffer::getFileOrSTDIN(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
   if (!Bytes)
     return llvm::createStringError(Bytes.getError(),
                                    "cannot read it: " + Bytes.getError().message());
-  return fromBytes(Path, std::move(*Bytes));
+  return std::move(*Bytes);
+}
+
+} // namespace
+
+llvm::Expected<std::string> readText(const std::string &Path) {
+  auto Bytes = readBytes(Path);
+  return Bytes ? normalise((*Bytes)->getBuffer()) : Bytes.takeError();
+}
+
+llvm::Expected<Source> Source::open(const std::string &Path) {
+  auto Bytes = readBytes(Path);
+  return Bytes ? fromBytes(Path, std::move(*Bytes)) : Bytes.takeError();
 }
 
 llvm::Expected<Source> Source::fromText(const std::string &Path, StringRef Text) {

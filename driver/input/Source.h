@@ -46,4 +46,7 @@ private:
   std::shared_ptr<const llvm::MemoryBuffer> Bytes, Normalised;
 };
 
+/// The text of a file that is not an input, normalised as `Source::text` is.
+llvm::Expected<std::string> readText(const std::string &Path);
+
 } // namespace amdgpulint

@@ -7,7 +7,10 @@
 namespace amdgpulint {
 
 std::string textReport(const Report &Verdict, bool Color);
+/// The text report's last line.
+std::string textSummary(const Report &Verdict);
 /// As share/report.schema.json describes it.
 std::string jsonReport(const Report &Verdict);
+std::string sarifReport(const Report &Verdict);
 
 } // namespace amdgpulint

@@ -1,5 +1,5 @@
 /// \file
-/// What the writers of JSON share. It is slow to compile: include it in no header.
+/// What the writers of JSON share. It is slow to compile.
 #pragma once
 
 #include <nlohmann/json.hpp>

@@ -3,7 +3,6 @@
 #include "driver/report/Printable.h"
 #include "driver/report/Version.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 
 namespace amdgpulint {
@@ -24,7 +23,7 @@ Json stepJson(const Step &S) {
   return {{"message", S.Text},
           {"code", regionJson(S.Code)},
           {"source", S.Source ? regionJson(*S.Source) : Json()},
-          {"address", S.Address ? Json("0x" + llvm::utohexstr(*S.Address, true)) : Json()}};
+          {"address", S.Address ? Json(hexAddress(*S.Address)) : Json()}};
 }
 
 Json blameJson(const Blame &B) {
@@ -49,7 +48,7 @@ Json findingJson(const ReportedFinding &F) {
   const Diagnostic &D = *F.What;
   Json Entry = {
       {"rule", D.Rule},
-      {"level", nameOf(D.Severity).str()},
+      {"level", nameOf(F.Severity).str()},
       {"message", D.Message},
       {"file", F.In->Path},
       {"line", orNull(D.InInput.Line)},

@@ -4,12 +4,16 @@
 
 #include "driver/run/Input.h"
 
+#include <functional>
+
 namespace amdgpulint {
 
 struct ReportedFinding {
   const Input *In;
   const Check *From;
   const Diagnostic *What;
+  /// As the project wants it.
+  Level Severity;
   /// A hash of the fault's shape and place that has no lines, registers or directories in it.
   std::string Shape;
   /// From 1, among the input's findings of that shape.
@@ -18,6 +22,10 @@ struct ReportedFinding {
 
   std::string fingerprint() const { return Shape + ":" + std::to_string(Occurrence); }
   bool isWaived() const { return WaivedBy != Waiver::None; }
+  /// The function, the chip, and in a binary the code object and the address.
+  std::string whereabouts() const;
+  /// The `RUN:` line that it was found under, with that line's arguments.
+  std::string runLine() const;
 };
 
 struct ReportedUnchecked {
@@ -66,5 +74,8 @@ struct Report {
 };
 
 llvm::StringRef nameOf(Level Severity);
+std::string hexAddress(uint64_t Address);
+std::string describe(const Blame &Guilty);
+std::string describe(const Fix &Cure);
 
 } // namespace amdgpulint

@@ -2,7 +2,6 @@
 #include "driver/report/Printable.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using llvm::StringRef;
@@ -25,8 +24,6 @@ std::string position(const Region &R) {
     Text += ":" + llvm::utostr(columnIn(ColumnUnit::Character, R.LineText, R.Column));
   return Text;
 }
-
-std::string hexAddress(uint64_t Address) { return "0x" + llvm::utohexstr(Address, true); }
 
 /// A region to underline.
 struct Mark {
@@ -63,7 +60,11 @@ public:
     for (const ReportedUnchecked &U : Verdict.NotChecked)
       Out << paint(Red, "not checked") << ": " << fileName(U.In->Path) << ": "
           << StringRef(printableLines(U.describe(), "  ")).drop_front(2);
-    summary(Verdict);
+    Totals Sum = Verdict.totals();
+    if (Sum.Functions && !Sum.RulesNotApplied.empty())
+      Out << "Rules that did not apply to this input: " << llvm::join(Sum.RulesNotApplied, ", ")
+          << '\n';
+    Out << paint(Verdict.exitStatus() ? Red : Green, textSummary(Verdict)) << '\n';
     return std::move(Text);
   }
 
@@ -79,7 +80,7 @@ private:
 
   void finding(const ReportedFinding &F) {
     const Diagnostic &D = *F.What;
-    Out << paint(colorOf(D.Severity), nameOf(D.Severity) + "[" + D.Rule + "]")
+    Out << paint(colorOf(F.Severity), nameOf(F.Severity) + "[" + D.Rule + "]")
         << paint(Bold, ": " + printable(D.Message)) << '\n';
     std::vector<std::vector<Mark>> ByFile = marksOf(D);
     Width = 2;
@@ -89,33 +90,21 @@ private:
     for (std::vector<Mark> &Marks : ByFile) {
       bool First = &Marks == &ByFile.front();
       Out << gutter(First ? "--> " : "::: ") << position(*Marks.front().Where)
-          << (First ? " (" + whereabouts(D) + ")" : "") << '\n';
-      excerpt(Marks, linesOf(F, Marks.front().Where->File), D.Severity);
+          << (First ? " (" + printable(F.whereabouts()) + ")" : "") << '\n';
+      excerpt(Marks, linesOf(F, Marks.front().Where->File), F.Severity);
     }
     if (D.Primary.File != F.In->Path)
       remark("input", position(D.InInput));
     if (F.From->RunLine)
-      remark("under", llvm::formatv("RUN line {0}: llc {1}", F.From->RunLine,
-                                    shellCommand(F.From->Task.LlcArguments)));
+      remark("under", F.runLine());
     if (!D.Why.empty())
       remark("why", D.Why);
     witness(D.Path);
     if (D.Guilty)
       blame(*D.Guilty);
     if (D.Cure)
-      fix(*D.Cure);
+      remark("fix", describe(*D.Cure));
     Out << '\n';
-  }
-
-  static std::string whereabouts(const Diagnostic &D) {
-    std::vector<std::string> Parts = {"function " + llvm::demangle(D.Function)};
-    if (!D.Cpu.empty())
-      Parts.push_back(D.Cpu);
-    if (!D.CodeObject.empty())
-      Parts.push_back("code object " + D.CodeObject);
-    if (D.At.Address)
-      Parts.push_back("address " + hexAddress(*D.At.Address));
-    return printable(llvm::join(Parts, ", "));
   }
 
   /// The lines of a listing or of the input; none for any other file.
@@ -198,8 +187,7 @@ private:
   }
 
   void blame(const Blame &B) {
-    remark("blame", B.Pass + (B.Observed ? " (observed: the fault first shows after this pass)"
-                                         : " (inferred, not observed)"));
+    remark("blame", describe(B));
     for (auto [Heading, Code] : {std::pair("before:", &B.Before), std::pair("after:", &B.After)})
       if (!Code->empty()) {
         block(Heading, 5);
@@ -207,43 +195,6 @@ private:
       }
     if (!B.Reproduce.empty())
       remark("reproduce", shellCommand(B.Reproduce));
-  }
-
-  void fix(const Fix &F) {
-    remark("fix", F.Description + (F.Applied            ? " (applied)"
-                                   : !F.Refusal.empty() ? " (not applied: " + F.Refusal + ")"
-                                   : !F.Edits.empty()   ? " (apply with --fix)"
-                                                        : ""));
-  }
-
-  void summary(const Report &Verdict) {
-    Totals Sum = Verdict.totals();
-    std::vector<std::string> Parts;
-    auto Add = [&](uint64_t Count, StringRef Noun, StringRef State) {
-      if (Count)
-        Parts.push_back(counted(Count, Noun) + State.str());
-    };
-    Add(Sum.Errors, "error", "");
-    Add(Sum.Warnings, "warning", "");
-    if (Parts.empty())
-      Parts.emplace_back(Sum.Baselined ? "no new findings" : "no findings");
-    Add(Sum.Baselined, "finding", " in the baseline");
-    Add(Sum.Suppressed, "finding", " suppressed");
-    Add(Sum.SkippedRunLines, "RUN line", " skipped");
-    Add(Sum.SkippedFiles, "file", " skipped");
-    std::set<const Input *> Incomplete;
-    for (const ReportedUnchecked &U : Verdict.NotChecked)
-      Incomplete.insert(U.In);
-    Add(Incomplete.size(), "input", " not wholly checked");
-    if (Sum.Functions && !Sum.RulesNotApplied.empty())
-      Out << "Rules that did not apply to this input: " << llvm::join(Sum.RulesNotApplied, ", ")
-          << '\n';
-    Out << llvm::formatv("Checked {0} ({1}{2}, {3}) with {4}: ", counted(Sum.Files, "file"),
-                         Sum.RunLines ? counted(Sum.RunLines, "RUN line") + ", " : "",
-                         counted(Sum.Functions, "function"),
-                         counted(Sum.Instructions, "instruction"),
-                         counted(Sum.RulesApplied.size(), "rule"))
-        << paint(Verdict.exitStatus() ? Red : Green, llvm::join(Parts, ", ")) << '\n';
   }
 
   static constexpr unsigned ContextLines = 2;
@@ -259,6 +210,31 @@ private:
 };
 
 } // namespace
+
+std::string textSummary(const Report &Verdict) {
+  Totals Sum = Verdict.totals();
+  std::vector<std::string> Parts;
+  auto Add = [&](uint64_t Count, StringRef Noun, StringRef State) {
+    if (Count)
+      Parts.push_back(counted(Count, Noun) + State.str());
+  };
+  Add(Sum.Errors, "error", "");
+  Add(Sum.Warnings, "warning", "");
+  if (Parts.empty())
+    Parts.emplace_back(Sum.Baselined ? "no new findings" : "no findings");
+  Add(Sum.Baselined, "finding", " in the baseline");
+  Add(Sum.Suppressed, "finding", " suppressed");
+  Add(Sum.SkippedRunLines, "RUN line", " skipped");
+  Add(Sum.SkippedFiles, "file", " skipped");
+  std::set<const Input *> Incomplete;
+  for (const ReportedUnchecked &U : Verdict.NotChecked)
+    Incomplete.insert(U.In);
+  Add(Incomplete.size(), "input", " not wholly checked");
+  return llvm::formatv("Checked {0} ({1}{2}, {3}) with {4}: {5}", counted(Sum.Files, "file"),
+                       Sum.RunLines ? counted(Sum.RunLines, "RUN line") + ", " : "",
+                       counted(Sum.Functions, "function"), counted(Sum.Instructions, "instruction"),
+                       counted(Sum.RulesApplied.size(), "rule"), llvm::join(Parts, ", "));
+}
 
 std::string textReport(const Report &Verdict, bool Color) {
   return TextWriter(Color).write(Verdict);

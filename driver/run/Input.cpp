@@ -1,5 +1,6 @@
 #include "driver/run/Input.h"
 
+#include "checkers/Checker.h"
 #include "driver/input/TextKind.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -58,6 +59,14 @@ Input readPipe(const std::string &Path) {
 llvm::Expected<Source> Input::open() const {
   return Piped ? Source::fromBytes(Path, llvm::MemoryBuffer::getMemBuffer(*Piped))
                : Source::open(Path);
+}
+
+bool Input::whollyCheckedBy(StringRef Rule) const {
+  return !Checks.empty() && llvm::all_of(Checks, [&](const Check &C) {
+    return C.Task.FunctionFilters.empty() && llvm::is_contained(C.Task.Rules, findChecker(Rule)) &&
+           llvm::none_of(C.Result.NotChecked,
+                         [&](const Unchecked &U) { return U.Rule.empty() || U.Rule == Rule; });
+  });
 }
 
 std::vector<Input> findInputs(llvm::ArrayRef<std::string> Paths) {

@@ -32,8 +32,14 @@ struct Input {
   std::string Problem;
   std::vector<Check> Checks;
   std::vector<Skip> Skipped;
+  /// The levels that the project gives to rules' findings.
+  std::map<std::string, Level> Levels;
+  /// Its text before the run, if that may hold suppression comments.
+  std::optional<Source> Annotated;
 
   llvm::Expected<Source> open() const;
+  /// Whether a finding of \p Rule that is missing from the checks' results is known not to exist.
+  bool whollyCheckedBy(llvm::StringRef Rule) const;
 };
 
 /// Each file once, in the order of \p Paths, with a directory's files sorted in its place.

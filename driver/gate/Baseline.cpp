@@ -1,0 +1,155 @@
+#include "driver/gate/Baseline.h"
+
+#include "driver/report/Json.h"
+#include "driver/report/OutputFile.h"
+#include "driver/report/Paths.h"
+
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+constexpr int FormatVersion = 1;
+
+/// As it is after a trip through JSON.
+std::string asText(StringRef Bytes) {
+  return llvm::json::isUTF8(Bytes) ? Bytes.str() : llvm::json::fixUTF8(Bytes);
+}
+
+std::string fileKey(const std::string &Path) {
+  return Path == "-" ? Path : asText(absolutePath(Path).string());
+}
+
+BaselineEntry entryFor(const ReportedFinding &F) {
+  return {fileKey(F.In->Path), F.What->Rule, F.What->Function, F.fingerprint(),
+          asText(StringRef(F.What->At.Code.LineText).trim())};
+}
+
+/// Files are named from the baseline's directory, so that it works from anywhere. If the baseline
+/// lies outside the current directory they are named from there, so that a checkout can move.
+std::string writtenPath(const std::string &File, const std::string &BaselinePath) {
+  std::filesystem::path Directory = absolutePath(BaselinePath).parent_path();
+  if (File == "-")
+    return File;
+  return relativePath(File, isBelow(File, ".") && !isBelow(Directory, ".") ? "." : Directory);
+}
+
+std::string loadedPath(const std::string &File, const std::string &BaselinePath) {
+  std::string Beside = absolutePath(BaselinePath).parent_path() / File;
+  bool FromHere = !llvm::sys::fs::exists(Beside) &&
+                  (llvm::sys::fs::exists(File) || !isBelow(BaselinePath, "."));
+  return fileKey(File == "-" || FromHere ? File : Beside);
+}
+
+/// Pairs findings with entries of the same file and shape, and removes those from \p Unmatched.
+void match(Baseline &Unmatched, Report &Verdict, bool SameCode) {
+  auto KeyOf = [&](const BaselineEntry &E) {
+    return std::tuple(E.File, StringRef(E.Fingerprint).split(':').first.str(),
+                      SameCode ? E.Code : "");
+  };
+  std::map<decltype(KeyOf({})), Baseline> Waiting;
+  for (BaselineEntry &E : llvm::reverse(Unmatched))
+    Waiting[KeyOf(E)].push_back(std::move(E));
+  for (ReportedFinding &F : Verdict.Findings)
+    if (auto Like = Waiting.find(KeyOf(entryFor(F)));
+        !F.isWaived() && Like != Waiting.end() && !Like->second.empty()) {
+      Like->second.pop_back();
+      F.WaivedBy = ReportedFinding::Waiver::Baseline;
+    }
+  Unmatched.clear();
+  for (Baseline &Left : llvm::make_second_range(Waiting))
+    llvm::move(llvm::reverse(Left), std::back_inserter(Unmatched));
+}
+
+Notice staleNotice(const BaselineEntry &E, const std::string &File, StringRef Why) {
+  return {"stale-baseline-entry", File, 0,
+          E.Rule + " in function " + llvm::demangle(E.Function) + " (" + E.Fingerprint + ") " +
+              Why.str()};
+}
+
+} // namespace
+
+llvm::Expected<Baseline> parseBaseline(StringRef Text) try {
+  nlohmann::json Document = nlohmann::json::parse(Text.begin(), Text.end());
+  const nlohmann::json &Version = Document.at("version");
+  if (Version.is_number() && Version > FormatVersion)
+    return llvm::createStringError("its format has version " + Version.dump() +
+                                   ", which only a newer amdgpu-lint can read");
+  if (Version != FormatVersion || !Document.at("entries").is_array())
+    return llvm::createStringError("it is damaged: expected version 1 and a list of entries");
+  Baseline Entries;
+  for (const nlohmann::json &E : Document.at("entries"))
+    Entries.push_back(
+        {E.at("file"), E.at("rule"), E.at("function"), E.at("fingerprint"), E.at("code")});
+  return Entries;
+} catch (const nlohmann::json::exception &Damage) {
+  return llvm::createStringError("it is damaged, or is no baseline: " +
+                                 StringRef(Damage.what()).split("] ").second.take_front(300));
+}
+
+llvm::Expected<Baseline> loadBaselines(llvm::ArrayRef<std::string> Paths) {
+  Baseline All;
+  std::set<std::pair<std::string, std::string>> Seen;
+  for (const std::string &Path : Paths) {
+    llvm::Expected<std::string> Text = readText(Path);
+    llvm::Expected<Baseline> One = Text ? parseBaseline(*Text) : Text.takeError();
+    if (!One)
+      return llvm::createStringError("baseline " + Path + ": " + llvm::toString(One.takeError()));
+    for (BaselineEntry &E : *One) {
+      E.File = loadedPath(E.File, Path);
+      // An entry that two baselines hold must not waive two findings.
+      if (Seen.emplace(E.File, E.Fingerprint).second)
+        All.push_back(std::move(E));
+    }
+  }
+  return All;
+}
+
+Baseline applyBaseline(const Baseline &Known, Report &Verdict, bool ReportMissingFiles) {
+  if (Known.empty())
+    return {};
+  Baseline Unmatched = Known, Undecided;
+  match(Unmatched, Verdict, /*SameCode=*/true);
+  match(Unmatched, Verdict, /*SameCode=*/false);
+  std::map<std::string, const Input *> InputAt;
+  for (const Input &In : Verdict.Inputs)
+    InputAt[fileKey(In.Path)] = &In;
+  for (const BaselineEntry &E : Unmatched) {
+    const Input *In = InputAt[E.File];
+    if (In && In->whollyCheckedBy(E.Rule))
+      Verdict.Notices.push_back(staleNotice(E, In->Path, "is no longer found"));
+    else if (!In && ReportMissingFiles && E.File != "-" && !llvm::sys::fs::exists(E.File))
+      Verdict.Notices.push_back(
+          staleNotice(E, relativePath(E.File, "."), "is in a file that is gone"));
+    else
+      Undecided.push_back(E);
+  }
+  return Undecided;
+}
+
+llvm::Error writeBaseline(const std::string &Path, const Report &Verdict, Baseline Kept) {
+  for (const ReportedFinding &F : Verdict.Findings)
+    if (F.WaivedBy != ReportedFinding::Waiver::Comment)
+      Kept.push_back(entryFor(F));
+  llvm::stable_sort(Kept, [](const BaselineEntry &A, const BaselineEntry &B) {
+    return std::tie(A.File, A.Function, A.Rule) < std::tie(B.File, B.Function, B.Rule);
+  });
+  // Kept entries and findings of one shape are numbered afresh, so that no two are alike.
+  std::map<std::pair<std::string, std::string>, unsigned> Occurrences;
+  auto EntryJson = [&](const BaselineEntry &E) {
+    std::string Shape = StringRef(E.Fingerprint).split(':').first.str();
+    return Json{{"file", writtenPath(E.File, Path)},
+                {"rule", E.Rule},
+                {"function", E.Function},
+                {"fingerprint", Shape + ":" + std::to_string(++Occurrences[{E.File, Shape}])},
+                {"code", E.Code}};
+  };
+  return writeOutput(
+      Path, serialize({{"version", FormatVersion}, {"entries", arrayOf(Kept, EntryJson)}}));
+}
+
+} // namespace amdgpulint

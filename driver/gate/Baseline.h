@@ -1,0 +1,29 @@
+/// \file
+/// The findings that a project knows of, so that a gate fails only on new ones.
+#pragma once
+
+#include "driver/report/Report.h"
+
+namespace amdgpulint {
+
+/// Stands for exactly one finding.
+struct BaselineEntry {
+  /// Absolute once it is loaded; `-` for standard input.
+  std::string File;
+  std::string Rule, Function, Fingerprint;
+  /// The instruction as it was. It only decides which of several like findings is the new one.
+  std::string Code;
+};
+using Baseline = std::vector<BaselineEntry>;
+
+llvm::Expected<Baseline> parseBaseline(llvm::StringRef Text);
+llvm::Expected<Baseline> loadBaselines(llvm::ArrayRef<std::string> Paths);
+
+/// Waives one finding for each entry, and gives a notice for each entry that is stale. Returns the
+/// entries on which this run has no say, as it did not wholly check their file with their rule.
+Baseline applyBaseline(const Baseline &Known, Report &Verdict, bool ReportMissingFiles);
+
+/// Writes \p Kept, and every finding that no comment waives.
+llvm::Error writeBaseline(const std::string &Path, const Report &Verdict, Baseline Kept);
+
+} // namespace amdgpulint

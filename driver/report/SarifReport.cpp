@@ -1,0 +1,261 @@
+/// \file
+/// SARIF 2.1.0, within the limits of GitHub's code scanning.
+#include "checkers/Checker.h"
+#include "driver/report/Formats.h"
+#include "driver/report/Printable.h"
+#include "driver/report/RulePages.h"
+#include "driver/report/SarifArtifacts.h"
+#include "driver/report/Version.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+// GitHub rejects a run that has more.
+constexpr size_t MostResults = 25000, MostLocations = 1000, LongestDescription = 1024;
+
+/// Section 3.11: braces are doubled, and `[text](target)` would be a link.
+Json message(StringRef Text) {
+  bool LooksLikeLink = Text.contains("](");
+  std::string Escaped;
+  for (char C : Text) {
+    if (C == '{' || C == '}')
+      Escaped += C;
+    else if (LooksLikeLink && (C == '[' || C == ']' || C == '\\'))
+      Escaped += '\\';
+    Escaped += C;
+  }
+  return {{"text", Escaped}};
+}
+
+Json ruleJson(const Checker *Rule) {
+  RulePage Page = pageOf(Rule->name());
+  std::string Full = Page.summary() + " " + Page.rationale();
+  return {
+      {"id", Rule->name().str()},
+      {"shortDescription", {{"text", Page.summary()}}},
+      {"fullDescription", {{"text", Full.size() <= LongestDescription ? Full : Page.summary()}}},
+      {"help", {{"text", Page.Markdown.str()}, {"markdown", Page.Markdown.str()}}},
+      {"defaultConfiguration", {{"level", "error"}}},
+      {"properties", {{"tags", Json::array({"correctness"})}}}};
+}
+
+Json regionJson(const Region &R) {
+  Json Result = {{"startLine", R.Line}};
+  if (R.Column)
+    Result["startColumn"] = columnIn(ColumnUnit::Utf16, R.LineText, R.Column);
+  if (R.Column && R.EndColumn > R.Column)
+    Result["endColumn"] = columnIn(ColumnUnit::Utf16, R.LineText, R.EndColumn);
+  return Result;
+}
+
+/// The shape of a text file, which an edit to it has to keep.
+struct Layout {
+  std::string LineEnd = "\n";
+  /// Where the file ends: on an empty line, unless it lacks a final newline.
+  unsigned EndLine = 1, EndColumn = 1;
+
+  explicit Layout(const Input &In) {
+    std::optional<Source> File = llvm::expectedToOptional(In.open());
+    if (!File)
+      return;
+    StringRef Text = File->text(), LastLine = Text.substr(Text.rfind('\n') + 1);
+    if (File->bytes().getBuffer().contains('\r'))
+      LineEnd = "\r\n";
+    EndLine += Text.count('\n');
+    EndColumn = columnIn(ColumnUnit::Utf16, LastLine, LastLine.size() + 1);
+  }
+
+  Json replacement(const LineEdit &Edit) const {
+    unsigned From = Edit.Line, To = Edit.Line + Edit.ReplacedLines;
+    std::string Text = llvm::join(Edit.NewLines, LineEnd);
+    if (!Edit.NewLines.empty() && To <= EndLine)
+      Text += LineEnd;
+    if (From > EndLine)
+      Text = LineEnd + Text;
+    return {{"deletedRegion",
+             {{"startLine", std::min(From, EndLine)},
+              {"startColumn", From > EndLine ? EndColumn : 1},
+              {"endLine", std::min(To, EndLine)},
+              {"endColumn", To > EndLine ? EndColumn : 1}}},
+            {"insertedContent", {{"text", Text}}}};
+  }
+};
+
+/// Viewers show little but this, so it has all that the text report says beside its excerpt.
+std::string resultText(const ReportedFinding &F) {
+  const Diagnostic &D = *F.What;
+  std::string Text = D.Message + " (" + F.whereabouts() + ").";
+  if (F.From->RunLine)
+    Text += "\nUnder " + F.runLine();
+  if (!D.Why.empty())
+    Text += "\nWhy: " + D.Why;
+  if (D.Guilty)
+    Text += "\nBlame: " + describe(*D.Guilty);
+  if (D.Guilty && !D.Guilty->Reproduce.empty())
+    Text += "\nReproduce: " + shellCommand(D.Guilty->Reproduce);
+  if (D.Cure)
+    Text += "\nFix: " + describe(*D.Cure);
+  return Text;
+}
+
+Json resultProperties(const ReportedFinding &F) {
+  const Diagnostic &D = *F.What;
+  Json Properties = {{"input", F.In->Path}, {"cpu", D.Cpu}};
+  if (D.Guilty)
+    Properties["blame"] = {{"pass", D.Guilty->Pass},
+                           {"observed", D.Guilty->Observed},
+                           {"before", D.Guilty->Before},
+                           {"after", D.Guilty->After},
+                           {"reproduce", D.Guilty->Reproduce}};
+  return Properties;
+}
+
+class SarifWriter {
+public:
+  Json run(const Report &Verdict) {
+    Json Results = results(Verdict);
+    for (const ReportedUnchecked &U : Verdict.NotChecked)
+      notify("error", "not checked: " + U.describe(), {U.In->Path, U.RunLine}, *U.In);
+    for (const Notice &N : Verdict.Notices)
+      notify("warning", N.Kind + ": " + N.Message, {N.File, N.Line}, {});
+    for (const Input &In : Verdict.Inputs)
+      for (const Skip &S : In.Skipped)
+        notify("note", "skipped: " + S.Reason, {In.Path, S.Line}, In);
+    Json Run = {{"tool",
+                 {{"driver",
+                   {{"name", ProgramName.str()},
+                    {"fullName", versionLine()},
+                    {"version", ProgramVersion.str()},
+                    {"semanticVersion", ProgramVersion.str()},
+                    {"rules", arrayOf(allCheckers(), ruleJson)}}}}},
+                {"columnKind", "utf16CodeUnits"},
+                {"originalUriBaseIds", SarifArtifacts::bases()}};
+    Run["invocations"].push_back({{"executionSuccessful", Verdict.NotChecked.empty()},
+                                  {"exitCode", Verdict.exitStatus()},
+                                  {"toolExecutionNotifications", std::move(Notifications)}});
+    Run["artifacts"] = Files.takeAll();
+    Run["results"] = std::move(Results);
+    return Run;
+  }
+
+private:
+  Json results(const Report &Verdict) {
+    auto Shown = llvm::to_vector(llvm::make_pointer_range(Verdict.activeFindings()));
+    if (Shown.size() > MostResults) {
+      std::ranges::stable_partition(Shown, [](auto *F) { return F->Severity == Level::Error; });
+      Notifications.push_back(
+          {{"level", "warning"},
+           {"message", message(counted(Shown.size() - MostResults, "finding") +
+                               " did not fit into this report; --format json has them all")}});
+      Shown.truncate(MostResults);
+    }
+    return arrayOf(Shown, [&](const ReportedFinding *F) { return result(*F); });
+  }
+
+  Json location(const Region &R, const Input &In, const Check *From = nullptr) {
+    Json Physical = {{"artifactLocation", Files.locate(R.File, In, From)}};
+    if (R.Line)
+      Physical["region"] = regionJson(R);
+    if (R.Line && !R.LineText.empty())
+      Physical["contextRegion"] = {{"startLine", R.Line}, {"snippet", {{"text", R.LineText}}}};
+    return {{"physicalLocation", std::move(Physical)}};
+  }
+
+  Json location(const Step &S, const ReportedFinding &F) {
+    Json Result = location(S.Code, *F.In, F.From);
+    if (S.Address)
+      Result["physicalLocation"]["address"] = {{"absoluteAddress", *S.Address}};
+    Result["message"] = message(S.Text.empty() ? "here" : S.Text);
+    return Result;
+  }
+
+  void notify(const char *Severity, StringRef Text, const Region &Where, const Input &In) {
+    Notifications.push_back({{"level", Severity},
+                             {"message", message(Where.File + ": " + Text.str())},
+                             {"locations", Json::array({location(Where, In)})}});
+  }
+
+  Json primaryLocation(const ReportedFinding &F) {
+    const Diagnostic &D = *F.What;
+    Json Primary = location(D.Primary, *F.In, F.From);
+    if (D.At.Address && !D.Primary.Line)
+      Primary["physicalLocation"]["address"] = {{"absoluteAddress", *D.At.Address}};
+    Primary["logicalLocations"].push_back({{"name", llvm::demangle(D.Function)},
+                                           {"decoratedName", D.Function},
+                                           {"kind", "function"}});
+    return Primary;
+  }
+
+  Json relatedLocations(const ReportedFinding &F) {
+    const Diagnostic &D = *F.What;
+    Json Related = Json::array({location(D.At, F)});
+    if (D.Primary.File != D.InInput.File && D.At.Code.File != D.InInput.File)
+      Related.push_back(location(Step{.Code = D.InInput, .Text = "in the input"}, F));
+    for (const Step &Note : llvm::ArrayRef(D.Notes).take_front(MostLocations - 3))
+      Related.push_back(location(Note, F));
+    for (size_t Id = 0; Id < Related.size(); ++Id)
+      Related[Id]["id"] = Id + 1;
+    return Related;
+  }
+
+  /// The witness, up to and with the fault.
+  Json codeFlow(const ReportedFinding &F) {
+    auto StepJson = [&](const Step &S) { return Json{{"location", location(S, F)}}; };
+    const Diagnostic &D = *F.What;
+    Json Steps = arrayOf(llvm::ArrayRef(D.Path).take_back(MostLocations - 1), StepJson);
+    if (llvm::none_of(D.Path, [&](const Step &S) { return S.Code.Line == D.At.Code.Line; }))
+      Steps.push_back(StepJson(D.At));
+    Json Flow;
+    Flow["threadFlows"].push_back({{"locations", std::move(Steps)}});
+    return Flow;
+  }
+
+  Json fix(const ReportedFinding &F) {
+    const Layout &Shape = Layouts.try_emplace(F.In, *F.In).first->second;
+    auto Replacement = [&](const LineEdit &Edit) { return Shape.replacement(Edit); };
+    Json Result = {{"description", message(F.What->Cure->Description)}};
+    Result["artifactChanges"].push_back(
+        {{"artifactLocation", Files.locate(F.In->Path, *F.In)},
+         {"replacements", arrayOf(F.What->Cure->Edits, Replacement)}});
+    return Result;
+  }
+
+  Json result(const ReportedFinding &F) {
+    const Diagnostic &D = *F.What;
+    Json Result = {
+        {"ruleId", D.Rule},
+        {"ruleIndex", llvm::find(allCheckers(), findChecker(D.Rule)) - allCheckers().begin()},
+        {"level", nameOf(F.Severity).str()},
+        {"message", message(resultText(F))},
+        {"partialFingerprints", {{"primaryLocationLineHash", F.fingerprint()}}},
+        {"properties", resultProperties(F)}};
+    Result["locations"].push_back(primaryLocation(F));
+    Result["relatedLocations"] = relatedLocations(F);
+    if (!D.Path.empty())
+      Result["codeFlows"].push_back(codeFlow(F));
+    if (D.Cure && !D.Cure->Edits.empty() && !D.Cure->Applied && D.Cure->Refusal.empty())
+      Result["fixes"].push_back(fix(F));
+    return Result;
+  }
+
+  SarifArtifacts Files;
+  Json Notifications = Json::array();
+  std::map<const Input *, Layout> Layouts;
+};
+
+} // namespace
+
+std::string sarifReport(const Report &Verdict) {
+  Json Log = {{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
+                          "sarif-schema-2.1.0.json"},
+              {"version", "2.1.0"}};
+  Log["runs"].push_back(SarifWriter().run(Verdict));
+  return serialize(Log);
+}
+
+} // namespace amdgpulint
