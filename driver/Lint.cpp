@@ -1,18 +1,17 @@
 #include "driver/Lint.h"
 
-#include "driver/input/mir/MirReader.h"
 #include "driver/inspect/Inspector.h"
+#include "driver/pipeline/Pipeline.h"
 
 namespace amdgpulint {
 namespace {
 
 llvm::Error dispatch(const Source &Input, Inspector &Rules) {
   switch (Input.kind()) {
-  case InputKind::Mir:
-    return readMir({.Name = Input.path(), .Text = Input.text(), .Cpu = Rules.job().Cpu},
-                   [&](const Snapshot &Code) { Rules.inspect(Code); });
   case InputKind::Ir:
   case InputKind::Bitcode:
+  case InputKind::Mir:
+    return checkLlcInput(Input, Rules);
   case InputKind::PassLog:
     break;
 

@@ -7,15 +7,6 @@
 namespace amdgpulint {
 namespace {
 
-/// The opcodes that take part, which neither move nor get renumbered.
-std::string signatureOf(const Finding &Found, const Function &Now, const Function *Before) {
-  auto StemAt = [&](Place At) { return (At.InEarlier ? *Before : Now)[At.Instr].Op->Stem; };
-  std::string Signature = StemAt(Found.At).str();
-  if (!Found.Notes.empty())
-    (Signature += ' ') += StemAt(Found.Notes.front().At);
-  return Signature;
-}
-
 /// Checkers print a virtual register as `%` and its number, though the text may give it a name.
 std::string withRegisterNames(llvm::StringRef Text, const Function &F) {
   std::string Result;
@@ -32,6 +23,14 @@ std::string withRegisterNames(llvm::StringRef Text, const Function &F) {
 }
 
 } // namespace
+
+std::string signatureOf(const Finding &Found, const Function &Now, const Function *Before) {
+  auto StemAt = [&](Place At) { return (At.InEarlier ? *Before : Now)[At.Instr].Op->Stem; };
+  std::string Signature = StemAt(Found.At).str();
+  if (!Found.Notes.empty())
+    (Signature += ' ') += StemAt(Found.Notes.front().At);
+  return Signature;
+}
 
 Inspector::Inspector(const Job &Task, Outcome &Result) : Task(Task), Result(Result) {
   for (const std::string &Filter : Task.FunctionFilters) {

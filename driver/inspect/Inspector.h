@@ -10,6 +10,9 @@
 
 namespace amdgpulint {
 
+/// The opcodes that take part, which neither move nor get renumbered.
+std::string signatureOf(const Finding &Found, const Function &Now, const Function *Before);
+
 class Inspector {
 public:
   Inspector(const Job &Task, Outcome &Result);

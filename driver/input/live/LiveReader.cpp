@@ -1,0 +1,154 @@
+#include "driver/input/live/LiveReader.h"
+
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Function.h"
+#include "llvm/IR/Intrinsics.h"
+
+using llvm::MachineOperand;
+
+namespace amdgpulint {
+namespace {
+
+template <typename T, typename Maker>
+auto &remember(std::vector<T> &Known, size_t Key, Maker Make) {
+  if (Key >= Known.size())
+    Known.resize(Key + 1);
+  if (!Known[Key])
+    Known[Key] = Make();
+  return *Known[Key];
+}
+
+Convention conventionOf(llvm::CallingConv::ID Id) {
+  if (Id == llvm::CallingConv::AMDGPU_CS_Chain || Id == llvm::CallingConv::AMDGPU_CS_ChainPreserve)
+    return Convention::Chain;
+  return llvm::isCallableCC(Id) ? Convention::Callable : Convention::Entry;
+}
+
+uint16_t addressSpacesOf(const llvm::MachineInstr &Live) {
+  uint16_t Spaces = 0;
+  for (const llvm::MachineMemOperand *Access : Live.memoperands())
+    if (unsigned Space = Access->getAddrSpace(); Space < 16)
+      Spaces |= 1 << Space;
+  return Spaces;
+}
+
+Operand immediate(const llvm::APInt &Bits) {
+  if (Bits.getBitWidth() > 64)
+    return {};
+  return Operand::of(Operand::Kind::Immediate, Bits.getSExtValue());
+}
+
+} // namespace
+
+Register LiveReader::physicalRegister(unsigned Number) {
+  return remember(Physical, Number, [&] {
+    return Number ? Register::named(Current->getSubtarget().getRegisterInfo()->getName(Number))
+                  : Register();
+  });
+}
+
+Register LiveReader::virtualRegister(const MachineOperand &Live) {
+  const llvm::MachineRegisterInfo &Virtuals = Current->getRegInfo();
+  const llvm::TargetRegisterInfo &Names = *Virtuals.getTargetRegisterInfo();
+  Register Result = Register::makeVirtual(0, 1, Bank::Unknown);
+  if (const llvm::TargetRegisterClass *Class = Virtuals.getRegClassOrNull(Live.getReg())) {
+    Result = remember(OfClass, Class->getID(), [&] {
+      llvm::StringRef Name = Names.getRegClassName(Class);
+      return Register::makeVirtual(0, cellsOfClass(Name).value_or(1), bankOfClass(Name));
+    });
+  } else if (llvm::LLT Type = Virtuals.getType(Live.getReg()); Type.isValid()) {
+    const llvm::RegisterBank *Chosen = Virtuals.getRegBankOrNull(Live.getReg());
+    Result.File = Chosen ? bankOfClass(Chosen->getName()) : Bank::Unknown;
+    Result.Count = std::min<uint64_t>((Type.getSizeInBits() + 31) / 32, cell::PerVirtual);
+  }
+  if (unsigned Index = Live.getSubReg()) {
+    Bank File = Result.File;
+    Result = remember(OfSubregister, Index,
+                      [&] { return Result.subregister(Names.getSubRegIndexName(Index)); });
+    Result.File = File;
+  }
+  Result.First += Live.getReg().virtRegIndex() * cell::PerVirtual;
+  return Result;
+}
+
+Operand LiveReader::operand(const MachineOperand &Live, Function &Into) {
+  switch (Live.getType()) {
+  case MachineOperand::MO_Register:
+    return {.Is = Operand::Kind::Register,
+            .IsDef = Live.isDef(),
+            .IsImplicit = Live.isImplicit(),
+            .IsUndef = Live.isUndef(),
+            .IsDead = Live.isDead(),
+            .Reg = Live.getReg().isVirtual() ? virtualRegister(Live)
+                                             : physicalRegister(Live.getReg())};
+  case MachineOperand::MO_Immediate:
+    if (Live.getParent()->isOperandSubregIdx(Live.getOperandNo()))
+      return Into.symbol(
+          Current->getSubtarget().getRegisterInfo()->getSubRegIndexName(Live.getImm()));
+    return Operand::of(Operand::Kind::Immediate, Live.getImm());
+  case MachineOperand::MO_CImmediate:
+    return immediate(Live.getCImm()->getValue());
+  case MachineOperand::MO_FPImmediate:
+    return immediate(Live.getFPImm()->getValueAPF().bitcastToAPInt());
+  case MachineOperand::MO_MachineBasicBlock:
+    return Operand::of(Operand::Kind::Block, BlockOfNumber[Live.getMBB()->getNumber()]);
+  case MachineOperand::MO_FrameIndex: {
+    // MIR counts the fixed objects from the other end.
+    int Index = Live.getIndex(), First = Current->getFrameInfo().getObjectIndexBegin();
+    return Operand::of(Operand::Kind::StackSlot, Index < 0 ? First - Index - 1 : Index);
+  }
+  case MachineOperand::MO_GlobalAddress:
+    return Into.symbol(Live.getGlobal()->getName());
+  case MachineOperand::MO_ExternalSymbol:
+    return Into.symbol(Live.getSymbolName());
+  case MachineOperand::MO_IntrinsicID:
+    return Into.symbol(llvm::Intrinsic::getBaseName(Live.getIntrinsicID()));
+  default:
+    return {};
+  }
+}
+
+Function LiveReader::read(const llvm::MachineFunction &Live,
+                          std::vector<const llvm::DILocation *> &Locations) {
+  Current = &Live;
+  const llvm::TargetSubtargetInfo &Chip = Live.getSubtarget();
+  const llvm::TargetInstrInfo &Names = *Chip.getInstrInfo();
+  Function F;
+  F.Name = Live.getName();
+  F.Chip = Target::named(Chip.getCPU(), Chip.getFeatureString());
+  F.CalledAs = conventionOf(Live.getFunction().getCallingConv());
+
+  BlockOfNumber.resize(Live.getNumBlockIDs());
+  for (auto [Id, LiveBlock] : llvm::enumerate(Live))
+    BlockOfNumber[LiveBlock.getNumber()] = Id;
+  F.Blocks.reserve(Live.size());
+
+  for (const llvm::MachineBasicBlock &LiveBlock : Live) {
+    Block &B = F.openBlock();
+    if (const llvm::BasicBlock *Ir = LiveBlock.getBasicBlock())
+      B.IrName = Ir->getName().copy(*F.Arena);
+    for (const llvm::MachineBasicBlock *Successor : LiveBlock.successors())
+      B.Successors.push_back(BlockOfNumber[Successor->getNumber()]);
+    for (const llvm::MachineInstr &I : LiveBlock.instrs()) {
+      if (I.isBundle())
+        continue;
+      auto *Operands = F.Arena->Allocate<Operand>(I.getNumOperands());
+      for (auto [Index, Each] : llvm::enumerate(I.operands()))
+        Operands[Index] = operand(Each, F);
+      const Opcode &Op = remember(Opcodes, I.getOpcode(),
+                                  [&] { return &Opcode::named(Names.getName(I.getOpcode())); });
+      F.append({.Op = &Op,
+                .Operands = {Operands, I.getNumOperands()},
+                .Origin = static_cast<uint32_t>(F.Instructions.size()),
+                .AddressSpaces = addressSpacesOf(I)});
+      Locations.push_back(I.getDebugLoc().get());
+    }
+  }
+  F.finish();
+  return F;
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,28 @@
+/// \file
+/// Leads from compiled code back to a line of the input.
+#pragma once
+
+#include "driver/input/Snapshot.h"
+#include "driver/input/Source.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace amdgpulint {
+
+class InputPlaces : public std::enable_shared_from_this<InputPlaces> {
+public:
+  explicit InputPlaces(const Source &Input) : Input(Input) {}
+
+  /// Gives \p Code a `Listing::locateInInput`. It also keeps \p Text alive, which it was read from.
+  Snapshot tie(Snapshot Code, std::shared_ptr<const void> Text = nullptr);
+
+  std::optional<Region> find(const Function &F, Place At);
+
+private:
+  std::optional<Region> findInMir(const Function &F, Place At);
+
+  const Source &Input;
+  std::optional<llvm::StringMap<Snapshot>> MirFunctions;
+};
+
+} // namespace amdgpulint

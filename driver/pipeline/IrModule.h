@@ -1,0 +1,37 @@
+/// \file
+/// Parses IR with the embedded LLVM.
+#pragma once
+
+#include "driver/input/Snapshot.h"
+#include "driver/input/Source.h"
+
+namespace llvm {
+class LLVMContext;
+class Module;
+class SMDiagnostic;
+} // namespace llvm
+
+namespace amdgpulint {
+
+/// `file:line:column: message`.
+std::string describe(const llvm::SMDiagnostic &Problem);
+
+/// \p Layout replaces the file's data layout, unless it is empty.
+llvm::Expected<std::unique_ptr<llvm::Module>>
+parseModule(const Source &Input, llvm::LLVMContext &Context, llvm::StringRef Layout = "");
+
+struct IrFile {
+  Source Code;
+  /// False for a dump that the user does not have; `Code.path()` then names its listings.
+  bool IsInput = true;
+  /// Whether the functions without a cross-lane operation are wanted too.
+  bool EveryFunction = false;
+  /// It is cut from a log, and may lack declarations.
+  bool IsFragment = false;
+  std::string Cpu, Features;
+};
+
+/// Calls \p Each with a snapshot of each function. The snapshots keep the module alive.
+llvm::Error readIrFile(IrFile File, llvm::function_ref<void(Snapshot)> Each);
+
+} // namespace amdgpulint

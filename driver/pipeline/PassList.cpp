@@ -1,0 +1,97 @@
+#include "driver/pipeline/PassList.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+enum class Side : uint8_t { BeforeFirst, AfterLast };
+
+struct Landmark {
+  Stage Marks;
+  Side Where;
+  StringRef Pass;
+};
+
+/// For each stage, the pass that defines it, then neighbours that stand in if a fork renamed it.
+constexpr Landmark Landmarks[] = {
+    {Stage::Selected, Side::AfterLast, "finalize-isel"},
+    {Stage::Selected, Side::BeforeFirst, "early-tailduplication"},
+    {Stage::Selected, Side::BeforeFirst, "localstackalloc"},
+    {Stage::Optimized, Side::BeforeFirst, "phi-node-elimination"},
+    {Stage::Optimized, Side::AfterLast, "si-opt-vgpr-liverange"},
+    {Stage::Optimized, Side::AfterLast, "reg-usage-propagation"},
+    {Stage::Allocated, Side::AfterLast, "virtregrewriter"},
+    {Stage::Allocated, Side::AfterLast, "regallocfast"},
+    {Stage::Allocated, Side::BeforeFirst, "si-fix-vgpr-copies"},
+    {Stage::Scheduled, Side::BeforeFirst, "si-memory-legalizer"},
+    {Stage::Scheduled, Side::AfterLast, "gcn-create-vopd"},
+    {Stage::Scheduled, Side::AfterLast, "xray-instrumentation"},
+};
+
+constexpr StringRef Bystanders[] = {
+    "verify",      "machineverifier",   "lcssa-verification", "DummyCGSCCPass",
+    "none",        "print-function",    "print-module",       "machineinstr-printer",
+    "mir-printer", "stack-frame-layout"};
+
+} // namespace
+
+PassList::PassList(bool StartsAsMir, bool IsWhole) : IsWhole(IsWhole) {
+  if (StartsAsMir)
+    FirstMir = 0;
+}
+
+bool PassList::isBystander(StringRef Name) {
+  return Name.empty() || llvm::is_contained(Bystanders, Name);
+}
+
+void PassList::append(StringRef Name, bool MakesMir) {
+  Names.emplace_back(Name);
+  if (MakesMir && !FirstMir)
+    FirstMir = end();
+}
+
+std::string PassList::instanceBefore(Position At, unsigned SkippedInstances) const {
+  const std::string &Name = passBefore(At);
+  size_t Instance = llvm::count(names().take_front(At - 1), Name) + SkippedInstances;
+  return Instance ? Name + "," + std::to_string(Instance) : Name;
+}
+
+std::optional<Position> PassList::lastAfter(StringRef Name, Position Limit) const {
+  for (Position At = Limit; At > 0; --At)
+    if (passBefore(At) == Name)
+      return At;
+  return std::nullopt;
+}
+
+std::optional<Position> PassList::positionOf(Stage S) const {
+  if (S == Stage::Final)
+    return end();
+  if (S == Stage::InputIr || S == Stage::LoweredIr) {
+    if (isMir(0))
+      return std::nullopt;
+    return S == Stage::InputIr ? 0 : FirstMir.value_or(end() + 1) - 1;
+  }
+  for (const Landmark &L : Landmarks) {
+    if (L.Marks != S)
+      continue;
+    if (L.Where == Side::AfterLast) {
+      if (std::optional<Position> At = lastAfter(L.Pass, end()))
+        return At;
+    } else if (auto Found = llvm::find(Names, L.Pass); Found != Names.end()) {
+      return Found - Names.begin();
+    }
+  }
+  return std::nullopt;
+}
+
+Progress PassList::progressAt(Position At) const {
+  if (IsWhole && At == end())
+    return Progress::complete();
+  auto HasRun = [&](StringRef Pass) { return lastAfter(Pass, At).has_value(); };
+  return {.Frame = HasRun("prologepilog") || HasRun("prolog-epilog"),
+          .Waits = HasRun("si-insert-waitcnts"),
+          .WaitStates = HasRun("post-RA-hazard-rec")};
+}
+
+} // namespace amdgpulint

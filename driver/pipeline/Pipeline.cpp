@@ -1,0 +1,79 @@
+#include "driver/pipeline/Pipeline.h"
+
+#include "driver/input/mir/MirReader.h"
+#include "driver/pipeline/EmbeddedLlc.h"
+#include "driver/pipeline/ExternalLlc.h"
+#include "driver/pipeline/ModuleCut.h"
+#include "driver/pipeline/Stops.h"
+#include "driver/pipeline/TargetChoice.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace amdgpulint {
+namespace {
+
+llvm::Expected<std::unique_ptr<Compiler>> startCompiler(const Job &Task, const Source &Input) {
+  llvm::Expected<LlcArguments> Arguments = argumentsToCompile(Task, Input);
+  if (!Arguments)
+    return Arguments.takeError();
+  bool IsMir = Input.kind() == InputKind::Mir;
+  if (!IsMir && Arguments->passListOption() == "run-pass")
+    return llvm::createStringError("-run-pass is for MIR only");
+  std::unique_ptr<Compiler> Llc;
+  if (Task.Llc.empty())
+    Llc = std::make_unique<EmbeddedLlc>(*Arguments, IsMir);
+  else
+    Llc = std::make_unique<ExternalLlc>(Task, *Arguments, IsMir);
+  if (llvm::Error Failure = Llc->start())
+    return Failure;
+  return Llc;
+}
+
+llvm::Error checkCompile(const Source &Input, Inspector &Rules) {
+  std::unique_ptr<Compiler> Llc;
+  if (llvm::Error Failure = startCompiler(Rules.job(), Input).moveInto(Llc))
+    return Failure;
+  auto *Embedded = dynamic_cast<EmbeddedLlc *>(Llc.get());
+  Replays Past(*Llc, Input, Embedded ? Input : withNamedValues(Input),
+               [&](llvm::StringRef Name) { return Rules.wants(Name); });
+  Review Judge(Rules, Llc->passes());
+  // Only text has the names of MIR's registers, and such inputs are small.
+  llvm::Error Failure = Embedded && Input.kind() != InputKind::Mir
+                            ? Embedded->watch(Input, Judge, Past)
+                            : reviewDumps(Past, Judge, Rules);
+  Judge.blame(Past);
+  return Failure;
+}
+
+llvm::Error checkAsItStands(const Source &Input, const LlcArguments &Arguments, Inspector &Rules) {
+  MirText Mir{.Name = Input.path(),
+              .Text = Input.text(),
+              .Cpu = Arguments.value("mcpu").str(),
+              .Features = llvm::join(Arguments.list("mattr"), ","),
+              .Wants = [&](llvm::StringRef Name) { return Rules.wants(Name); }};
+  if (Rules.job().Finished)
+    Mir.Done = Progress::complete();
+  return readMir(Mir, [&](const Snapshot &Code) { Rules.inspect(Code); });
+}
+
+} // namespace
+
+llvm::Error checkLlcInput(const Source &Input, Inspector &Rules) {
+  llvm::Expected<LlcArguments> Arguments = argumentsOf(Rules.job());
+  if (!Arguments)
+    return Arguments.takeError();
+  if (Input.kind() == InputKind::Mir && !Arguments->startsLate())
+    return checkAsItStands(Input, *Arguments, Rules);
+  return checkCompile(Input, Rules);
+}
+
+llvm::Expected<std::string> compileToAssembly(const Job &Task, const Source &Input) {
+  std::unique_ptr<Compiler> Llc;
+  if (llvm::Error Failure = startCompiler(Task, Input).moveInto(Llc))
+    return Failure;
+  if (Llc->arguments().stopsEarly())
+    return llvm::createStringError("with these arguments llc stops before it prints assembly");
+  return Llc->assembly(Input);
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,16 @@
+/// \file
+/// Checks what llc reads and writes: IR, bitcode, MIR and pass logs.
+#pragma once
+
+#include "driver/input/Source.h"
+#include "driver/inspect/Inspector.h"
+
+namespace amdgpulint {
+
+/// IR is compiled. MIR is checked as it stands, unless the arguments say where to start compiling.
+llvm::Error checkLlcInput(const Source &Input, Inspector &Rules);
+
+/// What the job's llc, embedded or named, prints for \p Input. It sets LLVM's global options.
+llvm::Expected<std::string> compileToAssembly(const Job &Task, const Source &Input);
+
+} // namespace amdgpulint

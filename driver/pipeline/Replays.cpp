@@ -1,0 +1,156 @@
+#include "driver/pipeline/Replays.h"
+
+#include "driver/input/mir/MirReader.h"
+#include "driver/pipeline/IrModule.h"
+#include "driver/pipeline/ModuleCut.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+/// The first document of a MIR file, without its indentation.
+std::string irOfDump(StringRef Dump) {
+  std::string Ir;
+  for (StringRef Line : llvm::split(Dump.split('\n').second, '\n')) {
+    if (!Line.consume_front("  ") && !Line.empty())
+      break;
+    (Ir += Line) += '\n';
+  }
+  return Ir;
+}
+
+} // namespace
+
+Replays::Replays(Compiler &Llc, const Source &Input, Source Compiled,
+                 std::function<bool(StringRef)> Wants)
+    : Llc(Llc), Input(Input), Compiled(std::move(Compiled)), Wants(std::move(Wants)),
+      Places(std::make_shared<InputPlaces>(Input)) {}
+
+std::string Replays::nameAt(Position At) const {
+  std::string Name = At ? "after-" + passes().instanceBefore(At) : "input";
+  llvm::replace(Name, ',', '-');
+  return Name + (passes().isMir(At) ? ".mir" : ".ll");
+}
+
+llvm::Expected<Replays::Text> Replays::dump(const Source &Module, Position At) {
+  bool IsWhole = &Module == &Compiled;
+  if (IsWhole && LastMirDump && At == passes().positionOf(Stage::LoweredIr))
+    return LastMirDump;
+  llvm::Expected<std::optional<std::string>> Written = Llc.dump(Module, At);
+  if (!Written)
+    return Written.takeError();
+  if (!*Written)
+    return llvm::createStringError(Llc.program() + " did not stop " +
+                                   (At ? "after " + passes().instanceBefore(At) : "at its start"));
+  auto Dump = std::make_shared<const std::string>(std::move(**Written));
+  if (IsWhole && passes().isMir(At))
+    LastMirDump = Dump;
+  return Dump;
+}
+
+llvm::Error Replays::readMirDump(Text Dump, Position At, std::function<bool(StringRef)> Wanted,
+                                 llvm::function_ref<void(Snapshot)> Each) const {
+  // llc puts the target into each function's attributes, where one that was there already wins.
+  bool NamesCpu = StringRef(*Dump).contains("\"target-cpu\"");
+  MirText Mir{.Name = nameAt(At),
+              .Text = *Dump,
+              .IsInput = false,
+              .Cpu = NamesCpu ? "" : Llc.arguments().value("mcpu").str(),
+              .Features = llvm::join(Llc.arguments().list("mattr"), ","),
+              .Done = passes().progressAt(At),
+              .Wants = std::move(Wanted)};
+  return readMir(Mir, [&](Snapshot Code) { Each(Places->tie(std::move(Code), Dump)); });
+}
+
+llvm::Expected<Functions> Replays::readFrom(const Source &Module, Position At,
+                                            const std::function<bool(StringRef)> &Wanted) {
+  Functions Read;
+  auto Keep = [&](const Snapshot &Code) {
+    if (Wanted(Code.function().Name))
+      Read.insert({Code.function().Name, Code});
+  };
+  IrFile Ir{.Code = Input, .EveryFunction = At == passes().end()};
+  if (At == 0 && !passes().isMir(At)) {
+    llvm::Error Failure = readIrFile(Ir, Keep);
+    if (!Failure)
+      return Read;
+    // Its own llc may print it in a way that LLVM 22 does read.
+    llvm::consumeError(std::move(Failure));
+  }
+  Text Dump;
+  if (llvm::Error Failure = dump(Module, At).moveInto(Dump))
+    return Failure;
+  if (passes().isMir(At)) {
+    if (llvm::Error Failure = readMirDump(Dump, At, Wanted, Keep))
+      return Failure;
+    return Read;
+  }
+  Ir.IsInput = false;
+  if (llvm::Error Failure = Source::fromText(nameAt(At), irOfDump(*Dump)).moveInto(Ir.Code))
+    return Failure;
+  if (llvm::Error Failure =
+          readIrFile(Ir, [&](Snapshot Code) { Keep(tiedToInput(std::move(Code))); }))
+    return Failure;
+  return Read;
+}
+
+llvm::Expected<Functions> Replays::snapshots(Position At, llvm::ArrayRef<StringRef> Needed) {
+  if (Needed.empty() || !passes().isMir(At))
+    return readFrom(Compiled, At, Wants);
+  std::set<StringRef> Names(Needed.begin(), Needed.end());
+  return readFrom(Compiled, At, [&](StringRef Name) { return Names.contains(Name); });
+}
+
+std::optional<Snapshot> Replays::at(StringRef FunctionName, Position At, Company With) {
+  if (With == Company::Alone && Lone.Name != FunctionName)
+    Lone = {FunctionName.str(), cutModule(Compiled, FunctionName)};
+  bool IsAlone = With == Company::Alone && Lone.Module;
+  auto [Entry, IsNew] = (IsAlone ? Lone.Seen : OfWholeModule).try_emplace(At);
+  if (IsNew)
+    llvm::consumeError(
+        (IsAlone ? readFrom(*Lone.Module, At, [&](StringRef Name) { return Name == FunctionName; })
+                 : readFrom(Compiled, At, Wants))
+            .moveInto(Entry->second));
+  auto *Found = Entry->second.find(FunctionName);
+  return Found == Entry->second.end() ? std::nullopt : std::optional(Found->second);
+}
+
+std::optional<Snapshot> Replays::readPrinted(std::string Printed, Position At) const {
+  std::optional<Snapshot> Read;
+  llvm::consumeError(readMirDump(std::make_shared<const std::string>(std::move(Printed)), At, {},
+                                 [&](Snapshot Code) { Read = std::move(Code); }));
+  return Read;
+}
+
+std::optional<Snapshot> Replays::twinOf(const Function &F, Position At) {
+  for (Company With : {Company::Alone, Company::WholeModule}) {
+    std::optional<Snapshot> Code = at(F.Name, At, With);
+    if (Code && llvm::equal(F.Instructions, Code->function().Instructions,
+                            [](auto &A, auto &B) { return A.Op == B.Op; }))
+      return Code;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> Replays::commandFor(StringRef FunctionName, Position At) const {
+  LlcArguments Arguments = Llc.arguments();
+  // Instances are counted from the first pass, run or not, so a late start would upset the count.
+  if (Arguments.startsLate()) {
+    Arguments.set("print-after", At ? passes().passBefore(At) : "");
+    Arguments.set("filter-print-funcs", FunctionName);
+  } else if (At) {
+    Arguments.erase("stop-before");
+    Arguments.set("stop-after", passes().instanceBefore(At));
+  }
+  std::vector<std::string> Command{Llc.program()};
+  llvm::append_range(Command, Arguments.words());
+  if (Input.kind() == InputKind::Mir && !StringRef(Input.path()).ends_with(".mir"))
+    Command.emplace_back("-x=mir");
+  llvm::append_values(Command, Input.path(), "-o", Arguments.startsLate() ? "/dev/null" : "-");
+  return Command;
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,68 @@
+/// \file
+/// The history of a compile that can be run again, stopped each time where it is asked about.
+#pragma once
+
+#include "driver/pipeline/Compiler.h"
+#include "driver/pipeline/History.h"
+#include "driver/pipeline/InputPlaces.h"
+
+#include "llvm/ADT/MapVector.h"
+
+#include <map>
+
+namespace amdgpulint {
+
+/// The functions of a module at one position, in its order.
+using Functions = llvm::MapVector<llvm::StringRef, Snapshot>;
+
+class Replays final : public History {
+public:
+  /// \p Compiled is what llc is to be given for \p Input.
+  Replays(Compiler &Llc, const Source &Input, Source Compiled,
+          std::function<bool(llvm::StringRef)> Wants);
+
+  const PassList &passes() const override { return Llc.passes(); }
+  std::optional<Snapshot> at(llvm::StringRef FunctionName, Position At, Company With) override;
+  std::vector<std::string> commandFor(llvm::StringRef FunctionName, Position At) const override;
+
+  /// The wanted functions at \p At; of IR, only those that a rule has something to look at in.
+  /// Unless \p Needed is empty, the compile may leave out all others.
+  llvm::Expected<Functions> snapshots(Position At, llvm::ArrayRef<llvm::StringRef> Needed = {});
+
+  /// \name For snapshots that are read live.
+  /// @{
+  /// What findings call the text at that position.
+  std::string nameAt(Position At) const;
+  Snapshot tiedToInput(Snapshot Code) const { return Places->tie(std::move(Code)); }
+  /// Reads one function's MIR document.
+  std::optional<Snapshot> readPrinted(std::string Text, Position At) const;
+  /// The text form of \p F, which is what the function was at \p At.
+  std::optional<Snapshot> twinOf(const Function &F, Position At);
+  /// @}
+
+private:
+  using Text = std::shared_ptr<const std::string>;
+
+  llvm::Expected<Text> dump(const Source &Module, Position At);
+  llvm::Expected<Functions> readFrom(const Source &Module, Position At,
+                                     const std::function<bool(llvm::StringRef)> &Wanted);
+  llvm::Error readMirDump(Text Dump, Position At, std::function<bool(llvm::StringRef)> Wanted,
+                          llvm::function_ref<void(Snapshot)> Each) const;
+
+  Compiler &Llc;
+  const Source &Input;
+  Source Compiled;
+  std::function<bool(llvm::StringRef)> Wants;
+  std::shared_ptr<InputPlaces> Places;
+
+  /// The latest dump of `Compiled` that holds MIR. Its IR is as instruction selection saw it.
+  Text LastMirDump;
+  std::map<Position, Functions> OfWholeModule;
+  struct {
+    std::string Name;
+    std::optional<Source> Module;
+    std::map<Position, Functions> Seen;
+  } Lone;
+};
+
+} // namespace amdgpulint
