@@ -1,0 +1,150 @@
+/// \file
+/// Finds the hazards that stay until something clears them, by forward dataflow, one row at a time.
+///
+/// Lattice: two sets of registers, the primed and the armed. Meet: union. Transfer, in this order:
+/// a tripping instruction disarms what it touches, so that one fault is reported once; a cure
+/// empties a set; a primer adds what it touches to the primed; an arming instruction adds what it
+/// touches, if primed, to the armed. A step without a port touches every register.
+///
+/// Nothing is primed at the entry, and a call disarms: what other functions do is not assumed.
+#include "checkers/analysis/ForwardFlow.h"
+#include "checkers/analysis/hazard/Hazards.h"
+
+#include <bitset>
+
+namespace amdgpulint::hazard {
+namespace {
+
+/// Numbered from the start of the row's register file.
+using CellSet = std::bitset<256>;
+
+/// The primer only adds a note, and may be far away.
+constexpr unsigned PrimerSearchLimit = 500;
+
+class LatchFlow {
+public:
+  struct State {
+    CellSet Primed, Armed;
+  };
+
+  LatchFlow(const ProfiledCode &Code, const Latch &Row)
+      : F(Code.F), Profiles(Code.Profiles), Row(Row) {}
+
+  State entry() const { return {Row.Primer.AnyOf ? CellSet() : ~CellSet(), {}}; }
+
+  bool join(State &Into, const State &From) const {
+    State Old = Into;
+    Into = {Old.Primed | From.Primed, Old.Armed | From.Armed};
+    return Into.Primed != Old.Primed || Into.Armed != Old.Armed;
+  }
+
+  void step(State &S, const Instruction &I) const {
+    Classes Is = classesOf(I);
+    if (disarms(Is))
+      S.Armed.reset();
+    else if (Row.Trip.admits(Is) && S.Armed.any())
+      S.Armed &= ~touched(Row.Trip, I);
+    if (unprimes(Is))
+      S.Primed.reset();
+    if (Row.Primer.admits(Is))
+      S.Primed |= touched(Row.Primer, I, Row.PrimesPairs);
+    if (Row.Arm.admits(Is))
+      S.Armed |= S.Primed & touched(Row.Arm, I);
+  }
+
+  void report(BlockId B, State S, std::vector<Breach> &Found) const {
+    for (const Instruction &I : F.body(B)) {
+      if (Row.Trip.admits(classesOf(I)) && S.Armed.any())
+        if (CellSet Hit = S.Armed & touched(Row.Trip, I); Hit.any()) {
+          Found.push_back(explain(I, Hit));
+          // The cure that goes here ends the hazard for all registers.
+          S.Armed.reset();
+        }
+      step(S, I);
+    }
+  }
+
+private:
+  Classes classesOf(const Instruction &I) const { return Profiles[F.idOf(I)].Is; }
+  bool disarms(Classes Is) const { return Is & (Row.About.ClearedBy | Opaque); }
+  bool unprimes(Classes Is) const { return Row.UnprimedBy && Is & (Row.UnprimedBy | Opaque); }
+
+  void add(CellSet &Cells, const Step &As, const Instruction &I, const Operand &O,
+           bool Pairs) const {
+    if (!O.Reg.overlaps(Row.File) || !passes(As.Via, I, O))
+      return;
+    // In wave32 an implied VCC is only its low half, whatever the operand says.
+    Cell End = O.IsImplicit && F.Chip.isWave32() ? O.Reg.First + 1 : O.Reg.end();
+    for (Cell C = O.Reg.First; C < End; ++C)
+      if (Row.File.contains(C))
+        Cells[C - Row.File.First] = Cells[(C - Row.File.First) ^ Pairs] = true;
+  }
+
+  CellSet touched(const Step &As, const Instruction &I, bool Pairs = false) const {
+    CellSet Cells;
+    if (As.Via == Port::None)
+      return ~Cells;
+    for (const Operand &O : I.Operands)
+      add(Cells, As, I, O, Pairs);
+    return Cells;
+  }
+
+  const Operand *operandIn(const CellSet &Wanted, const Step &As, const Instruction &I) const {
+    for (const Operand &O : I.Operands) {
+      CellSet Cells;
+      add(Cells, As, I, O, false);
+      if ((Cells & Wanted).any())
+        return &O;
+    }
+    return nullptr;
+  }
+
+  bool takes(const Step &As, const Instruction &I, const CellSet &Wanted, bool Pairs) const {
+    return As.admits(classesOf(I)) && (touched(As, I, Pairs) & Wanted).any();
+  }
+
+  Breach explain(const Instruction &Trip, const CellSet &Hit) const {
+    Breach Result{&Row.About, shortestPathTo(F, F.idOf(Trip), [&](const Instruction &I) {
+                    return takes(Row.Arm, I, Hit, false) ? Search::Found
+                           : disarms(classesOf(I))       ? Search::DeadEnd
+                                                         : Search::Continue;
+                  })};
+    const Instruction &Arm = F[Result.Path.front()];
+    CellSet Shared = Hit & touched(Row.Arm, Arm);
+    Result.Produced = operandIn(Shared, Row.Arm, Arm);
+    Result.Consumed = operandIn(Shared, Row.Trip, Trip);
+    if (Row.Primer.AnyOf)
+      Result.Primer = primerOf(Arm, Shared);
+    return Result;
+  }
+
+  std::optional<InstrId> primerOf(const Instruction &Arm, const CellSet &Cells) const {
+    unsigned Visited = 0;
+    CodePath Path = shortestPathTo(F, F.idOf(Arm), [&](const Instruction &I) {
+      if (takes(Row.Primer, I, Cells, Row.PrimesPairs))
+        return Search::Found;
+      return unprimes(classesOf(I)) || ++Visited > PrimerSearchLimit ? Search::DeadEnd
+                                                                     : Search::Continue;
+    });
+    return Path.empty() ? std::nullopt : std::optional(Path.front());
+  }
+
+  const Function &F;
+  llvm::ArrayRef<Profile> Profiles;
+  const Latch &Row;
+};
+
+} // namespace
+
+void findTrippedLatches(const ProfiledCode &Code, std::vector<Breach> &Found) {
+  for (const Latch &Row : rdnaLatches()) {
+    if (!Code.has(Row.Arm) || !Code.has(Row.Trip) || !Row.About.existsOn(Code.F.Chip))
+      continue;
+    LatchFlow Rules(Code, Row);
+    ForwardFlow<LatchFlow> Solution(Code.F, Rules);
+    for (BlockId B : Code.F.Order)
+      Rules.report(B, *Solution.atStartOf(B), Found);
+  }
+}
+
+} // namespace amdgpulint::hazard

@@ -1,0 +1,277 @@
+#include "checkers/model/hazard/Classes.h"
+
+#include "checkers/model/Wait.h"
+#include "checkers/model/hazard/Hazard.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint::hazard {
+namespace {
+
+/// Not classes, but which operands to look at.
+enum : Classes {
+  DependencyWait = 1ULL << 61,
+  ByteSelect = 1ULL << 62,
+  HalfSelect = 1ULL << 63,
+};
+
+constexpr std::pair<Classes, StringRef> ByName[] = {
+    {Trans, "V_COS_* V_SIN_* V_EXP_* V_LOG_* V_RCP_* V_RSQ_* V_SQRT_* V_TANH_* V_S_*"},
+    {Dot, "V_DOT*"},
+    {DivFmas, "V_DIV_FMAS_*"},
+    {FmaF64, "V_FMA_F64 V_FMAC_F64"},
+    {Shift64, "V_LSHLREV_B64 V_LSHRREV_B64 V_ASHRREV_I64"},
+    {Cmpx, "V_CMPX_*"},
+    {ReadLane, "V_READLANE_B32 V_READFIRSTLANE_B32"},
+    {WriteLane, "V_WRITELANE_B32"},
+    {Permlane, "V_PERMLANE*"},
+    {MaskReader, "V_CNDMASK_* V_DIV_FMAS_* V_ADDC_* V_SUBB* *_CO_CI_U32"},
+    {PartialWrite, "V_CVT_SCALEF32_PK_FP4_* V_CVT_SCALEF32_SR_PK_FP4_*"},
+    {ByteSelect, "*_SR_FP8_* *_SR_BF8_*"},
+    {AccRead, "V_ACCVGPR_READ_B32"},
+    {AccWrite, "V_ACCVGPR_WRITE_B32"},
+    {Wmma, "V_WMMA_* V_SWMMAC_*"},
+    {SetReg, "S_SETREG_*"},
+    {GetReg, "S_GETREG_*"},
+    {Rfe, "S_RFE_*"},
+    {DenormMode, "S_DENORM_MODE"},
+    {DependencyWait, "S_WAITCNT_DEPCTR S_WAIT_ALU"},
+    {SendsM0, "S_SENDMSG S_SENDMSGHALT S_TTRACEDATA DS_GWS_* DS_ORDERED_COUNT"},
+    {IndexesByM0, "S_MOVREL* V_INTERP_* DS_READ_ADDTID_* DS_WRITE_ADDTID_*"},
+    {FloatAtomic,
+     "*_ATOMIC_FCMPSWAP* *_ATOMIC_FMIN* *_ATOMIC_FMAX* *_ATOMIC_MIN_F* *_ATOMIC_MAX_F* "
+     "*_ATOMIC_ADD_F* *_ATOMIC_PK_ADD_*"},
+};
+
+/// The SOPP encoding of gfx10, and the few others that the scalar ALU never sees.
+constexpr StringRef UnissuedSalu =
+    "S_NOP S_WAIT* S_BRANCH S_CBRANCH_* S_BARRIER S_CLAUSE S_CODE_END *PERFLEVEL S_DENORM_MODE "
+    "S_ROUND_MODE S_ENDPGM* S_ICACHE_INV S_INST_PREFETCH S_SENDMSG* S_SETHALT S_SETKILL S_SETPRIO "
+    "S_SLEEP S_TRAP S_TTRACEDATA* S_WAKEUP S_SETVSKIP S_VERSION";
+
+/// Passes of an MFMA, measured on the hazard recognizer of LLVM 22. The first match decides.
+struct PassRow {
+  StringRef Patterns;
+  uint8_t Gfx908, Gfx942, Gfx950;
+};
+constexpr PassRow PassRows[] = {
+    {"*_4X4X4F64", 4, 4, 4},
+    {"*_16X16X4F64", 8, 8, 16},
+    {"*_4X4X*", 2, 2, 2},
+    {"*_16X16X1F32 *_16X16X4*", 8, 8, 8},
+    {"*_16X16X*", 8, 4, 4},
+    {"*_32X32X4XF32", 16, 8, 8},
+    {"*_32X32X1F32 *_32X32X2F32 *_32X32X4*", 16, 16, 16},
+    {"*_32X32X*", 16, 8, 8},
+};
+
+struct OpcodeFacts {
+  Classes Is = 0;
+  const PassRow *Passes = nullptr;
+  /// An MFMA that is given the formats of its inputs as operands.
+  bool MixedFormats = false;
+};
+
+Classes classOfUnit(const Opcode &Op) {
+  switch (Op.RunsOn) {
+  case Unit::Valu:
+    return Op.matches("V_NOP") ? Valu : Valu | IssuedValu;
+  case Unit::Salu:
+    return Op.matches(UnissuedSalu) ? Salu : Salu | IssuedSalu;
+  case Unit::Smem:
+    return Smem;
+  case Unit::Buffer:
+  case Unit::Image:
+    return BufferOrImage;
+  case Unit::Global:
+  case Unit::Scratch:
+    return GlobalOrScratch;
+  case Unit::Flat:
+    return GenericFlat;
+  case Unit::Lds:
+    return Ds;
+  case Unit::LdsParam:
+    return ParamLoad;
+  case Unit::Export:
+    return Export;
+  default:
+    return 0;
+  }
+}
+
+constexpr Classes when(bool Holds, Classes Is) { return Holds ? Is : 0; }
+
+/// `IMAGE_SAMPLE_V4_V6_nsa` has 6 addresses. One is in the first 8 bytes, and 4 in each word more.
+bool isLongImage(const Opcode &Op) {
+  unsigned Addresses = 0;
+  return Op.is(Unit::Image) && Op.Name.contains("_nsa") &&
+         llvm::to_integer(Op.Stem.rsplit("_V").second, Addresses) && Addresses >= 6;
+}
+
+OpcodeFacts describe(const Opcode &Op) {
+  OpcodeFacts Facts{classOfUnit(Op)};
+  for (auto [Is, Patterns] : ByName)
+    Facts.Is |= when(Op.matches(Patterns), Is);
+  bool Leaves = Op.is(Role::TailCall) || Op.is(Role::Return);
+  // In packed operations the same modifier bit picks a half of the source.
+  bool HasHalves = Op.is(Unit::Valu) && !Op.has(Trait::Dpp) && !Op.has(Trait::Sdwa) &&
+                   !Op.has(Trait::Matrix) && !Op.matches("V_PK_* V_DOT* *_MIX*");
+  Facts.Is |= when(Op.isBranch(), Branch) | when(Op.is(Role::Call), CallOrReturn | Opaque) |
+              when(Leaves, CallOrReturn) | when(Op.has(Trait::Dpp), Dpp) |
+              when(Op.has(Trait::LdsDma), IndexesByM0) | when(isLongImage(Op), LongImage) |
+              when(HasHalves, HalfSelect);
+
+  const PassRow *Row = llvm::find_if(PassRows, [&](auto &R) { return Op.matches(R.Patterns); });
+  if (Op.matches("V_MFMA_* V_SMFMAC_*") && Row != std::end(PassRows)) {
+    Facts.Passes = Row;
+    Facts.MixedFormats = Op.matches("*_F8F6F4");
+    Facts.Is |= Op.matches("*F64")                   ? MfmaF64
+                : Op.matches("*X1F32 *X2F32 *X4F32") ? MfmaF32
+                                                     : MfmaXdl;
+  }
+  return Facts;
+}
+
+unsigned passesOf(const Instruction &I, const OpcodeFacts &Facts, Chips Family) {
+  unsigned Passes = Family & Gfx950   ? Facts.Passes->Gfx950
+                    : Family & Gfx942 ? Facts.Passes->Gfx942
+                                      : Facts.Passes->Gfx908;
+  // Formats 0 and 1 have 8 bits; the others have 6 or 4, and take half as long.
+  bool HasWideInput = Facts.MixedFormats && (immediateAt(I, 3) < 2 || immediateAt(I, 4) < 2);
+  return HasWideInput ? 2 * Passes : Passes;
+}
+
+bool writesPart(const Instruction &I, Classes Is) {
+  if (I.has(Trait::Sdwa)) {
+    // The list ends with dst_sel, dst_unused and a selector for each source. The shortest forms
+    // have no dst_sel.
+    constexpr int64_t WholeDword = 6;
+    size_t Count = I.sources().size();
+    return Count >= 6 && immediateAt(I, Count >= 9 ? -4 : -3).value_or(WholeDword) != WholeDword;
+  }
+  // Only an instruction with source modifiers is this long and starts with an immediate.
+  if (!(Is & HalfSelect) || !(immediateAt(I, 0).value_or(0) & 8 ||
+                              (Is & ByteSelect && immediateAt(I, 4).value_or(0) & 4)))
+    return false;
+  return I.sources().size() >= 5;
+}
+
+Classes classesOfAlu(const Instruction &I, Classes Is) {
+  Classes Found = 0;
+  bool IsValu = Is & Valu;
+  for (const Operand &O : I.Operands) {
+    if (!O.Reg.isScalar())
+      continue;
+    if (O.IsDef && IsValu && O.Reg.overlaps(Scalars) && passes(Port::Write, I, O))
+      Found |= ValuWritesScalar | when(O.Reg.overlaps(Exec), ValuWritesExec);
+    else if (O.Reg.overlaps(SgprsAndVcc) && passes(Port::Read, I, O))
+      Found |= IsValu ? ValuReadsSgprOrVcc : O.Reg.overlaps(Vcc) ? SaluReadsVcc : SaluReadsSgpr;
+    else if (O.Reg.contains(cell::LdsDirect))
+      Found |= IndexesByM0;
+  }
+  return Found;
+}
+
+Classes classesOfVmem(const Instruction &I) {
+  llvm::ArrayRef<Operand> Sources = I.sources();
+  Classes Found =
+      when(!I.is(Unit::Image) && (I.has(Trait::Store) || I.has(Trait::Atomic)) &&
+               llvm::any_of(Sources, [&](auto &O) { return passes(Port::WideData, I, O); }),
+           WideStore);
+  // The descriptor is followed by the scalar offset and then the constant one.
+  Sources = Sources.drop_until([](const Operand &O) { return O.Reg.isScalar(); });
+  if (I.is(Unit::Buffer) && Sources.size() >= 3)
+    Found |= when(Sources[1].Reg.Count, SgprOffset) | when(Sources[2].Value & 6, SkewedOffset);
+  return Found;
+}
+
+bool usesGds(const Instruction &I) { return immediateAt(I, -1).value_or(0) && immediateAt(I, -2); }
+
+Classes classesOfCounterWait(const Instruction &I, const Target &Chip) {
+  Wait For = Wait::of(I, Chip);
+  bool Idle = For.drains(Counter::Load) && For.drains(Counter::Export) && For.drains(Counter::Ds);
+  return CounterWait | when(For.drains(Counter::Ds), LgkmcntZero) |
+         when(For.drains(Counter::Store), VscntZero) | when(Idle, VmVsrc);
+}
+
+Classes classesOfDependencyWait(const Instruction &I) {
+  Classes Found = 0;
+  for (const DependencyCounter &Field : DependencyCounters)
+    Found |= when(!(immediateAt(I, 0).value_or(-1) & Field.Bits), Field.Drained);
+  return Found;
+}
+
+unsigned waitStatesOfNop(int64_t Count) {
+  return std::clamp<int64_t>(Count, 0, Profile::Plenty - 1) + 1;
+}
+
+/// An instruction is a wait state. A directive or a count that is not a number may be any amount.
+unsigned waitStatesOfText(StringRef Text) {
+  unsigned Total = 0;
+  for (StringRef Line : llvm::split(Text, '\n')) {
+    Line = Line.split(';').first.split("//").first.trim();
+    int64_t Count = 0;
+    if (Line.empty() || Line.starts_with("#") || Line.ends_with(":"))
+      continue;
+    if (Line.consume_front("s_nop"))
+      Total += Line.trim().getAsInteger(0, Count) ? Profile::Plenty : waitStatesOfNop(Count);
+    else
+      Total += llvm::isAlpha(Line[0]) && Line.contains('_') ? 1 : Profile::Plenty;
+  }
+  return std::min(Total, Profile::Plenty);
+}
+
+Profile profileOfInlineAsm(const Instruction &I, const Function &F) {
+  const Operand *Text = I.find(Operand::Kind::Symbol);
+  uint8_t WaitStates = Text ? waitStatesOfText(F.Symbols[Text->Value]) : Profile::Plenty;
+  return {when(WaitStates, Opaque), WaitStates};
+}
+
+} // namespace
+
+std::optional<int64_t> immediateAt(const Instruction &I, int Index) {
+  llvm::ArrayRef<Operand> Sources = I.sources();
+  size_t At = Index < 0 ? Sources.size() + Index : Index;
+  return At < Sources.size() && Sources[At].isImmediate() ? std::optional(Sources[At].Value)
+                                                          : std::nullopt;
+}
+
+unsigned valusLeftInFlight(const Instruction &Load, const Target &Chip) {
+  return immediateAt(Load, Chip.Major >= 12 ? -2 : -1).value_or(0) & 15;
+}
+
+Profile Profile::of(const Instruction &I, const Function &F) {
+  static const OpcodeTable<OpcodeFacts> Known(describe);
+  if (I.is(Unit::Meta))
+    return {};
+  if (I.is(Unit::InlineAsm))
+    return profileOfInlineAsm(I, F);
+  const OpcodeFacts &Facts = Known[*I.Op];
+  Profile P{Facts.Is, 1};
+  if (I.is(Role::Nop))
+    P.WaitStates = waitStatesOfNop(immediateAt(I, 0).value_or(Plenty));
+  else if (I.is(Role::Wait))
+    P.Is |= classesOfCounterWait(I, F.Chip);
+  else if (P.Is & DependencyWait)
+    P.Is |= classesOfDependencyWait(I);
+  else if (P.Is & Valu)
+    P.Is |= classesOfAlu(I, P.Is) | when(writesPart(I, P.Is), PartialWrite);
+  else if (P.Is & Salu)
+    P.Is |= classesOfAlu(I, P.Is) | when(F.isReturn(I), CallOrReturn);
+  else if (P.Is & Vmem)
+    P.Is |= classesOfVmem(I);
+  else if (P.Is & Ds)
+    P.Is |= when(usesGds(I), SendsM0);
+  else if (P.Is & ParamLoad)
+    P.Is |= when(!valusLeftInFlight(I, F.Chip), VaVdst) |
+            when(F.Chip.Major >= 12 && immediateAt(I, -1) == 0, VmVsrc);
+  if (Facts.Passes)
+    P.Passes = passesOf(I, Facts, familyOf(F.Chip));
+  if (I.is(Role::Call))
+    P.WaitStates = Plenty;
+  return P;
+}
+
+} // namespace amdgpulint::hazard

@@ -1,0 +1,181 @@
+/// \file
+/// The terms in which a hazard is written down: who does what to which register, and the cure.
+#pragma once
+
+#include "checkers/model/hazard/Classes.h"
+
+#include <array>
+
+namespace amdgpulint::hazard {
+
+/// A set of the families below. The chips of one family have the same hazards.
+using Chips = unsigned;
+
+enum : Chips {
+  Gfx8 = 1 << 0,
+  Gfx900 = 1 << 1,
+  Gfx908 = 1 << 2,
+  Gfx90a = 1 << 3,
+  Gfx942 = 1 << 4,
+  Gfx950 = 1 << 5,
+  Gfx101x = 1 << 6,
+  Gfx103x = 1 << 7,
+  Gfx110x = 1 << 8,
+  Gfx115x = 1 << 9,
+  Gfx120x = 1 << 10,
+  /// With a family: only in that mode.
+  Wave64Only = 1 << 11,
+
+  Gfx942Up = Gfx942 | Gfx950,
+  Gfx90aUp = Gfx90a | Gfx942Up,
+  Gfx9 = Gfx900 | Gfx908 | Gfx90aUp,
+  Gfx11 = Gfx110x | Gfx115x,
+};
+
+/// 0 for a chip whose hazards we do not know.
+Chips familyOf(const Target &Chip);
+
+/// Whether \p Chip may run a memory instruction again after a page fault.
+bool mayReplay(const Target &Chip);
+
+/// The operands through which an instruction takes part in a hazard.
+enum class Port : uint8_t {
+  None, ///< It takes part whatever its operands are.
+  Read,
+  /// Also the EXEC that every vector instruction reads.
+  ReadOrMask,
+  Write,
+  /// Leaves out a VCC or EXEC that the opcode implies.
+  NamedWrite,
+  ReadOrWrite,
+  /// Leaves out the old value of the destination.
+  DppSource,
+  LaneSelect,
+  LaneMask,
+  WideData,
+  /// A and B of a matrix instruction, with any index or scale.
+  Factor,
+  /// C of a matrix instruction, or the sum of a dot product.
+  Accumulator,
+};
+
+/// \p O must be an element of `I.Operands`.
+bool passes(Port Via, const Instruction &I, const Operand &O);
+
+/// No source says that a hazard reaches from one half of a VGPR to the other.
+inline bool shareBits(Register A, Register B) {
+  return A.overlaps(B) && (A.Part == B.Part || A.Part == Half::Both || B.Part == Half::Both);
+}
+
+inline constexpr Register Sgprs{cell::Sgpr, cell::Vcc};
+inline constexpr Register Vcc{cell::Vcc, 2};
+inline constexpr Register SgprsAndVcc{cell::Sgpr, cell::Ttmp};
+inline constexpr Register M0{cell::M0, 1};
+inline constexpr Register Exec{cell::Exec, 2};
+inline constexpr Register Scalars{cell::Sgpr, cell::FlatScratch};
+inline constexpr Register Vgprs{cell::Vgpr, 256};
+inline constexpr Register Vectors{cell::Vgpr, cell::PhysicalEnd - cell::Vgpr};
+
+/// One instruction of a hazard.
+struct Step {
+  Classes AnyOf = 0;
+  Port Via = Port::None;
+  Classes NoneOf = 0;
+
+  bool admits(Classes Is) const { return Is & AnyOf && !(Is & NoneOf); }
+};
+
+/// What a repair puts before the last instruction of a hazard.
+enum class Cure : uint8_t {
+  None,
+  WaitStates,
+  /// `s_waitcnt_depctr`, for the counter that the hazard lists among what clears it.
+  DependencyWait,
+  StoreWait,
+  ScalarMove,
+  VectorMove,
+  VectorNop,
+  ExportPause,
+};
+
+/// What all kinds of hazard have.
+struct Hazard {
+  Chips On;
+  /// A sentence without its full stop; `{0}` is the register.
+  llvm::StringRef Trigger;
+  Cure CuredBy = Cure::WaitStates;
+  Classes ClearedBy = 0;
+  /// If set, the hazard is only suspected, and this is what could not be proved.
+  llvm::StringRef Doubt;
+  /// llc's name for the pass that should have cured it.
+  llvm::StringRef Pass = "post-RA-hazard-rec";
+
+  bool existsOn(const Target &Chip) const {
+    return On & familyOf(Chip) && !(On & Wave64Only && Chip.isWave32());
+  }
+};
+
+/// A producer and a consumer that have been found close together.
+struct Encounter {
+  const Function &F;
+  llvm::ArrayRef<Profile> Profiles;
+  /// From the producer to the consumer, both included.
+  llvm::ArrayRef<InstrId> Path;
+  /// The operands that overlap; null for `Port::None`.
+  const Operand *Produced, *Consumed;
+  unsigned Has;
+
+  const Instruction &producer() const { return F[Path.front()]; }
+  const Instruction &consumer() const { return F[Path.back()]; }
+  bool sameOperation() const { return producer().Op->Stem == consumer().Op->Stem; }
+  llvm::ArrayRef<InstrId> between() const { return Path.drop_front().drop_back(); }
+  unsigned countBetween(Classes Any) const {
+    return llvm::count_if(between(), [&](InstrId I) { return Profiles[I].Is & Any; });
+  }
+};
+
+/// A distance, which may depend on whether the producer takes 2, 4, 8 or 16 passes.
+struct Distance {
+  std::array<uint8_t, 4> ByPasses;
+
+  constexpr Distance(uint8_t Any) : ByPasses{Any, Any, Any, Any} {}
+  constexpr Distance(uint8_t P2, uint8_t P4, uint8_t P8, uint8_t P16) : ByPasses{P2, P4, P8, P16} {}
+  unsigned after(const Profile &Producer) const {
+    return ByPasses[llvm::Log2_32(std::max<unsigned>(Producer.Passes, 2)) - 1];
+  }
+};
+
+/// A hazard that passes with distance.
+struct Window {
+  Hazard About;
+  Step Producer, Consumer;
+  /// Where their operands must overlap, unless a port is `None`.
+  Register File;
+  Distance Needs;
+  /// A further condition.
+  bool (*Only)(const Encounter &) = nullptr;
+  /// The distance is counted in instructions of these classes; if there is none, in wait states.
+  Classes CountedIn = 0;
+  /// A later one of these with the producer's register at the same port takes its place.
+  Classes ReplacedBy = 0;
+};
+
+/// A hazard that stays until something clears it. Its steps all touch one register.
+struct Latch {
+  Hazard About;
+  /// If there is one, only a register that it touched earlier can be armed.
+  Step Primer;
+  Step Arm, Trip;
+  /// At most 256 cells.
+  Register File;
+  Classes UnprimedBy = 0;
+  /// The primer affects both registers of an aligned pair.
+  bool PrimesPairs = false;
+};
+
+llvm::ArrayRef<Window> waitStateWindows();
+llvm::ArrayRef<Window> matrixWindows();
+llvm::ArrayRef<Window> rdnaWindows();
+llvm::ArrayRef<Latch> rdnaLatches();
+
+} // namespace amdgpulint::hazard
