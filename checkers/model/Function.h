@@ -50,8 +50,10 @@ struct Progress {
   bool Frame = false;
   bool Waits = false;
   bool WaitStates = false;
+  /// The waits of fences and atomics, which come before the others and may still be soft.
+  bool Fences = false;
 
-  static Progress complete() { return {true, true, true}; }
+  static Progress complete() { return {true, true, true, true}; }
 };
 
 struct Function {
@@ -60,6 +62,10 @@ struct Function {
   Form WrittenAs = Form::Mir;
   Convention CalledAs = Convention::Unknown;
   Progress Done;
+  /// It is known that no generic address of its own lies in scratch.
+  bool FlatAvoidsScratch = false;
+  /// False if the IR that it was made from is known to have no fence.
+  bool MayHaveHadFences = true;
 
   std::vector<Block> Blocks;
   /// In layout order. Bundles are flattened, without their headers.

@@ -5,6 +5,7 @@
 
 #include "checkers/model/Opcode.h"
 #include "checkers/model/Register.h"
+#include "checkers/model/Synchronization.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
@@ -49,6 +50,12 @@ struct Operand {
 /// LLVM's AMDGPU address spaces.
 enum class AddressSpace : uint8_t { Generic, Global, Region, Local, Constant, Private };
 
+/// Whether a memory operand in the address space of that number may be in LDS.
+inline bool mayBeLds(unsigned Space) {
+  return Space == static_cast<unsigned>(AddressSpace::Generic) ||
+         Space == static_cast<unsigned>(AddressSpace::Local);
+}
+
 struct Instruction {
   const Opcode *Op = nullptr;
   llvm::ArrayRef<Operand> Operands;
@@ -57,6 +64,14 @@ struct Instruction {
   uint32_t Origin = 0;
   /// Bit N is set if a memory operand names address space N; 0 if there is none, as in a binary.
   uint16_t AddressSpaces = 0;
+  /// The `!alias.scope` of its operand in LDS or generic memory, numbered from `FirstAliasScope`
+  /// within the function.
+  uint16_t AliasScope = NoAliasFacts;
+  /// Of a fence, or of an atomic memory operand.
+  Synchronization Sync;
+
+  /// `OtherAliasFacts` stands for `!tbaa` or `!noalias` without a scope.
+  static constexpr uint16_t NoAliasFacts = 0, OtherAliasFacts = 1, FirstAliasScope = 2;
 
   template <typename RoleOrUnit> bool is(RoleOrUnit What) const { return Op->is(What); }
   bool has(Trait T) const { return Op->has(T); }

@@ -91,7 +91,8 @@ Progress PassList::progressAt(Position At) const {
   auto HasRun = [&](StringRef Pass) { return lastAfter(Pass, At).has_value(); };
   return {.Frame = HasRun("prologepilog") || HasRun("prolog-epilog"),
           .Waits = HasRun("si-insert-waitcnts"),
-          .WaitStates = HasRun("post-RA-hazard-rec")};
+          .WaitStates = HasRun("post-RA-hazard-rec"),
+          .Fences = HasRun("si-memory-legalizer")};
 }
 
 } // namespace amdgpulint

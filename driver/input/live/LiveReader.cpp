@@ -6,6 +6,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/Intrinsics.h"
+#include "llvm/IR/MemoryModelRelaxationAnnotations.h"
 
 using llvm::MachineOperand;
 
@@ -27,12 +28,38 @@ Convention conventionOf(llvm::CallingConv::ID Id) {
   return llvm::isCallableCC(Id) ? Convention::Callable : Convention::Entry;
 }
 
-uint16_t addressSpacesOf(const llvm::MachineInstr &Live) {
-  uint16_t Spaces = 0;
-  for (const llvm::MachineMemOperand *Access : Live.memoperands())
-    if (unsigned Space = Access->getAddrSpace(); Space < 16)
-      Spaces |= 1 << Space;
-  return Spaces;
+/// Numbers the alias scopes of one function in order of first use.
+using AliasScopes = llvm::DenseMap<const llvm::MDNode *, uint16_t>;
+
+void setScope(const llvm::MachineInstr &Live, llvm::SyncScope::ID Id, Synchronization &Into) {
+  Into.setScope(Live.getMF()->getFunction().getContext().getSyncScopeName(Id).value_or("unknown"));
+}
+
+void readMemoryOperands(const llvm::MachineInstr &Live, AliasScopes &Scopes, Instruction &Into) {
+  for (const llvm::MachineMemOperand *Access : Live.memoperands()) {
+    unsigned Space = Access->getAddrSpace();
+    Into.AddressSpaces |= Space < 16 ? 1 << Space : 0;
+    if (Access->isAtomic()) {
+      Into.Sync.addOrdering(llvm::toIRString(Access->getMergedOrdering()));
+      setScope(Live, Access->getSyncScopeID(), Into.Sync);
+    }
+    llvm::AAMDNodes Facts = mayBeLds(Space) ? Access->getAAInfo() : llvm::AAMDNodes();
+    if (Facts.Scope)
+      Into.AliasScope =
+          Scopes.try_emplace(Facts.Scope, Instruction::FirstAliasScope + Scopes.size())
+              .first->second;
+    else if (Facts.TBAA || Facts.NoAlias || Facts.NoAliasAddrSpace)
+      Into.AliasScope = std::max(Into.AliasScope, Instruction::OtherAliasFacts);
+  }
+}
+
+void readFence(const llvm::MachineInstr &Live, Instruction &Into) {
+  if (Into.Operands.size() < 2 || !llvm::isValidAtomicOrdering(Into.Operands[0].Value))
+    return;
+  Into.Sync.addOrdering(llvm::toIRString(llvm::AtomicOrdering(Into.Operands[0].Value)));
+  setScope(Live, Into.Operands[1].Value, Into.Sync);
+  for (auto [Prefix, Suffix] : llvm::MMRAMetadata(Live.getMMRAMetadata()))
+    Into.Sync.addTag(Prefix, Suffix);
 }
 
 Operand immediate(const llvm::APInt &Bits) {
@@ -120,6 +147,8 @@ Function LiveReader::read(const llvm::MachineFunction &Live,
   F.Name = Live.getName();
   F.Chip = Target::named(Chip.getCPU(), Chip.getFeatureString());
   F.CalledAs = conventionOf(Live.getFunction().getCallingConv());
+  F.FlatAvoidsScratch = Live.getFunction().hasFnAttribute("amdgpu-no-flat-scratch-init");
+  AliasScopes Scopes;
 
   BlockOfNumber.resize(Live.getNumBlockIDs());
   for (auto [Id, LiveBlock] : llvm::enumerate(Live))
@@ -140,10 +169,12 @@ Function LiveReader::read(const llvm::MachineFunction &Live,
         Operands[Index] = operand(Each, F);
       const Opcode &Op = remember(Opcodes, I.getOpcode(),
                                   [&] { return &Opcode::named(Names.getName(I.getOpcode())); });
-      F.append({.Op = &Op,
-                .Operands = {Operands, I.getNumOperands()},
-                .Origin = static_cast<uint32_t>(F.Instructions.size()),
-                .AddressSpaces = addressSpacesOf(I)});
+      Instruction &Read = F.append({.Op = &Op,
+                                    .Operands = {Operands, I.getNumOperands()},
+                                    .Origin = static_cast<uint32_t>(F.Instructions.size())});
+      readMemoryOperands(I, Scopes, Read);
+      if (Op.is(Role::Fence))
+        readFence(I, Read);
       Locations.push_back(I.getDebugLoc().get());
     }
   }

@@ -31,7 +31,7 @@ std::string definedName(StringRef Definition) {
 
 } // namespace
 
-EmbeddedIr::EmbeddedIr(StringRef Text) {
+EmbeddedIr::EmbeddedIr(StringRef Text) : Text(Text) {
   for (StringRef Line : llvm::split(Text, '\n')) {
     Line = Line.ltrim();
     if (Line.starts_with("define "))
@@ -60,8 +60,29 @@ StringRef EmbeddedIr::attributeOf(StringRef FunctionName, StringRef Key) const {
   StringRef Header = Definitions.lookup(FunctionName);
   if (StringRef Value = quotedValue(Header, Key); !Value.empty())
     return Value;
-  StringRef Group = Header.substr(Header.rfind('#')).take_until(llvm::isSpace);
-  return quotedValue(AttributeGroups.lookup(Group), Key);
+  return quotedValue(attributeGroupOf(FunctionName), Key);
+}
+
+bool EmbeddedIr::hasAttribute(StringRef FunctionName, StringRef Key) const {
+  std::string Quoted = ("\"" + Key + "\"").str();
+  return Definitions.lookup(FunctionName).contains(Quoted) ||
+         attributeGroupOf(FunctionName).contains(Quoted);
+}
+
+StringRef EmbeddedIr::attributeGroupOf(StringRef FunctionName) const {
+  StringRef Header = Definitions.lookup(FunctionName);
+  return AttributeGroups.lookup(Header.substr(Header.rfind('#')).take_until(llvm::isSpace));
+}
+
+StringRef EmbeddedIr::bodyOf(StringRef FunctionName) const {
+  StringRef Header = Definitions.lookup(FunctionName);
+  if (Header.empty())
+    return "";
+  StringRef Rest = Text.substr(Header.data() - Text.data());
+  for (StringRef Line : llvm::split(Rest, '\n'))
+    if (Line.ends_with("}") && (Line.ltrim() == "}" || Line.data() == Header.data()))
+      return Rest.take_front(Line.end() - Rest.begin());
+  return Rest;
 }
 
 StringRef EmbeddedIr::node(StringRef Reference) const {

@@ -19,13 +19,18 @@ public:
   Convention conventionOf(llvm::StringRef FunctionName) const;
   /// The value of a string attribute, such as `target-cpu`; empty if the function has none.
   llvm::StringRef attributeOf(llvm::StringRef FunctionName, llvm::StringRef Key) const;
+  bool hasAttribute(llvm::StringRef FunctionName, llvm::StringRef Key) const;
+  /// From `define` to the closing brace; empty if the function is not defined.
+  llvm::StringRef bodyOf(llvm::StringRef FunctionName) const;
+  /// The line that defines `!9`; a node that is written in place is its own text.
+  llvm::StringRef node(llvm::StringRef Reference) const;
   /// For `!9` or `!DILocation(...)`.
   std::optional<Region> sourceOf(llvm::StringRef DebugLocation) const;
 
 private:
-  llvm::StringRef node(llvm::StringRef Reference) const;
+  llvm::StringRef attributeGroupOf(llvm::StringRef FunctionName) const;
 
-  llvm::StringRef Triple;
+  llvm::StringRef Text, Triple;
   /// Whole lines, by function name, by `#0`, and by `!0`.
   llvm::StringMap<llvm::StringRef> Definitions, AttributeGroups, Metadata;
 };

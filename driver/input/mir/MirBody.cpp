@@ -1,22 +1,13 @@
 #include "driver/input/mir/MirBody.h"
 
+#include "driver/input/mir/MirMemory.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
 
 namespace amdgpulint {
 namespace {
-
-uint16_t addressSpacesOf(StringRef Memory) {
-  uint16_t Spaces = 0;
-  for (StringRef Access : llvm::split(Memory, "), (")) {
-    // The generic address space is not spelled out.
-    unsigned Space = 0;
-    Access.rsplit(", addrspace ").second.consumeInteger(10, Space);
-    Spaces |= Access.empty() || Space >= 16 ? 0 : 1 << Space;
-  }
-  return Spaces;
-}
 
 bool fallsThrough(llvm::ArrayRef<Instruction> Body) {
   auto Code = llvm::reverse(Body);
@@ -97,10 +88,10 @@ private:
       if (auto Failure = Operands.read(Text, Index < Parts.Results, Read[Index]))
         return Failure;
     Unresolved.push_back(Read);
-    F.append({.Op = &Opcode::named(Parts.Opcode),
-              .Operands = Read,
-              .Origin = static_cast<uint32_t>(Line.data() - Body.data()),
-              .AddressSpaces = addressSpacesOf(Parts.Memory)});
+    Memory.read(Parts.Memory,
+                F.append({.Op = &Opcode::named(Parts.Opcode),
+                          .Operands = Read,
+                          .Origin = static_cast<uint32_t>(Line.data() - Body.data())}));
     return std::nullopt;
   }
 
@@ -138,6 +129,7 @@ private:
   MirOperandReader &Operands;
   Function &F;
   InstructionSyntax Parts;
+  MirMemoryReader Memory;
   llvm::DenseMap<uint64_t, BlockId> BlockOfNumber;
   std::vector<Successors> Listed;
   std::vector<llvm::MutableArrayRef<Operand>> Unresolved;

@@ -3,6 +3,7 @@
 #include "driver/input/mir/MirBody.h"
 #include "driver/input/mir/MirGuesses.h"
 #include "driver/input/mir/MirListing.h"
+#include "driver/input/mir/MirMemory.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -123,6 +124,8 @@ private:
       Operands.declare(Id, ClassName);
     if (std::optional<SyntaxError> Failure = readMirBody(Doc.Body, Operands, F))
       return fail(*Failure);
+    readFences(Doc.Body, *Ir, F);
+    F.FlatAvoidsScratch = Ir->hasAttribute(F.Name, "amdgpu-no-flat-scratch-init");
     F.CalledAs = conventionOf(Doc, F);
     F.Done = Mir.Done ? *Mir.Done : progressShownBy(F);
     F.Chip = Target::named(Mir.Cpu.empty() ? Ir->attributeOf(F.Name, "target-cpu") : Mir.Cpu,

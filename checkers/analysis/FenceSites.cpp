@@ -1,0 +1,66 @@
+#include "checkers/analysis/FenceSites.h"
+
+#include "checkers/model/MemoryEvent.h"
+
+namespace amdgpulint {
+namespace {
+
+std::vector<InstrId> landmarksOf(const Function &F) {
+  std::vector<InstrId> Landmarks;
+  for (const Instruction &I : F.Instructions)
+    if (accessesSharedMemory(I) || MemoryTraits::of(*I.Op).IsBarrier || I.is(Unit::InlineAsm) ||
+        I.is(Role::Call) || I.is(Role::TailCall))
+      Landmarks.push_back(F.idOf(I));
+  return Landmarks;
+}
+
+/// The code between two landmarks. The ends of the function stand in where there is none.
+struct Gap {
+  std::optional<InstrId> Start, End;
+  BlockId First, Last;
+
+  Gap(const Function &F, llvm::ArrayRef<InstrId> Landmarks, size_t Index) {
+    if (Index > 0)
+      Start = Landmarks[Index - 1];
+    if (Index < Landmarks.size())
+      End = Landmarks[Index];
+    First = Start ? F[*Start].Block : 0;
+    Last = End ? F[*End].Block : F.Blocks.size() - 1;
+  }
+};
+
+std::optional<FenceSite> place(InstrId Id, const Instruction &Fence, const Gap &Was,
+                               const Gap &Is) {
+  if (Was.Start && Fence.Block == Was.First)
+    return FenceSite{Id, Fence.Sync, Is.Start, Is.First};
+  if (Was.End && Fence.Block == Was.Last)
+    return FenceSite{Id, Fence.Sync, std::nullopt, Is.Last};
+  if (Fence.Block == 0 || Is.Last - Is.First == Was.Last - Was.First)
+    return FenceSite{Id, Fence.Sync, std::nullopt, Is.First + (Fence.Block - Was.First)};
+  return std::nullopt;
+}
+
+} // namespace
+
+std::optional<std::vector<FenceSite>> findFenceSites(const Function &Earlier,
+                                                     const Function &Later) {
+  std::vector<InstrId> Was = landmarksOf(Earlier), Is = landmarksOf(Later);
+  if (!llvm::equal(Was, Is, [&](InstrId A, InstrId B) {
+        return Earlier[A].Op->RunsOn == Later[B].Op->RunsOn;
+      }))
+    return std::nullopt;
+  std::vector<FenceSite> Sites;
+  for (InstrId Id : Earlier.ids()) {
+    if (!ordersWaves(Earlier[Id]))
+      continue;
+    size_t Index = llvm::lower_bound(Was, Id) - Was.begin();
+    std::optional<FenceSite> Site =
+        place(Id, Earlier[Id], Gap(Earlier, Was, Index), Gap(Later, Is, Index));
+    if (!Site)
+      return std::nullopt;
+    Sites.push_back(*Site);
+  }
+  return Sites;
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,275 @@
+/// \file
+/// Sources: the comments of LLVM's SIInsertWaitcnts.cpp, Mesa's aco_insert_waitcnt.cpp, and the
+/// memory model in AMDGPUUsage. rules/missing-wait.md has the facts as a table.
+#include "checkers/model/MemoryEvent.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+enum Queue : uint8_t {
+  Unordered,
+  /// Vector memory finishes in order on each counter, so this is the first of one queue a counter.
+  VectorMemory,
+  LdsQueue = VectorMemory + AllCounters.size(),
+  /// In order with itself alone.
+  Own,
+};
+
+struct EventRow {
+  Event Is;
+  /// On gfx12; `counterOn` gives it for older chips.
+  Counter Counts;
+  Queue Joins;
+};
+constexpr EventRow EventRows[] = {
+    {Event::Load, Counter::Load, VectorMemory},
+    {Event::Sample, Counter::Sample, VectorMemory},
+    {Event::Bvh, Counter::Bvh, VectorMemory},
+    {Event::Dma, Counter::Load, VectorMemory},
+    {Event::Store, Counter::Store, VectorMemory},
+    {Event::WriteBack, Counter::Store, VectorMemory},
+    {Event::Invalidate, Counter::Load, VectorMemory},
+    {Event::FlatLoad, Counter::Load, VectorMemory},
+    {Event::FlatStore, Counter::Store, VectorMemory},
+    {Event::FlatLds, Counter::Ds, LdsQueue},
+    {Event::Lds, Counter::Ds, LdsQueue},
+    {Event::Gds, Counter::Ds, Own},
+    {Event::Scalar, Counter::Scalar, Unordered},
+    {Event::Message, Counter::Scalar, Own},
+    {Event::BarrierScc, Counter::Scalar, Unordered},
+    {Event::Parameter, Counter::Export, Own},
+    {Event::ExportPosition, Counter::Export, Own},
+    {Event::ExportParameter, Counter::Export, Own},
+    {Event::ExportOther, Counter::Export, Own},
+    {Event::GdsSources, Counter::Export, Own},
+    {Event::StoreData, Counter::Export, Own},
+};
+static_assert(std::size(EventRows) == EventCount);
+
+/// The first row that matches decides.
+constexpr std::pair<StringRef, std::optional<Event>> EventsByName[] = {
+    {"BUFFER_WBL2 GLOBAL_WB GLOBAL_WBINV", Event::WriteBack},
+    {"BUFFER_INV GLOBAL_INV", Event::Invalidate},
+    {"BUFFER_WBINV* BUFFER_INVL2 BUFFER_GL* DS_NOP *_PREFETCH_*", std::nullopt},
+    {"IMAGE_SAMPLE* IMAGE_GATHER* IMAGE_GET_LOD* IMAGE_MSAA_LOAD*", Event::Sample},
+    {"IMAGE_BVH*", Event::Bvh},
+    {"DS_GWS_* DS_ORDERED_COUNT *_GS_REG_RTN", Event::Gds},
+    {"S_SENDMSG*", Event::Message},
+    {"S_BARRIER_SIGNAL_ISFIRST* S_BARRIER_LEAVE", Event::BarrierScc},
+    {"S_GET_BARRIER_STATE*", Event::Scalar},
+};
+
+std::optional<Event> mainEventOf(const Opcode &Op) {
+  for (auto [Patterns, Raised] : EventsByName)
+    if (Op.matches(Patterns))
+      return Raised;
+  if (Op.isVmem())
+    return Op.has(Trait::LdsDma) ? Event::Dma : Op.has(Trait::Load) ? Event::Load : Event::Store;
+  switch (Op.RunsOn) {
+  case Unit::Smem:
+    return Event::Scalar;
+  case Unit::Lds:
+    return Event::Lds;
+  case Unit::LdsParam:
+    return Event::Parameter;
+  case Unit::Export:
+    return Event::ExportOther;
+  default:
+    return std::nullopt;
+  }
+}
+
+Half dataHalfOf(const Opcode &Op) {
+  if (Op.matches("*_D16_HI*"))
+    return Half::High;
+  bool Narrow = Op.has(Trait::Store)
+                    ? Op.matches("*_STORE_BYTE* *_STORE_SHORT* DS_WRITE_B8 DS_WRITE_B16")
+                    : Op.matches("*BYTE_D16* *SHORT_D16* *8_D16 *16_D16");
+  return Narrow ? Half::Low : Half::Both;
+}
+
+MemoryTraits describe(const Opcode &Op) {
+  MemoryTraits T;
+  T.Raises = mainEventOf(Op);
+  T.Data = T.Raises ? dataHalfOf(Op) : Half::Both;
+  T.KeepsOtherHalf = Op.has(Trait::Load) && T.Data != Half::Both;
+  T.IsBarrier = Op.matches("S_BARRIER S_BARRIER_SIGNAL*");
+  T.IsBarrierWait = Op.matches("S_BARRIER_WAIT");
+  T.IsInvalidate = Op.isVmem() && Op.matches("*INV*");
+  T.WaitsOnExports = Op.matches("V_INTERP_*") && Op.Name.contains("_inreg");
+  T.IsIndexed = Op.matches("V_MOVREL*") || Op.Name.contains("_indirect");
+  T.IsPlain =
+      !T.Raises && !T.IsBarrier && !T.IsBarrierWait && !T.IsInvalidate && !T.WaitsOnExports &&
+      !Op.is(Unit::InlineAsm) && !Op.is(Unit::Meta) &&
+      !llvm::is_contained(
+          {Role::Wait, Role::Call, Role::TailCall, Role::Return, Role::IndirectJump}, Op.Does);
+  return T;
+}
+
+/// The `gds` flag follows the offsets, in the instructions that have one.
+bool hasGdsFlag(const Instruction &I) {
+  llvm::ArrayRef<Operand> Sources = I.sources();
+  return Sources.size() >= 2 && Sources.back().isImmediate() && Sources.back().Value &&
+         Sources[Sources.size() - 2].isImmediate();
+}
+
+Event exportEventOf(const Instruction &I) {
+  const Operand *Target = I.find(Operand::Kind::Immediate);
+  int64_t Number = Target ? Target->Value : 0;
+  if (Number >= 32)
+    return Event::ExportParameter;
+  return Number >= 12 && Number <= 16 ? Event::ExportPosition : Event::ExportOther;
+}
+
+bool accessesMemory(const Instruction &I) {
+  return I.has(Trait::Load) || I.has(Trait::Store) || I.has(Trait::Atomic);
+}
+
+bool accessesOnly(const Instruction &I, AddressSpace Space) {
+  return I.AddressSpaces == 1U << static_cast<unsigned>(Space);
+}
+
+} // namespace
+
+const MemoryTraits &MemoryTraits::of(const Opcode &Op) {
+  static const OpcodeTable<MemoryTraits> Table(describe);
+  return Table[Op];
+}
+
+Reach reachOf(const Instruction &I) {
+  if (I.has(Trait::LdsDma))
+    return Reach::Shared;
+  if (I.is(Unit::Scratch) || accessesOnly(I, AddressSpace::Private))
+    return Reach::Private;
+  if (accessesOnly(I, AddressSpace::Constant) && I.has(Trait::Load))
+    return Reach::Constant;
+  bool IsGeneric = !I.AddressSpaces || I.accesses(AddressSpace::Generic);
+  return I.is(Unit::Flat) && IsGeneric ? Reach::Any : Reach::Shared;
+}
+
+CounterModel::CounterModel(const Function &F)
+    : Chip(F.Chip), FlatIsGlobal(F.Chip.Major < 9 && F.WrittenAs == Form::Encoded) {
+  for (auto [Is, Counts, Joins] : EventRows) {
+    Counter C = counterOn(Chip, Counts);
+    unsigned Number = Joins + (Joins == VectorMemory ? static_cast<unsigned>(C)
+                               : Joins == Own        ? static_cast<unsigned>(Is)
+                                                     : 0);
+    // Before gfx10 the side of a generic access that has nothing to do reports back at once.
+    if (Chip.Major < 10 && Is >= Event::FlatLoad && Is <= Event::FlatLds)
+      Number = Unordered;
+    Facts[static_cast<size_t>(Is)] = {C, static_cast<uint8_t>(capacityOf(Chip, C)),
+                                      static_cast<uint8_t>(Number)};
+  }
+}
+
+std::optional<std::string> CounterModel::lacksFactsFor(const Target &Chip) {
+  if (Chip.Major >= 6 && Chip.gfx() < 0x1250)
+    return std::nullopt;
+  return Chip.Cpu.empty() ? "the chip is not known; name it with --mcpu"
+                          : "the memory counters of " + Chip.Cpu + " are not known";
+}
+
+llvm::SmallVector<Event, 2> CounterModel::eventsOf(const Instruction &I) const {
+  std::optional<Event> Main = MemoryTraits::of(*I.Op).Raises;
+  if (!Main)
+    return {};
+  if (Main == Event::Store && !I.results().empty())
+    Main = Event::Load;
+  if (I.is(Unit::Flat))
+    return eventsOfFlat(I, Main == Event::Load);
+  if (Main == Event::Gds || (Main == Event::Lds && Chip.Major < 12 && hasGdsFlag(I)))
+    return {Event::Gds, Event::GdsSources};
+  if (Main == Event::ExportOther)
+    return {exportEventOf(I)};
+  if (Chip.Major == 6 && I.Op->isVmem() && (I.has(Trait::Store) || I.has(Trait::Atomic)))
+    return {*Main, Event::StoreData};
+  return {*Main};
+}
+
+llvm::SmallVector<Event, 2> CounterModel::eventsOfFlat(const Instruction &I, bool Returns) const {
+  if (accessesOnly(I, AddressSpace::Local))
+    return {Event::Lds};
+  if (FlatIsGlobal || (reachOf(I) != Reach::Any && !I.accesses(AddressSpace::Local)))
+    return {Returns ? Event::Load : Event::Store};
+  return {Returns ? Event::FlatLoad : Event::FlatStore, Event::FlatLds};
+}
+
+bool CounterModel::writeInOrder(Event Earlier, Event Later) const {
+  if (Later == Event::Lds || Later == Event::Gds || Later == Event::Parameter)
+    return finishInOrder(Earlier, Later);
+  if (Earlier == Event::FlatLoad)
+    Earlier = Event::Load;
+  return Chip.Major < 12 && Earlier == Later && Later <= Event::Bvh;
+}
+
+bool CounterModel::mustFinish(Event E, const Synchronization &Order) const {
+  if (Order.Among <= Scope::Wave)
+    return false;
+  // All waves see LDS in one order, so it is waited for only to order it with other memory.
+  if (E == Event::Lds || E == Event::FlatLds)
+    return Order.ordersLocal() && !Order.OneAddressSpace && !Chip.TgSplit;
+  if (!isOrdered(E) || !Order.ordersGlobal())
+    return false;
+  // A work-group that stays on one compute unit goes through one cache, in order.
+  bool SpansCaches = Chip.Major >= 10 ? !Chip.CuMode : Chip.TgSplit;
+  return Order.Among == Scope::Device || SpansCaches;
+}
+
+bool accessesSharedMemory(const Instruction &I) {
+  return (I.Op->isVmem() || I.is(Unit::Lds)) && accessesMemory(I) && reachOf(I) >= Reach::Shared;
+}
+
+bool accessesLds(const Instruction &I, llvm::ArrayRef<Event> Events) {
+  return accessesMemory(I) && !Events.empty() &&
+         (Events.back() == Event::Lds || Events.back() == Event::FlatLds);
+}
+
+llvm::SmallVector<Register, 4> registersHeldBy(const Instruction &I, Event E) {
+  if (E == Event::BarrierScc)
+    return {Register::physical(cell::Scc)};
+  llvm::SmallVector<Register, 4> Held;
+  // Old releases give a transfer into LDS a destination that it does not write.
+  if (!readsLate(E) && E != Event::Dma)
+    for (const Operand &O : I.results())
+      if (O.Reg.Count)
+        Held.push_back(MemoryTraits::of(*I.Op).dataIn(O.Reg));
+  if (!readsLate(E))
+    return Held;
+  for (const Operand &O : I.sources())
+    if (O.isRead() && O.Reg.isPerLane() && !isDisabledExportSource(I, O))
+      Held.push_back(O.Reg);
+  if (E == Event::StoreData)
+    Held.truncate(std::min<size_t>(Held.size(), 1));
+  else
+    Held.push_back(Register::physical(cell::Exec, 2));
+  return Held;
+}
+
+bool isDisabledExportSource(const Instruction &I, const Operand &O) {
+  // The operands are a target, four sources, `vm`, `compr` and the mask of enabled channels.
+  size_t Source = &O - I.Operands.data() - 1;
+  if (!I.is(Unit::Export) || Source >= 4 || I.sources().size() != 8)
+    return false;
+  int64_t Enabled = I.Operands[7].Value;
+  return I.Operands[6].Value ? !(Enabled >> 2 * Source & 3) : !(Enabled >> Source & 1);
+}
+
+Wait builtInWaitOf(const Instruction &I) {
+  Wait Result;
+  if (MemoryTraits::of(*I.Op).WaitsOnExports && !I.sources().empty())
+    Result.tighten(Counter::Export, I.sources().back().Value);
+  return Result;
+}
+
+Synchronization orderingOf(const Instruction &I) {
+  Synchronization Order = I.Sync;
+  if (reachOf(I) == Reach::Private)
+    return {};
+  if (I.is(Unit::Lds) || accessesOnly(I, AddressSpace::Local))
+    Order.Among = std::min(Order.Among, Order.OneAddressSpace ? Scope::Wave : Scope::Workgroup);
+  return Order;
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,171 @@
+#include "driver/input/mir/MirMemory.h"
+
+#include "driver/input/mir/MirSyntax.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/AtomicOrdering.h"
+
+#include <set>
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+StringRef takeScopeName(StringRef &Text) {
+  if (!Text.consume_front("syncscope(\""))
+    return "";
+  auto [Name, Rest] = Text.split("\") ");
+  Text = Rest;
+  return Name;
+}
+
+/// A scope and one or two orderings follow the `load` or `store` of an atomic access.
+void readOrdering(StringRef Access, Synchronization &Into) {
+  Access = Access.substr(std::min(Access.find("load "), Access.find("store ")));
+  Access.consume_front("load ");
+  Access.consume_front("store ");
+  StringRef ScopeName = takeScopeName(Access);
+  for (; Into.addOrdering(Access.split(' ').first); Access = Access.split(' ').second)
+    Into.setScope(ScopeName);
+}
+
+int64_t immediateAt(const Instruction &I, size_t Index) {
+  return Index < I.Operands.size() ? I.Operands[Index].Value : 0;
+}
+
+StringRef orderingNameOf(const Instruction &Fence) {
+  int64_t Number = immediateAt(Fence, 0);
+  return llvm::isValidAtomicOrdering(Number) ? llvm::toIRString(llvm::AtomicOrdering(Number)) : "";
+}
+
+struct IrFence {
+  StringRef ScopeName, Ordering;
+};
+
+/// By the label of their block, which is empty for an entry block that has none.
+std::map<std::string, std::vector<IrFence>> fencesIn(StringRef IrBody) {
+  std::map<std::string, std::vector<IrFence>> Fences;
+  StringRef Label;
+  for (StringRef Line : llvm::split(IrBody, '\n')) {
+    Line = Line.ltrim();
+    if (Line.consume_front("fence ")) {
+      StringRef ScopeName = takeScopeName(Line);
+      Fences[readLlvmName(Label)].push_back({ScopeName, Line.split(',').first.trim()});
+    } else if (Line.split(';').first.rtrim().ends_with(":")) {
+      Label = Line;
+    }
+  }
+  return Fences;
+}
+
+/// The IR block that the label above \p Offset names: `bb.2.loop:` or `bb.2 (%ir-block.7):`.
+std::string irLabelAbove(StringRef Body, size_t Offset) {
+  StringRef Above = Body.take_front(Offset), Line;
+  while (!Above.empty() && !Line.consume_front("bb.")) {
+    std::tie(Above, Line) = Above.rsplit('\n');
+    Line = (Line.data() ? Line : std::exchange(Above, {})).ltrim();
+  }
+  Line = Line.drop_while(llvm::isDigit);
+  return Line.consume_front(".") || Line.consume_front(" (%ir-block.") ? readLlvmName(Line) : "";
+}
+
+/// The names of the scope numbers that could be told.
+std::map<int64_t, StringRef> scopeNamesOf(StringRef Body, StringRef IrBody, const Function &F) {
+  std::map<std::string, std::vector<IrFence>> InIr = fencesIn(IrBody);
+  std::map<int64_t, std::map<StringRef, unsigned>> Votes;
+  for (const Block &B : F.Blocks) {
+    llvm::SmallVector<const Instruction *> Fences;
+    for (const Instruction &I : F.body(B.Id))
+      if (I.is(Role::Fence)) {
+        Fences.push_back(&I);
+        Votes.try_emplace(immediateAt(I, 1));
+      }
+    if (Fences.empty())
+      continue;
+    auto Twin = InIr.find(irLabelAbove(Body, F[B.Begin].Origin));
+    if (Twin == InIr.end() && B.Id == 0)
+      Twin = InIr.find("");
+    auto Agree = [](const Instruction *I, IrFence Ir) { return orderingNameOf(*I) == Ir.Ordering; };
+    if (Twin != InIr.end() && llvm::equal(Fences, Twin->second, Agree))
+      for (auto [I, Ir] : llvm::zip(Fences, Twin->second))
+        ++Votes[immediateAt(*I, 1)][Ir.ScopeName];
+  }
+
+  // These two numbers are the same in every module.
+  std::map<int64_t, StringRef> Names = {{0, "singlethread"}, {1, ""}};
+  for (const auto &[Number, ByName] : Votes)
+    if (!ByName.empty())
+      Names.try_emplace(Number, llvm::max_element(ByName, llvm::less_second())->first);
+  std::set<StringRef> Unclaimed;
+  for (const std::vector<IrFence> &Fences : llvm::make_second_range(InIr))
+    for (IrFence Fence : Fences)
+      Unclaimed.insert(Fence.ScopeName);
+  for (StringRef Name : llvm::make_second_range(Names))
+    Unclaimed.erase(Name);
+  if (Unclaimed.size() == 1)
+    for (int64_t Number : llvm::make_first_range(Votes))
+      Names.try_emplace(Number, *Unclaimed.begin());
+  return Names;
+}
+
+/// An `!mmra` node is a tag, `!{!"prefix", !"suffix"}`, or a list of tags.
+void readTags(StringRef Reference, const EmbeddedIr &Ir, Synchronization &Into) {
+  StringRef Elements = Ir.node(Reference).split('{').second;
+  llvm::SmallVector<StringRef> Tags = {Elements};
+  if (!Elements.starts_with("!\""))
+    for (StringRef Element : llvm::split(Elements, ", "))
+      Tags.push_back(Ir.node(Element).split('{').second);
+  for (StringRef Tag : Tags)
+    Into.addTag(readLlvmName(Tag.substr(1)), readLlvmName(Tag.split(", !").second));
+}
+
+} // namespace
+
+void MirMemoryReader::read(StringRef MemoryOperands, Instruction &Into) {
+  if (MemoryOperands.empty())
+    return;
+  for (StringRef Access : llvm::split(MemoryOperands, "), (")) {
+    // The generic address space is not spelled out.
+    unsigned Space = 0;
+    Access.rsplit(", addrspace ").second.consumeInteger(10, Space);
+    Into.AddressSpaces |= Space < 16 ? 1 << Space : 0;
+    readOrdering(Access, Into.Sync);
+    if (mayBeLds(Space))
+      readAliasFacts(Access, Into);
+  }
+}
+
+void MirMemoryReader::readAliasFacts(StringRef Access, Instruction &Into) {
+  if (StringRef Scope = Access.split(", !alias.scope ").second; !Scope.empty()) {
+    Scope = Scope.take_front(Scope.find_first_of(",)"));
+    Into.AliasScope =
+        AliasScopes.try_emplace(Scope, Instruction::FirstAliasScope + AliasScopes.size())
+            .first->second;
+  } else if (Access.contains(", !tbaa ") || Access.contains(", !noalias")) {
+    Into.AliasScope = std::max(Into.AliasScope, Instruction::OtherAliasFacts);
+  }
+}
+
+void readFences(StringRef Body, const EmbeddedIr &Ir, Function &F) {
+  StringRef IrBody = Ir.bodyOf(F.Name);
+  F.MayHaveHadFences = IrBody.empty() || IrBody.contains(" fence ");
+  if (llvm::none_of(F.Instructions, [](const Instruction &I) { return I.is(Role::Fence); }))
+    return;
+  std::map<int64_t, StringRef> Names = scopeNamesOf(Body, IrBody, F);
+  for (Instruction &I : F.Instructions) {
+    if (!I.is(Role::Fence))
+      continue;
+    I.Sync.addOrdering(orderingNameOf(I));
+    I.Sync.Among = Scope::Unknown;
+    if (auto Name = Names.find(immediateAt(I, 1)); Name != Names.end())
+      I.Sync.setScope(Name->second);
+    StringRef Tags = Body.substr(I.Origin).split('\n').first.split(" mmra ").second;
+    readTags(Tags, Ir, I.Sync);
+    // Tags that cannot be read may limit it in any way.
+    if (!Tags.empty() && Ir.node(Tags).empty())
+      I.Sync.Among = std::min(I.Sync.Among, Scope::Unknown);
+  }
+}
+
+} // namespace amdgpulint
