@@ -48,8 +48,8 @@ struct CodeEdit {
 struct SourceEdit {
   enum class Kind : uint8_t { BarrierOnOperand, BarrierOnResult, SplitBeforeBranch };
   Kind Does;
-  /// The IR value or block without its `%`; empty if the snapshot does not tell which.
-  std::string Name;
+  /// The operation, or any instruction of the block. The driver finds its line in the source.
+  Place At;
 };
 
 /// A proposed cure. The driver applies none that it has not verified.
@@ -57,7 +57,7 @@ struct Repair {
   /// An imperative phrase: "move the reload past the restore".
   std::string Description;
   std::vector<CodeEdit> Code;
-  std::vector<SourceEdit> Source;
+  std::optional<SourceEdit> Source;
 };
 
 struct Finding {

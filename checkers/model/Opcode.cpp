@@ -102,6 +102,11 @@ constexpr Row<Role> Roles[] = {
     {Role::Fence, "ATOMIC_FENCE G_FENCE"},
 };
 
+constexpr Row<Role> IrRoles[] = {
+    {Role::Phi, "phi"},    {Role::Copy, "bitcast freeze"}, {Role::Select, "select"},
+    {Role::Return, "ret"}, {Role::Call, "call invoke"},
+};
+
 constexpr Row<uint8_t> TruthTables[] = {
     {0b1000, "S_AND_*"},  {0b1110, "S_OR_*"},    {0b0110, "S_XOR_*"},  {0b0100, "S_ANDN2_*"},
     {0b1101, "S_ORN2_*"}, {0b0010, "S_ANDN1_*"}, {0b1011, "S_ORN1_*"}, {0b0111, "S_NAND_*"},
@@ -179,8 +184,9 @@ bool Opcode::matches(StringRef Patterns) const { return amdgpulint::matches(Stem
 const Opcode &Opcode::ofIr(StringRef Name) {
   return intern(Name, [](Opcode &Op) {
     Op.Stem = Op.Name;
-    Op.RunsOn = Unit::Ir;
-    Op.Does = Op.Name == "phi" ? Role::Phi : Role::Other;
+    Op.RunsOn = Op.Name == "asm" ? Unit::InlineAsm : Unit::Ir;
+    Op.Does = lookUp(IrRoles, Op.Name);
+    set(Op, Trait::Atomic, Op.matches("atomicrmw cmpxchg *.atomic.*"));
   });
 }
 

@@ -1,5 +1,6 @@
 #include "driver/inspect/Inspector.h"
 
+#include "driver/fix/IrEdits.h"
 #include "driver/fix/LineEdits.h"
 
 #include "llvm/Demangle/Demangle.h"
@@ -32,7 +33,8 @@ std::string signatureOf(const Finding &Found, const Function &Now, const Functio
   return Signature;
 }
 
-Inspector::Inspector(const Job &Task, Outcome &Result) : Task(Task), Result(Result) {
+Inspector::Inspector(const Job &Task, const Source &Input, Outcome &Result)
+    : Task(Task), Input(Input), Result(Result) {
   for (const std::string &Filter : Task.FunctionFilters) {
     if (llvm::Expected<llvm::GlobPattern> Glob = llvm::GlobPattern::create(Filter))
       Filters.push_back(std::move(*Glob));
@@ -100,6 +102,20 @@ void Inspector::notChecked(Unchecked What) {
   Result.NotChecked.push_back(std::move(What));
 }
 
+const IrText *Inspector::inputAsIr() {
+  if (!InputAsIr && Input.kind() == InputKind::Ir)
+    InputAsIr.emplace(Input.path(), Input.text());
+  return InputAsIr ? &*InputAsIr : nullptr;
+}
+
+Region Inspector::locateInInput(const Snapshot &Code, Place At) {
+  const Function &F = Code.function();
+  std::optional<Region> Found = Code.Text->locateInInput(F, At);
+  if (!Found && inputAsIr())
+    Found = inputAsIr()->locateNearest(F, F[At.Instr]);
+  return Found.value_or(Region{Task.Path});
+}
+
 Diagnostic Inspector::describe(const Checker &Rule, const Finding &Found, const Snapshot &Now,
                                const Snapshot *Before) {
   auto Holder = [&](Place At) -> const Snapshot & { return At.InEarlier ? *Before : Now; };
@@ -117,10 +133,7 @@ Diagnostic Inspector::describe(const Checker &Rule, const Finding &Found, const 
   D.Function = F.Name;
   D.Cpu = F.Chip.Cpu;
   D.At = Locate({Found.At, Found.Label});
-  const Snapshot &Main = Holder(Found.At);
-  D.InInput = D.At.Code.File == Task.Path
-                  ? D.At.Code
-                  : Main.Text->locateInInput(Main.function(), Found.At).value_or(Region{Task.Path});
+  D.InInput = D.At.Code.File == Task.Path ? D.At.Code : locateInInput(Holder(Found.At), Found.At);
   D.Primary = D.At.Source.value_or(D.InInput);
   llvm::transform(Found.Notes, std::back_inserter(D.Notes), Locate);
   llvm::transform(Found.Path, std::back_inserter(D.Path), Locate);
@@ -128,6 +141,10 @@ Diagnostic Inspector::describe(const Checker &Rule, const Finding &Found, const 
     D.Guilty = Blame{Found.LikelyPass};
   if (Found.Fix)
     D.Cure = Fix{Found.Fix->Description, lineEditsFor(*Found.Fix, Now, Task.Path, Result)};
+  if (Found.Fix && Found.Fix->Source && inputAsIr()) {
+    const SourceEdit &Edit = *Found.Fix->Source;
+    D.Cure->Edits = irEditsFor(Edit, Holder(Edit.At).function(), *inputAsIr());
+  }
   D.Signature = signatureOf(Found, F, Before ? &Before->function() : nullptr);
   return D;
 }

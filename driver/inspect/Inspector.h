@@ -4,6 +4,8 @@
 
 #include "checkers/Checker.h"
 #include "driver/input/Snapshot.h"
+#include "driver/input/Source.h"
+#include "driver/input/ir/IrText.h"
 #include "driver/inspect/Job.h"
 
 #include "llvm/Support/GlobPattern.h"
@@ -15,7 +17,7 @@ std::string signatureOf(const Finding &Found, const Function &Now, const Functio
 
 class Inspector {
 public:
-  Inspector(const Job &Task, Outcome &Result);
+  Inspector(const Job &Task, const Source &Input, Outcome &Result);
 
   const Job &job() const { return Task; }
   Outcome &outcome() { return Result; }
@@ -38,8 +40,13 @@ public:
 private:
   Diagnostic describe(const Checker &Rule, const Finding &Found, const Snapshot &Now,
                       const Snapshot *Before);
+  Region locateInInput(const Snapshot &Code, Place At);
+  /// Null unless the input is a `.ll` file.
+  const IrText *inputAsIr();
 
   const Job &Task;
+  const Source &Input;
+  std::optional<IrText> InputAsIr;
   Outcome &Result;
   std::vector<llvm::GlobPattern> Filters;
 };

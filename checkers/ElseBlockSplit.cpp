@@ -1,0 +1,108 @@
+/// \file
+/// Invariant: `SI_ELSE` sits in the block that its `SI_IF` targets. It ends its block, but the mask
+/// switch that it becomes lands at the top, so code that a split leaves in an earlier block runs
+/// under the lanes of the first arm alone.
+#include "checkers/Checker.h"
+#include "checkers/analysis/Values.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace amdgpulint {
+namespace {
+
+bool dependsOnLanes(const Instruction &I) {
+  if (I.is(Unit::Meta) || I.is(Role::Phi) || I.is(Role::Undef) || I.Op->isBranch())
+    return false;
+  return I.Op->isVector() || I.is(Role::KillLanes) || I.is(Role::Call) || I.reads(cell::Exec) ||
+         llvm::any_of(I.writes(), [](const Operand &O) { return O.Reg.isPerLane(); });
+}
+
+bool isKill(const Instruction &I) { return I.is(Role::KillLanes); }
+
+/// The instructions that run from the start of \p Target until \p End is entered.
+std::vector<const Instruction *> codeBetween(const Function &F, BlockId Target, BlockId End) {
+  std::vector<const Instruction *> Code;
+  llvm::SmallVector<BlockId> Pending = {Target};
+  llvm::DenseSet<BlockId> Seen = {Target, End};
+  for (size_t Next = 0; Next < Pending.size(); ++Next) {
+    llvm::append_range(Code, llvm::make_pointer_range(F.body(Pending[Next])));
+    for (BlockId To : F.Blocks[Pending[Next]].Successors)
+      if (Seen.insert(To).second)
+        Pending.push_back(To);
+  }
+  return Code;
+}
+
+struct Split {
+  /// The instruction that best shows the harm, or null if there is none.
+  const Instruction *Stranded;
+  llvm::StringRef Cause, LikelyPass;
+};
+
+Split explain(llvm::ArrayRef<const Instruction *> Code) {
+  auto First = [&](auto Fits) -> const Instruction * {
+    const auto *Found = llvm::find_if(Code, [&](const Instruction *I) { return Fits(*I); });
+    return Found == Code.end() ? nullptr : *Found;
+  };
+  if (const Instruction *Kill = First(isKill))
+    return {Kill, "a kill", "finalize-isel"};
+  if (const Instruction *Loop = First([](const Instruction &I) { return I.is(Role::SaveExec); }))
+    return {Loop, "a waterfall loop", "si-fix-sgpr-copies"};
+  return {First(dependsOnLanes), "a block split", "finalize-isel"};
+}
+
+void checkElse(const Function &F, const Instruction &If, const Instruction &Else, Reporter &R) {
+  const Operand *Target = If.find(Operand::Kind::Block);
+  if (!Target || Target->Value == Else.Block)
+    return;
+  std::vector<const Instruction *> Code = codeBetween(F, Target->Value, Else.Block);
+  Split Fault = explain(Code);
+  if (!Fault.Stranded && !R.strict())
+    return;
+  InstrId At = F.idOf(Fault.Stranded ? *Fault.Stranded : Else);
+  Finding &Found = R.report(At, "{0} comes between an if's target and its SI_ELSE", Fault.Cause);
+  Found.Label = Fault.Stranded ? "runs under the lanes of the first arm alone"
+                               : "is not in the block that its SI_IF targets";
+  Found.Why = Fault.Stranded
+                  ? "the mask switch of SI_ELSE lands at the top of its own block, so the lanes "
+                    "that skipped the first arm are still off in the blocks before it"
+                  : "nothing in between depends on the active lanes, so the code is right, but "
+                    "control flow lowering expects the two in one block";
+  Found.note(F.idOf(If), "parks the lanes that skip the first arm")
+      .step(F.idOf(If), "some lanes skip the first arm");
+  if (Fault.Stranded)
+    Found.note(F.idOf(Else), "wakes them only at the top of this block")
+        .step(At, "runs without them");
+  Found.step(F.idOf(Else), "they are woken in this block");
+  Found.LikelyPass = Fault.LikelyPass;
+  Found.Fix = Repair{.Description = "split the block just before its branch",
+                     .Source = SourceEdit{SourceEdit::Kind::SplitBeforeBranch, F.idOf(Else)}};
+}
+
+struct ElseBlockSplit final : Checker {
+  llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Selected}}; }
+
+  bool appliesTo(const Function &F) const override {
+    return F.WrittenAs == Form::Mir && (F.VirtualRegisterCount || F.HasStructuredControlFlow);
+  }
+
+  bool mayFind(Look /*Wanted*/, Stage KnownStage, Context &Known) const override {
+    return KnownStage > Stage::LoweredIr || Known.function().Blocks.size() > 1;
+  }
+
+  void check(Context &Now, Reporter &R) const override {
+    const Function &F = Now.function();
+    for (const Instruction &Else : F.Instructions) {
+      if (!Else.is(Role::Else) || Else.sources().empty())
+        continue;
+      const Instruction *If = Now.get<Values>().originOf(Else.sources().front().Reg);
+      if (If && If->is(Role::If))
+        checkElse(F, *If, Else, R);
+    }
+  }
+};
+
+RegisterChecker<ElseBlockSplit> Registration("else-block-split");
+
+} // namespace
+} // namespace amdgpulint

@@ -1,0 +1,38 @@
+/// \file
+/// The loops of a function, each known by its header: a block that an edge leads back to in
+/// reverse post-order. An irreducible loop also takes in the ways into its side entries.
+#pragma once
+
+#include "checkers/analysis/Context.h"
+
+namespace amdgpulint {
+
+constexpr BlockId NoBlock = ~0U;
+
+class Loops {
+public:
+  explicit Loops(Context &Ctx);
+
+  /// The place of \p B in `Function::Order`; `NoBlock` if nothing reaches it.
+  unsigned rankOf(BlockId B) const { return Ranks[B]; }
+  bool isBackEdge(BlockId From, BlockId To) const {
+    return Ranks[From] != NoBlock && Ranks[To] <= Ranks[From];
+  }
+
+  /// The headers of the loops that hold \p B, from the inside out.
+  llvm::SmallVector<BlockId, 4> around(BlockId B) const;
+  bool contains(BlockId Header, BlockId B) const;
+  /// In reverse post-order, inner loops included. Empty unless \p Header is one.
+  llvm::ArrayRef<BlockId> blocksOf(BlockId Header) const { return Bodies[Header]; }
+
+private:
+  void collect(const Function &F, BlockId Header, std::vector<BlockId> &Outermost);
+
+  std::vector<unsigned> Ranks;
+  /// The header of the innermost loop around a block, leaving aside a loop that it heads.
+  std::vector<BlockId> Parents;
+  std::vector<bool> IsHeader;
+  std::vector<llvm::SmallVector<BlockId, 0>> Bodies;
+};
+
+} // namespace amdgpulint

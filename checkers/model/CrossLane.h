@@ -1,0 +1,45 @@
+/// \file
+/// The operations in which lanes see each other, in IR and in MIR. The list is our own: the
+/// compiler's `convergent` marks are among the things that have the bugs.
+#pragma once
+
+#include "checkers/model/Function.h"
+
+namespace amdgpulint {
+
+/// How a result depends on which lanes are active.
+enum class Dependence : uint8_t {
+  /// The operation is convergent to LLVM, but gives an active lane the same result anywhere.
+  None,
+  /// It reads other lanes even if they are off, so they must have computed its operands.
+  OnSources,
+  /// Any change in the active lanes can change it.
+  OnMask,
+  /// It was declared convergent, and its code is not at hand.
+  Suspected,
+};
+
+struct CrossLane {
+  /// One name for the intrinsic and the instructions that it becomes; empty for any other opcode.
+  llvm::StringRef Family;
+  Dependence Depends = Dependence::None;
+  /// All lanes get the same result.
+  bool IsUniform = false;
+  /// If all lanes hold the same operand, that is the result.
+  bool PassesUniform = false;
+
+  explicit operator bool() const { return !Family.empty(); }
+};
+
+CrossLane crossLaneOf(const Opcode &Op);
+/// Also weighs the operands: a fetch-inactive bit, or the text of inline assembly.
+CrossLane crossLaneOf(const Function &F, const Instruction &I);
+CrossLane crossLaneOfAssembly(llvm::StringRef Text);
+
+/// The opcode of \p I, or the intrinsic that it stands for in GlobalISel's generic MIR.
+const Opcode &operationOf(const Function &F, const Instruction &I);
+
+/// Whether \p I takes one bit a lane from the scalar register \p Source, and not a number.
+bool readsAsLaneMask(const Instruction &I, const Operand &Source);
+
+} // namespace amdgpulint

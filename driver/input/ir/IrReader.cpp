@@ -1,0 +1,195 @@
+#include "driver/input/ir/IrReader.h"
+
+#include "checkers/model/CrossLane.h"
+#include "driver/input/ir/IrListing.h"
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Intrinsics.h"
+
+namespace amdgpulint {
+namespace {
+
+/// An intrinsic that LLVM 22 does not know keeps its type suffixes.
+const Opcode &opcodeOfIntrinsic(const llvm::Function &Callee) {
+  llvm::Intrinsic::ID Id = Callee.getIntrinsicID();
+  if (!Id)
+    return Opcode::ofIr(Callee.getName());
+  static llvm::DenseMap<llvm::Intrinsic::ID, const Opcode *> Known;
+  const Opcode *&Op = Known[Id];
+  return *(Op ? Op : Op = &Opcode::ofIr(llvm::Intrinsic::getBaseName(Id)));
+}
+
+bool isCrossLaneByItself(const llvm::Instruction &I) {
+  const auto *Call = llvm::dyn_cast<llvm::CallInst>(&I);
+  if (!Call)
+    return false;
+  if (const auto *Assembly = llvm::dyn_cast<llvm::InlineAsm>(Call->getCalledOperand()))
+    return bool(crossLaneOfAssembly(Assembly->getAsmString()));
+  const llvm::Function *Callee = Call->getCalledFunction();
+  return Callee && Callee->isIntrinsic() && crossLaneOf(opcodeOfIntrinsic(*Callee));
+}
+
+/// Only a call that writes nothing can be merged or moved. That it is convergent is the input's own
+/// claim, which front ends make for any function that they cannot see into.
+bool isConvergentAndPure(const llvm::Instruction &I) {
+  const auto *Call = llvm::dyn_cast<llvm::CallInst>(&I);
+  if (!Call || Call->isInlineAsm() || Call->getType()->isVoidTy())
+    return false;
+  const llvm::Function *Callee = Call->getCalledFunction();
+  return !(Callee && Callee->isIntrinsic()) && Call->isConvergent() && Call->onlyReadsMemory();
+}
+
+bool isCrossLane(const llvm::Instruction &I) {
+  return isCrossLaneByItself(I) || isConvergentAndPure(I);
+}
+
+bool isKernel(const llvm::Function &F) {
+  return F.getCallingConv() == llvm::CallingConv::AMDGPU_KERNEL ||
+         F.getCallingConv() == llvm::CallingConv::SPIR_KERNEL;
+}
+
+class Translator {
+public:
+  Translator(const llvm::Function &Live, Function &F, IrListing &Text)
+      : Live(Live), F(F), Text(Text) {}
+
+  void translate() {
+    number();
+    for (const llvm::BasicBlock &B : Live) {
+      Block &Opened = F.openBlock();
+      Opened.IrName = B.getName().copy(*F.Arena);
+      for (const llvm::BasicBlock *To : llvm::successors(&B))
+        Opened.Successors.push_back(Numbers.at(To));
+      if (B.isEntryBlock())
+        llvm::for_each(Live.args(), [&](const llvm::Argument &A) { addArgument(A); });
+      for (const llvm::Instruction &I : B)
+        addInstruction(I);
+    }
+    F.finish();
+  }
+
+private:
+  void number() {
+    size_t Count = Live.arg_size() + Live.getInstructionCount();
+    Numbers.reserve(Count + Live.size());
+    F.Instructions.reserve(Count);
+    unsigned Blocks = 0, Values = 0;
+    auto Add = [&](const llvm::Value &V) {
+      if (V.hasName())
+        F.VirtualNames.emplace_hint(F.VirtualNames.end(), Values, V.getName().copy(*F.Arena));
+      Numbers[&V] = Values++;
+    };
+    llvm::for_each(Live.args(), Add);
+    for (const llvm::BasicBlock &B : Live) {
+      Numbers[&B] = Blocks++;
+      for (const llvm::Instruction &I : B)
+        if (!I.getType()->isVoidTy())
+          Add(I);
+    }
+  }
+
+  Operand resultOf(const llvm::Value &V, bool IsUniform) const {
+    return Operand::def(
+        Register::makeVirtual(Numbers.at(&V), 1, IsUniform ? Bank::Scalar : Bank::Unknown));
+  }
+
+  Operand operandOf(const llvm::Value &V) {
+    if (llvm::isa<llvm::Instruction, llvm::Argument>(V))
+      return Operand::use(Register::makeVirtual(Numbers.lookup(&V), 1, Bank::Unknown));
+    if (llvm::isa<llvm::BasicBlock>(V))
+      return Operand::of(Operand::Kind::Block, Numbers.lookup(&V));
+    if (const auto *Integer = llvm::dyn_cast<llvm::ConstantInt>(&V))
+      return Operand::of(Operand::Kind::Immediate, Integer->getLimitedValue());
+    if (const auto *Assembly = llvm::dyn_cast<llvm::InlineAsm>(&V))
+      return F.symbol(Assembly->getAsmString());
+    // LLVM keeps one copy of each constant, so its address tells it from the others.
+    return {.IsUndef = llvm::isa<llvm::UndefValue>(V), .Value = reinterpret_cast<intptr_t>(&V)};
+  }
+
+  const Opcode &opcodeOf(const llvm::Instruction &I) {
+    if (const auto *Call = llvm::dyn_cast<llvm::CallInst>(&I)) {
+      const llvm::Function *Callee = Call->getCalledFunction();
+      if (Callee && Callee->isIntrinsic())
+        return opcodeOfIntrinsic(*Callee);
+      if (Call->isInlineAsm())
+        return Opcode::ofIr("asm");
+      if (isConvergentAndPure(I))
+        return opcodeOfConvergentCall(Callee);
+    }
+    static std::array<const Opcode *, llvm::Instruction::OtherOpsEnd> Known;
+    const Opcode *&Op = Known[I.getOpcode()];
+    return *(Op ? Op : Op = &Opcode::ofIr(I.getOpcodeName()));
+  }
+
+  const Opcode &opcodeOfConvergentCall(const llvm::Function *Callee) {
+    const Opcode *&Op = CalleeOpcodes[Callee];
+    if (Op)
+      return *Op;
+    bool IsSeen = Callee && !Callee->isDeclaration();
+    if (IsSeen && llvm::any_of(llvm::instructions(*Callee), isCrossLaneByItself))
+      return *(Op = &Opcode::ofIr("call.crosslane"));
+    return *(
+        Op = &Opcode::ofIr(IsSeen && !hasCrossLaneOperation(*Callee) ? "call" : "call.convergent"));
+  }
+
+  void addArgument(const llvm::Argument &A) {
+    F.append(Opcode::ofIr("argument"), resultOf(A, isKernel(Live) || A.hasInRegAttr()), 0);
+    Text.Locations.push_back(nullptr);
+  }
+
+  void addInstruction(const llvm::Instruction &I) {
+    const auto *Call = llvm::dyn_cast<llvm::CallInst>(&I);
+    const auto *Assembly =
+        Call ? llvm::dyn_cast<llvm::InlineAsm>(Call->getCalledOperand()) : nullptr;
+    Operands.clear();
+    if (!I.getType()->isVoidTy())
+      Operands.push_back(resultOf(I, Assembly && isScalarOnly(*Assembly)));
+    const auto *Phi = llvm::dyn_cast<llvm::PHINode>(&I);
+    for (const llvm::Use &U : Call && Call->getCalledFunction() ? Call->args() : I.operands()) {
+      Operands.push_back(operandOf(*U));
+      if (Phi)
+        Operands.push_back(operandOf(*Phi->getIncomingBlock(U)));
+    }
+    Instruction &Added = F.append(opcodeOf(I), Operands, 0);
+    if (const auto *Load = llvm::dyn_cast<llvm::LoadInst>(&I))
+      Added.AddressSpaces = 1U << std::min(Load->getPointerAddressSpace(), 15U);
+    Text.Locations.push_back(I.getDebugLoc().get());
+  }
+
+  static bool isScalarOnly(const llvm::InlineAsm &Assembly) {
+    llvm::StringRef Constraints = Assembly.getConstraintString();
+    return Constraints.count("=") ==
+           Constraints.count("=s") + Constraints.count("=&s") + Constraints.count("={s");
+  }
+
+  const llvm::Function &Live;
+  Function &F;
+  IrListing &Text;
+  /// Blocks and values are numbered apart.
+  llvm::DenseMap<const llvm::Value *, unsigned> Numbers;
+  llvm::DenseMap<const llvm::Function *, const Opcode *> CalleeOpcodes;
+  llvm::SmallVector<Operand> Operands;
+};
+
+} // namespace
+
+bool hasCrossLaneOperation(const llvm::Function &F) {
+  return llvm::any_of(llvm::instructions(F), isCrossLane);
+}
+
+Snapshot readIr(const llvm::Function &F, const IrOrigin &From) {
+  auto Attribute = [&](llvm::StringRef Name) { return F.getFnAttribute(Name).getValueAsString(); };
+  Function Code;
+  Code.Name = F.getName();
+  Code.WrittenAs = Form::Ir;
+  Code.Chip = Target::named(From.Cpu.empty() ? Attribute("target-cpu") : From.Cpu,
+                            (Attribute("target-features") + "," + From.Features).str());
+  auto Text = std::make_shared<IrListing>(F, From);
+  Translator(F, Code, *Text).translate();
+  return {std::move(Code), std::move(Text)};
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,188 @@
+#include "driver/input/ir/IrSyntax.h"
+
+#include "driver/input/mir/MirSyntax.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+bool opens(char C) { return StringRef("([{<").contains(C); }
+bool closes(char C) { return StringRef(")]}>").contains(C); }
+
+/// Where the string, comment or single character at \p At ends.
+size_t endOfToken(StringRef Text, size_t At) {
+  if (Text[At] == '"')
+    return std::min(Text.find('"', At + 1), Text.size() - 1) + 1;
+  return Text[At] == ';' ? std::min(Text.find('\n', At), Text.size()) : At + 1;
+}
+
+StringRef skipBlanks(StringRef Text) {
+  for (Text = Text.ltrim(); Text.starts_with(";");)
+    Text = Text.drop_front(endOfToken(Text, 0)).ltrim();
+  return Text;
+}
+
+/// A statement goes on past a line end that a comma or an `=` touches.
+StringRef takeStatement(StringRef &Text, StringRef First) {
+  for (StringRef Last = First;;) {
+    StringRef Rest = Text;
+    StringRef Next = takeIrWord(Rest);
+    bool IsOnNewLine = StringRef(Last.end(), Next.begin() - Last.end()).contains('\n');
+    bool IsJoined = Last == "," || Last == "=" || Next == "," || Next == "=" ||
+                    Next.starts_with("[") || Next == "to" || Next == "unwind";
+    if (Next.empty() || Next == "}" || (IsOnNewLine && !IsJoined))
+      return spanning(First, Last);
+    Last = Next;
+    Text = Rest;
+  }
+}
+
+IrStatement splitStatement(StringRef Whole) {
+  StringRef Rest = Whole;
+  StringRef First = takeIrWord(Rest);
+  if (takeIrWord(Rest) != "=")
+    return {Whole, Whole.take_front(0), Whole};
+  return {Whole, First, skipBlanks(Rest)};
+}
+
+bool isTerminator(const IrStatement &Statement) {
+  StringRef Operation = Statement.Operation;
+  return llvm::is_contained<StringRef>(
+      {"br", "switch", "ret", "unreachable", "indirectbr", "invoke", "callbr", "resume"},
+      takeIrWord(Operation));
+}
+
+bool startsType(StringRef Word) {
+  Word = Word.rtrim('*');
+  unsigned Bits = 0;
+  return (!Word.empty() && (opens(Word.front()) || Word.front() == '%')) ||
+         (Word.starts_with("i") && !Word.drop_front().getAsInteger(10, Bits)) ||
+         llvm::is_contained<StringRef>({"void", "half", "bfloat", "float", "double", "ptr"}, Word);
+}
+
+IrOperand splitOperand(llvm::ArrayRef<StringRef> Words) {
+  StringRef Type = leadingType(Words);
+  // Only these constants take more than one word; whatever else stands between is an attribute.
+  const StringRef *Value = llvm::find_if(Words, [](StringRef Word) {
+    return llvm::is_contained<StringRef>(
+        {"splat", "bitcast", "addrspacecast", "getelementptr", "inttoptr", "ptrtoint"}, Word);
+  });
+  return {Type, spanning(Value == Words.end() ? Words.back() : *Value, Words.back())};
+}
+
+} // namespace
+
+StringRef takeIrWord(StringRef &Text) {
+  Text = skipBlanks(Text);
+  size_t End = 0;
+  for (unsigned Depth = 0; End < Text.size(); End = endOfToken(Text, End)) {
+    char C = Text[End];
+    if (!Depth && (llvm::isSpace(C) || C == ',' || C == '=' || C == ';' || closes(C)))
+      break;
+    Depth += opens(C) - closes(C);
+  }
+  StringRef Word = Text.take_front(std::max<size_t>(End, 1));
+  Text = Text.drop_front(Word.size());
+  return Word;
+}
+
+llvm::SmallVector<StringRef> irWordsOf(StringRef Text) {
+  llvm::SmallVector<StringRef> Words;
+  for (StringRef Word = takeIrWord(Text); !Word.empty(); Word = takeIrWord(Text))
+    Words.push_back(Word);
+  return Words;
+}
+
+void forEachLocal(StringRef Text, llvm::function_ref<void(StringRef)> Each) {
+  auto IsInName = [](char C) { return llvm::isAlnum(C) || StringRef("$._-").contains(C); };
+  for (size_t At = 0; At + 1 < Text.size(); At = endOfToken(Text, At))
+    if (Text[At] == '%')
+      Each(Text.slice(At, Text[At + 1] == '"' ? endOfToken(Text, At + 1)
+                                              : Text.find_if_not(IsInName, At + 1)));
+}
+
+void forEachDefinition(StringRef Module,
+                       llvm::function_ref<void(const std::string &, StringRef)> Each) {
+  for (StringRef Line : llvm::split(Module, '\n'))
+    if (StringRef Rest = Line.ltrim();
+        Rest.consume_front("define") && (Rest.empty() || llvm::isSpace(Rest.front()))) {
+      StringRef Text = spanning(Line.ltrim(), Module);
+      Each(readLlvmName(Text.split('@').second), Text);
+    }
+}
+
+IrDefinition splitDefinition(StringRef Text) {
+  StringRef Rest = Text.substr(Text.find('@'));
+  size_t Brace = 0;
+  for (unsigned Depth = 0; Brace < Rest.size() && (Depth || Rest[Brace] != '{');
+       Brace = endOfToken(Rest, Brace))
+    Depth += (Rest[Brace] == '(') - (Rest[Brace] == ')');
+  IrDefinition Result{spanning(Text, Rest.take_front(Brace))};
+  Result.Body = Rest = Rest.substr(Brace + 1);
+
+  bool IsOpen = false;
+  for (StringRef Word = takeIrWord(Rest); !Word.empty() && Word != "}"; Word = takeIrWord(Rest)) {
+    if (Word.consume_back(":")) {
+      Result.Blocks.push_back({Word});
+      IsOpen = true;
+      continue;
+    }
+    IrStatement Statement = splitStatement(takeStatement(Rest, Word));
+    if (!IsOpen)
+      Result.Blocks.emplace_back();
+    IsOpen = !isTerminator(Statement);
+    if (!Word.starts_with("#dbg_") && !Statement.Whole.contains("@llvm.dbg."))
+      Result.Blocks.back().Statements.push_back(Statement);
+  }
+  Result.Body = Result.Body.drop_back(Rest.size());
+  return Result;
+}
+
+StringRef leadingType(llvm::ArrayRef<StringRef> Words) {
+  size_t Count = 1;
+  while (Count < Words.size() &&
+         (Words[Count].starts_with("addrspace(") || Words[Count].starts_with("*") ||
+          (Words[Count].starts_with("(") && Words[Count].ends_with("*"))))
+    ++Count;
+  return spanning(Words.front(), Words[Count - 1]);
+}
+
+std::optional<IrCall> splitCall(const IrStatement &Statement) {
+  llvm::SmallVector<StringRef> All = irWordsOf(Statement.Operation);
+  llvm::ArrayRef<StringRef> Words = llvm::ArrayRef(All).drop_until(startsType);
+  if (!llvm::is_contained(llvm::ArrayRef(All).drop_back(Words.size()), "call") || Words.empty())
+    return std::nullopt;
+  IrCall Call{leadingType(Words)};
+  Words = Words.drop_front().drop_until(
+      [](StringRef Word) { return StringRef("@%\"").contains(Word.front()); });
+  if (Words.empty())
+    return std::nullopt;
+  if (Words.front().starts_with("@"))
+    Call.Callee = readLlvmName(Words.front().drop_front());
+  else if (Words.front().starts_with("\""))
+    Call.Assembly = Words.front();
+
+  StringRef Rest = spanning(Words.front(), Words.back());
+  size_t Open = 0;
+  while (Open < Rest.size() && Rest[Open] != '(')
+    Open = endOfToken(Rest, Open);
+  Rest = Rest.substr(Open + 1);
+  llvm::SmallVector<StringRef> Argument;
+  for (StringRef Word = takeIrWord(Rest); !Word.empty(); Word = takeIrWord(Rest)) {
+    if (Word != "," && Word != ")") {
+      Argument.push_back(Word);
+      continue;
+    }
+    if (!Argument.empty())
+      Call.Arguments.push_back(splitOperand(Argument));
+    Argument.clear();
+    if (Word == ")")
+      break;
+  }
+  return Call;
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,139 @@
+#include "driver/input/ir/IrText.h"
+
+#include "checkers/analysis/Values.h"
+#include "checkers/model/CrossLane.h"
+#include "driver/input/ir/ValueNames.h"
+#include "driver/input/mir/MirSyntax.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+StringRef familyOf(const IrStatement &Statement) {
+  std::optional<IrCall> Call = splitCall(Statement);
+  if (!Call || Statement.Result.empty())
+    return "";
+  if (!Call->Assembly.empty())
+    return crossLaneOfAssembly(Call->Assembly).Family;
+  bool IsIntrinsic = StringRef(Call->Callee).starts_with("llvm.");
+  return crossLaneOf(Opcode::ofIr(IsIntrinsic ? Call->Callee : "call.crosslane")).Family;
+}
+
+} // namespace
+
+IrText::IrText(std::string File, StringRef Text) : File(std::move(File)), Text(Text) {
+  for (StringRef Line : llvm::split(Text, '\n'))
+    LineStarts.push_back(Line.begin());
+  forEachDefinition(Text, [&](const std::string &Name, StringRef Start) { Starts[Name] = Start; });
+}
+
+const IrText::Definition *IrText::definitionOf(const Function &F) const {
+  if (!Starts.contains(F.Name))
+    return nullptr;
+  auto [Entry, IsNew] = Definitions.try_emplace(F.Name);
+  Definition &Known = Entry->second;
+  if (!IsNew)
+    return &Known;
+  Known = {splitDefinition(Starts.at(F.Name))};
+  for (const IrBlock &B : Known.Blocks) {
+    if (!B.Label.empty())
+      Known.BlocksByName[nameInInput(readLlvmName(B.Label))] = &B;
+    for (const IrStatement &Statement : B.Statements)
+      if (!Statement.Result.empty())
+        Known.StatementsByName[nameInInput(readLlvmName(Statement.Result.drop_front()))] =
+            &Statement;
+  }
+  return &Known;
+}
+
+const IrBlock *IrText::blockOf(const Function &F, BlockId B) const {
+  const Definition *Whole = definitionOf(F);
+  if (!Whole || Whole->Blocks.empty())
+    return nullptr;
+  // The blocks that a split adds in MIR have no name, and lead back to the one that was split.
+  while (B && F.Blocks[B].IrName.empty() && F.WrittenAs == Form::Mir)
+    --B;
+  return B ? Whole->BlocksByName.lookup(nameInInput(F.Blocks[B].IrName)) : &Whole->Blocks.front();
+}
+
+const IrStatement *IrText::statementNamed(const Function &F, const Instruction &I) const {
+  const Definition *Whole = definitionOf(F);
+  Register Result = resultOf(I);
+  if (!Whole || F.WrittenAs != Form::Ir || !Result.Count ||
+      !F.VirtualNames.contains(Result.virtualNumber()))
+    return nullptr;
+  return Whole->StatementsByName.lookup(nameInInput(F.VirtualNames.at(Result.virtualNumber())));
+}
+
+llvm::SmallVector<const IrStatement *> IrText::callsOf(const Function &F,
+                                                       const Instruction &I) const {
+  StringRef Family = crossLaneOf(F, I).Family;
+  const Definition *Whole = definitionOf(F);
+  if (Family.empty() || !Whole)
+    return {};
+  if (const IrStatement *Named = statementNamed(F, I); Named && familyOf(*Named) == Family)
+    return {Named};
+
+  llvm::SmallVector<const IrStatement *> Calls;
+  auto Gather = [&](const IrBlock &B) {
+    for (const IrStatement &Statement : B.Statements)
+      if (familyOf(Statement) == Family)
+        Calls.push_back(&Statement);
+  };
+  if (const IrBlock *B = blockOf(F, I.Block))
+    Gather(*B);
+  if (Calls.empty()) {
+    llvm::for_each(Whole->Blocks, Gather);
+    return Calls;
+  }
+  // One call may have become several instructions. If none did, they are still in order.
+  auto IsKin = [&](const Instruction &Other) { return crossLaneOf(F, Other).Family == Family; };
+  llvm::ArrayRef<Instruction> Body = F.body(I.Block);
+  if (std::cmp_equal(llvm::count_if(Body, IsKin), Calls.size()))
+    return {Calls[std::count_if(Body.begin(), &I, IsKin)]};
+  return Calls;
+}
+
+Region IrText::locateAsWritten(const Function &F, const Instruction &I) const {
+  const Definition *Whole = definitionOf(F);
+  if (!Whole)
+    return {File};
+  // An upgrade of old IR may add instructions, so a name is better than a position. A number is
+  // not.
+  const IrStatement *Named = statementNamed(F, I);
+  if (Named && !llvm::isDigit(Named->Result[1]))
+    return regionOf(Named->Whole);
+  if (I.Block >= Whole->Blocks.size() || Whole->Blocks[I.Block].Statements.empty())
+    return regionOf(Whole->Header.rtrim());
+  llvm::ArrayRef<IrStatement> Statements = Whole->Blocks[I.Block].Statements;
+  size_t FromEnd = std::min<size_t>(F.Blocks[I.Block].End - F.idOf(I), Statements.size());
+  return regionOf(Statements.take_back(FromEnd).front().Whole);
+}
+
+std::optional<Region> IrText::locateNearest(const Function &F, const Instruction &I) const {
+  const Definition *Whole = definitionOf(F);
+  if (!Whole)
+    return std::nullopt;
+  if (const IrStatement *Named = statementNamed(F, I))
+    return regionOf(Named->Whole);
+  const IrBlock *B = blockOf(F, I.Block);
+  if (!B || B->Statements.empty())
+    return regionOf(Whole->Header.rtrim());
+  if (llvm::SmallVector<const IrStatement *> Calls = callsOf(F, I); !Calls.empty())
+    if (Calls.front() >= B->Statements.begin() && Calls.front() < B->Statements.end())
+      return regionOf(Calls.front()->Whole);
+  return regionOf(B->Label.empty() ? B->Statements.front().Whole : B->Label);
+}
+
+Region IrText::regionOf(StringRef Part) const {
+  unsigned Line = llvm::upper_bound(LineStarts, Part.begin()) - LineStarts.begin();
+  StringRef LineText = Text.substr(LineStarts[Line - 1] - Text.begin()).split('\n').first;
+  unsigned Column = Part.begin() - LineText.begin() + 1;
+  unsigned Length = Part.split('\n').first.size();
+  return {File, Line, Column, Column + Length, LineText.str()};
+}
+
+} // namespace amdgpulint

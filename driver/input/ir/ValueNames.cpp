@@ -1,0 +1,92 @@
+#include "driver/input/ir/ValueNames.h"
+
+#include "driver/input/ir/IrReader.h"
+#include "driver/input/ir/IrSyntax.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Function.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+constexpr StringRef Prefix = "lint.";
+
+std::optional<unsigned> numberOf(StringRef Name) {
+  unsigned Number = 0;
+  return Name.getAsInteger(10, Number) ? std::nullopt : std::optional(Number);
+}
+
+/// Where the prefix goes. Arguments and an entry block with no label keep their numbers, which come
+/// first. Any other number that the text only implies would shift, so such a function is left
+/// alone.
+std::vector<const char *> numbersIn(const IrDefinition &Definition, unsigned NumberedTypes) {
+  std::vector<const char *> Places;
+  llvm::DenseSet<uint64_t> Defined;
+  for (const IrBlock &B : Definition.Blocks) {
+    if (std::optional<unsigned> Number = numberOf(B.Label)) {
+      Defined.insert(*Number);
+      Places.push_back(B.Label.begin());
+    }
+    for (const IrStatement &Statement : B.Statements)
+      if (std::optional<unsigned> Number = numberOf(Statement.Result.substr(1)))
+        Defined.insert(*Number);
+  }
+  if (Defined.empty())
+    return {};
+  uint64_t First = *llvm::min_element(Defined);
+  bool IsSafe = First >= NumberedTypes;
+  forEachLocal(Definition.Body, [&](StringRef Local) {
+    if (std::optional<unsigned> Number = numberOf(Local.drop_front()); Number && *Number >= First) {
+      IsSafe &= Defined.contains(*Number);
+      Places.push_back(Local.begin() + 1);
+    }
+  });
+  llvm::sort(Places);
+  return IsSafe ? Places : std::vector<const char *>();
+}
+
+} // namespace
+
+void nameValues(llvm::Function &F) {
+  bool NamesInstructions = hasCrossLaneOperation(F);
+  unsigned Number = llvm::count_if(F.args(), [](const llvm::Value &A) { return !A.hasName(); });
+  for (llvm::BasicBlock &B : F) {
+    if (!B.hasName())
+      B.setName(Prefix + llvm::Twine(Number++));
+    for (llvm::Instruction &I : B) {
+      if (I.hasName() || I.getType()->isVoidTy())
+        continue;
+      if (NamesInstructions)
+        I.setName(Prefix + llvm::Twine(Number));
+      ++Number;
+    }
+  }
+}
+
+std::string nameValuesInText(StringRef Text) {
+  // It names a block from outside its function.
+  if (Text.contains("blockaddress("))
+    return Text.str();
+  unsigned NumberedTypes = llvm::count_if(llvm::split(Text, '\n'), [](StringRef Line) {
+    return Line.size() > 1 && Line[0] == '%' && llvm::isDigit(Line[1]) && Line.contains("= type ");
+  });
+  std::string Named;
+  const char *Copied = Text.begin();
+  forEachDefinition(Text, [&](const std::string & /*Name*/, StringRef Start) {
+    if (Start.begin() < Copied)
+      return;
+    for (const char *Number : numbersIn(splitDefinition(Start), NumberedTypes))
+      Named.append(std::exchange(Copied, Number), Number) += Prefix;
+  });
+  return Named.append(Copied, Text.end());
+}
+
+StringRef nameInInput(StringRef Name) {
+  StringRef Number = Name;
+  return Number.consume_front(Prefix) && numberOf(Number) ? Number : Name;
+}
+
+} // namespace amdgpulint
