@@ -111,8 +111,8 @@ private:
   llvm::SmallVector<Event, 2> eventsOfFlat(const Instruction &I, bool Returns) const;
 
   const Target &Chip;
-  /// gfx7 and gfx8 have no global instructions, and compilers use flat ones instead. Without a
-  /// memory operand the two uses look the same.
+  /// There is no LDS in threadgroup-split mode. gfx7 and gfx8 have no global instructions, and use
+  /// flat ones instead; without a memory operand the two uses look the same.
   bool FlatIsGlobal;
   std::array<EventFacts, EventCount> Facts;
 };
