@@ -16,6 +16,13 @@ bool onlyKeepsOtherHalf(const Instruction &I, const Operand &O) {
   return std::none_of(&O + 1, I.sources().end(), std::mem_fn(&Operand::isRegister));
 }
 
+/// A pixel shader whose lanes are all killed clears `exec` and ends, and its colours are void.
+bool discardsAllPixels(const Function &F, const Instruction &I) {
+  const Operand *Value = I.find(Operand::Kind::Immediate);
+  return I.is(Role::Copy) && I.writes(cell::Exec) && Value && Value->Value == 0 &&
+         F.body(I.Block).back().is(Role::EndProgram);
+}
+
 bool isAsyncMark(const Instruction &I) { return I.is(Unit::Meta) && I.Op->Stem == "ASYNCMARK"; }
 
 } // namespace
@@ -42,10 +49,14 @@ Register ConflictFinder::accessedBy(const Instruction &I, const Operand &O) cons
   return O.IsDef || I.has(Trait::Store) ? Traits.dataIn(R) : R;
 }
 
-bool ConflictFinder::clashes(const Pending &P, Register R, bool IsWrite,
+bool ConflictFinder::clashes(const Pending &P, const Instruction &I, const Operand &O,
                              llvm::ArrayRef<Event> Events) const {
+  Register R = accessedBy(I, O);
+  bool IsWrite = O.IsDef;
+  if (!P.Reg.overlaps(R))
+    return false;
   if (readsLate(P.Kind))
-    return IsWrite;
+    return IsWrite && !(P.Kind == Event::ExportOther && discardsAllPixels(F, I));
   // gfx11 writes back the whole register for a load of half of it.
   bool OtherHalf = P.Reg.Part != Half::Both && R.Part != Half::Both && P.Reg.Part != R.Part;
   if (OtherHalf && !(IsWrite && F.Chip.Major == 11))
@@ -129,9 +140,8 @@ std::optional<Conflict> ConflictFinder::find(const Instruction &I, llvm::ArrayRe
     if (!Outstanding.mayHold(O.Reg) || !F.Done.Waits)
       continue;
     for (const Pending &P : Outstanding.entries())
-      if (P.Reg.overlaps(O.Reg))
-        if (Register R = accessedBy(I, O); P.Reg.overlaps(R) && clashes(P, R, O.IsDef, Events))
-          merge(Found, {O.IsDef ? Harm::Overwrites : Harm::Reads, Doubt::None, P, &O});
+      if (P.Reg.overlaps(O.Reg) && clashes(P, I, O, Events))
+        merge(Found, {O.IsDef ? Harm::Overwrites : Harm::Reads, Doubt::None, P, &O});
   }
   if (!MemoryTraits::of(*I.Op).IsPlain)
     for (const Pending &P : Outstanding.entries())

@@ -53,7 +53,8 @@ public:
 
 private:
   Register accessedBy(const Instruction &I, const Operand &O) const;
-  bool clashes(const Pending &P, Register R, bool IsWrite, llvm::ArrayRef<Event> Events) const;
+  bool clashes(const Pending &P, const Instruction &I, const Operand &O,
+               llvm::ArrayRef<Event> Events) const;
   std::optional<Conflict::Doubt> aliases(const Pending &Dma, const Instruction &I,
                                          LdsContents Lds) const;
   std::optional<Conflict> findInMemory(const Instruction &I, llvm::ArrayRef<Event> Events,

@@ -150,7 +150,8 @@ Reach reachOf(const Instruction &I) {
 }
 
 CounterModel::CounterModel(const Function &F)
-    : Chip(F.Chip), FlatIsGlobal(F.Chip.TgSplit || (F.Chip.Major < 9 && F.WrittenAs == Form::Encoded)) {
+    : Chip(F.Chip),
+      FlatIsGlobal(F.Chip.TgSplit || (F.Chip.Major < 9 && F.WrittenAs == Form::Encoded)) {
   for (auto [Is, Counts, Joins] : EventRows) {
     Counter C = counterOn(Chip, Counts);
     unsigned Number = Joins + (Joins == VectorMemory ? static_cast<unsigned>(C)

@@ -61,10 +61,10 @@ std::map<std::string, std::vector<IrFence>> fencesIn(StringRef IrBody) {
 
 /// The IR block that the label above \p Offset names: `bb.2.loop:` or `bb.2 (%ir-block.7):`.
 std::string irLabelAbove(StringRef Body, size_t Offset) {
-  StringRef Above = Body.take_front(Offset), Line;
-  while (!Above.empty() && !Line.consume_front("bb.")) {
-    std::tie(Above, Line) = Above.rsplit('\n');
-    Line = (Line.data() ? Line : std::exchange(Above, {})).ltrim();
+  StringRef Line;
+  for (size_t End = Offset; End != StringRef::npos && !Line.consume_front("bb.");) {
+    End = Body.rfind('\n', End);
+    Line = Body.substr(End + 1).ltrim();
   }
   Line = Line.drop_while(llvm::isDigit);
   return Line.consume_front(".") || Line.consume_front(" (%ir-block.") ? readLlvmName(Line) : "";
