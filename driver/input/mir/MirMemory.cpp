@@ -62,7 +62,7 @@ std::map<std::string, std::vector<IrFence>> fencesIn(StringRef IrBody) {
 /// The IR block that the label above \p Offset names: `bb.2.loop:` or `bb.2 (%ir-block.7):`.
 std::string irLabelAbove(StringRef Body, size_t Offset) {
   StringRef Line;
-  for (size_t End = Offset; End != StringRef::npos && !Line.consume_front("bb.");) {
+  for (size_t End = Offset; !Line.consume_front("bb.") && End != StringRef::npos;) {
     End = Body.rfind('\n', End);
     Line = Body.substr(End + 1).ltrim();
   }
