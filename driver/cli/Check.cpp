@@ -1,7 +1,7 @@
 #include "driver/cli/Check.h"
 
 #include "driver/Lint.h"
-#include "driver/cli/Plan.h"
+#include "driver/cli/PlanChecks.h"
 #include "driver/gate/Baseline.h"
 #include "driver/gate/Suppressions.h"
 #include "driver/report/Formats.h"
@@ -36,11 +36,11 @@ void explainStatus(const Report &Verdict, const Options &Opts) {
   if (Opts.Format == "text" && Opts.Output == "-" && fs::equivalent("/dev/stdout", "/dev/stderr"))
     return;
   constexpr size_t Most = 20;
-  for (const ReportedUnchecked &U : llvm::ArrayRef(Verdict.NotChecked).take_front(Most))
-    tellUser(ProgramName + ": " + printableLines(U.In->Path + ": not checked: " + U.describe()));
-  if (Verdict.NotChecked.size() > Most)
-    tellUser(ProgramName + ": the report lists " + llvm::Twine(Verdict.NotChecked.size() - Most) +
-             " more that were not checked\n");
+  auto Gaps = Verdict.gaps();
+  for (const auto &[In, Reason] : llvm::ArrayRef(Gaps).take_front(Most))
+    tellUser(ProgramName + ": " + printableLines(In->Path + ": not checked: " + Reason));
+  if (Gaps.size() > Most)
+    tellUser(ProgramName + ": the report lists more that was not checked\n");
   if (Opts.Output != "-" && Verdict.exitStatus() != 0)
     tellUser(ProgramName + ": " + textSummary(Verdict) + "\n");
 }
@@ -80,7 +80,7 @@ void flagUnmatchedFilter(Report &Verdict, const Options &Opts) {
       Verdict.totals().Functions > 0)
     return;
   for (const Input &In : Verdict.Inputs)
-    Verdict.NotChecked.push_back({&In, 0, {"no function in it matches --function"}});
+    Verdict.NotChecked.push_back({&In, nullptr, {"no function in it matches --function"}});
 }
 
 llvm::Error useBaselines(const Baseline &Known, Report &Verdict, const Options &Opts) {
@@ -90,6 +90,8 @@ llvm::Error useBaselines(const Baseline &Known, Report &Verdict, const Options &
   for (ReportedFinding &F : Verdict.Findings)
     if (!F.isWaived())
       F.WaivedBy = ReportedFinding::Waiver::Baseline;
+  for (ReportedUnchecked &U : Verdict.NotChecked)
+    U.Accepted |= Opts.AcceptUnchecked;
   return writeBaseline(Opts.WriteBaseline, Verdict, std::move(Undecided));
 }
 
@@ -100,7 +102,7 @@ llvm::Expected<int> check(const Options &Opts) {
   std::vector<Input> Inputs;
   if (llvm::Error Wrong = loadBaselines(Opts.Baselines).moveInto(Known))
     return reportNothingChecked(std::move(Wrong), Opts);
-  if (llvm::Error Wrong = plan(Opts).moveInto(Inputs))
+  if (llvm::Error Wrong = planChecks(Opts).moveInto(Inputs))
     return reportNothingChecked(std::move(Wrong), Opts);
   if (llvm::Error Wrong = checkDestinations(Opts, Inputs))
     return Wrong;

@@ -83,8 +83,12 @@ void addReporting(CLI::App &App, Options &Opts) {
   addChoice(App, "--color", Opts.Color, {"auto", "always", "never"}, "When to colour text");
   addList(App, "--baseline", Opts.Baselines, "Leave out the findings that this file records")
       ->option_text("FILE");
-  App.add_option("--write-baseline", Opts.WriteBaseline, "Record all findings as known")
-      ->option_text("FILE");
+  CLI::Option *Write =
+      App.add_option("--write-baseline", Opts.WriteBaseline, "Record all findings as known")
+          ->option_text("FILE");
+  App.add_flag("--accept-unchecked", Opts.AcceptUnchecked,
+               "Also record what cannot be checked, so that it fails no gate")
+      ->needs(Write);
 }
 
 Shard parseShard(llvm::StringRef Text) {

@@ -28,6 +28,7 @@ struct Options {
 
   std::vector<std::string> Baselines;
   std::string WriteBaseline;
+  bool AcceptUnchecked = false;
 
   std::string Format = "text", Output = "-", Color = "auto";
 

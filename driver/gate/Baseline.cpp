@@ -29,6 +29,10 @@ BaselineEntry entryFor(const ReportedFinding &F) {
           asText(StringRef(F.What->At.Code.LineText).trim())};
 }
 
+BaselineEntry entryFor(const ReportedUnchecked &U) {
+  return {fileKey(U.In->Path), U.What.Rule, U.What.Function, U.shape(), "", U.What.Reason};
+}
+
 /// Files are named from the baseline's directory, so that it works from anywhere. If the baseline
 /// lies outside the current directory they are named from there, so that a checkout can move.
 std::string writtenPath(const std::string &File, const std::string &BaselinePath) {
@@ -54,21 +58,25 @@ void match(Baseline &Unmatched, Report &Verdict, bool SameCode) {
   std::map<decltype(KeyOf({})), Baseline> Waiting;
   for (BaselineEntry &E : llvm::reverse(Unmatched))
     Waiting[KeyOf(E)].push_back(std::move(E));
+  auto Take = [&](const BaselineEntry &Wanted) {
+    Baseline &Like = Waiting[KeyOf(Wanted)];
+    return !Like.empty() && (Like.pop_back(), true);
+  };
   for (ReportedFinding &F : Verdict.Findings)
-    if (auto Like = Waiting.find(KeyOf(entryFor(F)));
-        !F.isWaived() && Like != Waiting.end() && !Like->second.empty()) {
-      Like->second.pop_back();
+    if (!F.isWaived() && Take(entryFor(F)))
       F.WaivedBy = ReportedFinding::Waiver::Baseline;
-    }
+  for (ReportedUnchecked &U : Verdict.NotChecked)
+    U.Accepted = U.Accepted || Take(entryFor(U));
   Unmatched.clear();
   for (Baseline &Left : llvm::make_second_range(Waiting))
     llvm::move(llvm::reverse(Left), std::back_inserter(Unmatched));
 }
 
 Notice staleNotice(const BaselineEntry &E, const std::string &File, StringRef Why) {
-  return {"stale-baseline-entry", File, 0,
-          E.Rule + " in function " + llvm::demangle(E.Function) + " (" + E.Fingerprint + ") " +
-              Why.str()};
+  std::string What = E.Unchecked.empty() ? E.Rule : "'" + E.Unchecked + "'";
+  if (!E.Function.empty())
+    What += " in function " + llvm::demangle(E.Function);
+  return {"stale-baseline-entry", File, 0, What + " (" + E.Fingerprint + ") " + Why.str()};
 }
 
 } // namespace
@@ -83,8 +91,8 @@ llvm::Expected<Baseline> parseBaseline(StringRef Text) try {
     return llvm::createStringError("it is damaged: expected version 1 and a list of entries");
   Baseline Entries;
   for (const nlohmann::json &E : Document.at("entries"))
-    Entries.push_back(
-        {E.at("file"), E.at("rule"), E.at("function"), E.at("fingerprint"), E.at("code")});
+    Entries.push_back({E.at("file"), E.at("rule"), E.at("function"), E.at("fingerprint"),
+                       E.value("code", ""), E.value("unchecked", "")});
   return Entries;
 } catch (const nlohmann::json::exception &Damage) {
   return llvm::createStringError("it is damaged, or is no baseline: " +
@@ -133,8 +141,11 @@ Baseline applyBaseline(const Baseline &Known, Report &Verdict, bool ReportMissin
 
 llvm::Error writeBaseline(const std::string &Path, const Report &Verdict, Baseline Kept) {
   for (const ReportedFinding &F : Verdict.Findings)
-    if (F.WaivedBy != ReportedFinding::Waiver::Comment)
+    if (F.WaivedBy == ReportedFinding::Waiver::Baseline)
       Kept.push_back(entryFor(F));
+  for (const ReportedUnchecked &U : Verdict.NotChecked)
+    if (U.Accepted)
+      Kept.push_back(entryFor(U));
   llvm::stable_sort(Kept, [](const BaselineEntry &A, const BaselineEntry &B) {
     return std::tie(A.File, A.Function, A.Rule) < std::tie(B.File, B.Function, B.Rule);
   });
@@ -146,7 +157,7 @@ llvm::Error writeBaseline(const std::string &Path, const Report &Verdict, Baseli
                 {"rule", E.Rule},
                 {"function", E.Function},
                 {"fingerprint", Shape + ":" + std::to_string(++Occurrences[{E.File, Shape}])},
-                {"code", E.Code}};
+                {E.Unchecked.empty() ? "code" : "unchecked", E.Code + E.Unchecked}};
   };
   return writeOutput(
       Path, serialize({{"version", FormatVersion}, {"entries", arrayOf(Kept, EntryJson)}}));

@@ -6,13 +6,15 @@
 
 namespace amdgpulint {
 
-/// Stands for exactly one finding.
+/// Stands for exactly one finding, or for one thing that cannot be checked.
 struct BaselineEntry {
   /// Absolute once it is loaded; `-` for standard input.
   std::string File;
   std::string Rule, Function, Fingerprint;
   /// The instruction as it was. It only decides which of several like findings is the new one.
   std::string Code;
+  /// Why it cannot be checked; empty for a finding.
+  std::string Unchecked;
 };
 using Baseline = std::vector<BaselineEntry>;
 
@@ -23,7 +25,7 @@ llvm::Expected<Baseline> loadBaselines(llvm::ArrayRef<std::string> Paths);
 /// entries on which this run has no say, as it did not wholly check their file with their rule.
 Baseline applyBaseline(const Baseline &Known, Report &Verdict, bool ReportMissingFiles);
 
-/// Writes \p Kept, and every finding that no comment waives.
+/// Writes \p Kept, and all that the baseline waives or accepts in \p Verdict.
 llvm::Error writeBaseline(const std::string &Path, const Report &Verdict, Baseline Kept);
 
 } // namespace amdgpulint

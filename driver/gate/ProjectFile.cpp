@@ -1,7 +1,7 @@
 #include "driver/gate/ProjectFile.h"
 
 #include "checkers/Checker.h"
-#include "driver/gate/LlcArguments.h"
+#include "driver/gate/VetArguments.h"
 #include "driver/input/Source.h"
 #include "driver/report/Paths.h"
 
@@ -81,7 +81,10 @@ llvm::Error vet(Settings &S) {
   llvm::append_range(Names, llvm::make_first_range(S.Levels));
   if (llvm::Error Unknown = checkRuleNames(Names))
     return Unknown;
-  return vetLlcArguments(S.LlcArguments).moveInto(S.LlcArguments);
+  llvm::Expected<LlcArguments> Vetted = vetArguments(S.LlcArguments);
+  if (Vetted)
+    S.LlcArguments = Vetted->words();
+  return Vetted.takeError();
 }
 
 void change(Settings &S, const Settings &Changes) {

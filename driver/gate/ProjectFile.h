@@ -16,7 +16,7 @@ struct Settings {
   std::vector<std::string> Ignore;
   std::map<std::string, Level> Levels;
   std::optional<bool> Strict;
-  /// For inputs that name no chip in their `RUN:` lines.
+  /// As `--mcpu`, but it leaves `RUN:` lines in force.
   std::string Cpu;
   std::vector<std::string> LlcArguments;
   /// Left out of a directory's files.

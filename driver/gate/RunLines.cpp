@@ -1,7 +1,7 @@
 #include "driver/gate/RunLines.h"
 
-#include "driver/gate/LlcArguments.h"
 #include "driver/gate/Shell.h"
+#include "driver/gate/VetArguments.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -121,25 +121,24 @@ bool passesOnTheTest(const ShellCommand &Command) {
 
 llvm::Error skip(const llvm::Twine &Reason) { return llvm::createStringError(Reason); }
 
-llvm::Error checkSuits(llvm::ArrayRef<std::string> Vetted, StringRef ModuleTriple) {
-  StringRef Target = valueOfLlcOption(Vetted, "march")
-                         .value_or(valueOfLlcOption(Vetted, "mtriple").value_or(ModuleTriple));
+llvm::Error checkSuits(const LlcArguments &Vetted, StringRef Target) {
+  for (StringRef Option : {"mtriple", "march"})
+    if (!Vetted.value(Option).empty())
+      Target = Vetted.value(Option);
   if (!Target.empty() && !Target.starts_with("amdgcn") && !Target.starts_with("amdgpu"))
     return skip("it is for another target, " + Target);
-  if (valueOfLlcOption(Vetted, "passes") ||
-      llvm::is_contained({"", "1", "true"},
-                         valueOfLlcOption(Vetted, "enable-new-pm").value_or("0")))
+  if (llvm::is_contained(Vetted.words(), "-enable-new-pm") ||
+      llvm::is_contained({"1", "true"}, Vetted.value("enable-new-pm")))
     return skip("it uses the new pass manager");
-  for (StringRef Option : Vetted)
+  for (StringRef Option : Vetted.words())
     if (Option.find_first_of("%$`") != StringRef::npos)
       return skip("only lit or a shell can tell the value of " + Option);
   return llvm::Error::success();
 }
 
 /// \p Llc indexes the words of \p Command, whose standard input \p Feeder writes if it is piped.
-llvm::Expected<std::vector<std::string>> argumentsOf(const ShellCommand &Command, size_t Llc,
-                                                     const ShellCommand *Feeder,
-                                                     const Script &Test) {
+llvm::Expected<LlcArguments> argumentsOf(const ShellCommand &Command, size_t Llc,
+                                         const ShellCommand *Feeder, const Script &Test) {
   auto Prefix = llvm::ArrayRef(Command.Words).take_front(Llc);
   if (!Test.SkippedBecause.empty())
     return skip(Test.SkippedBecause);
@@ -152,7 +151,7 @@ llvm::Expected<std::vector<std::string>> argumentsOf(const ShellCommand &Command
                        : "llc does not read this file");
   std::vector<std::string> Words(Command.Words.begin() + Llc + 1, Command.Words.end());
   llvm::replace(Words, std::string("%s"), std::string("-"));
-  llvm::Expected<std::vector<std::string>> Vetted = vetLlcArguments(Words);
+  llvm::Expected<LlcArguments> Vetted = vetArguments(Words);
   if (Vetted)
     if (llvm::Error Unsuited = checkSuits(*Vetted, Test.ModuleTriple))
       return Unsuited;
@@ -187,7 +186,7 @@ RunLines parseRunLines(StringRef Text) {
       auto Arguments = argumentsOf(Command, *Llc, Command.Piped ? Feeder : nullptr, Test);
       if (!Arguments)
         Result.Runs.push_back({Line, {}, llvm::toString(Arguments.takeError())});
-      else if (Seen.insert(*Arguments).second)
+      else if (Seen.insert(Arguments->words()).second)
         Result.Runs.push_back({Line, std::move(*Arguments)});
     }
   }

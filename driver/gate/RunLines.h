@@ -2,10 +2,7 @@
 /// Takes llc's arguments from the `RUN:` lines of a lit test. Nothing in them is executed.
 #pragma once
 
-#include "llvm/ADT/StringRef.h"
-
-#include <string>
-#include <vector>
+#include "driver/pipeline/LlcArguments.h"
 
 namespace amdgpulint {
 
@@ -13,7 +10,7 @@ struct LlcRun {
   /// Where its `RUN:` line starts.
   unsigned Line = 0;
   /// Vetted, and without the input.
-  std::vector<std::string> Arguments;
+  LlcArguments Arguments;
   /// Empty if it is to be checked.
   std::string SkippedBecause;
 };

@@ -78,7 +78,8 @@ Json uncheckedJson(const ReportedUnchecked &U) {
           {"reason", U.What.Reason},
           {"function", orNull(U.What.Function)},
           {"rule", orNull(U.What.Rule)},
-          {"runLine", orNull(U.RunLine)}};
+          {"runLine", orNull(U.runLine())},
+          {"accepted", U.Accepted}};
 }
 
 Json skippedJson(const Report &Verdict) {

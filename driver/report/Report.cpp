@@ -13,15 +13,10 @@ namespace amdgpulint {
 namespace {
 
 /// Baselines hold these: a change here needs a new version of their format.
-std::string shapeOf(const Check &From, const Diagnostic &D) {
-  std::vector<std::string> Parts = {llvm::sys::path::filename(From.Task.Path).str(),
-                                    D.Rule,
-                                    D.Function,
-                                    D.Cpu,
-                                    D.Signature,
-                                    nameOf(D.Severity).str()};
-  if (From.RunLine)
-    llvm::append_range(Parts, From.Task.LlcArguments);
+std::string shapeOf(const Input &In, const Check *From, std::vector<std::string> Parts) {
+  Parts.push_back(llvm::sys::path::filename(In.Path).str());
+  if (From && From->RunLine)
+    llvm::append_range(Parts, From->Task.LlcArguments);
   return llvm::utohexstr(llvm::xxh3_64bits(llvm::join(Parts, "\n")), /*LowerCase=*/true, 16);
 }
 
@@ -66,10 +61,20 @@ std::string ReportedFinding::runLine() const {
          shellCommand(From->Task.LlcArguments);
 }
 
-std::string ReportedUnchecked::describe() const {
-  std::string Text = RunLine ? "RUN line " + std::to_string(RunLine) + ": " : "";
+std::string ReportedUnchecked::shape() const {
+  // Paths, lines and addresses in the reason may change while the cause stays.
+  std::vector<std::string> Parts = {What.Rule, What.Function};
+  for (llvm::StringRef Word : llvm::split(What.Reason, ' '))
+    if (Word.find_first_of("/.0123456789") == llvm::StringRef::npos)
+      Parts.push_back(Word.str());
+  return shapeOf(*In, From, std::move(Parts));
+}
+
+std::string ReportedUnchecked::describe(size_t OtherFunctions) const {
+  std::string Text = runLine() ? "RUN line " + std::to_string(runLine()) + ": " : "";
   if (!What.Function.empty())
-    Text += "function " + llvm::demangle(What.Function) + ": ";
+    Text += "function " + llvm::demangle(What.Function) +
+            (OtherFunctions ? " and " + counted(OtherFunctions, "other") : "") + ": ";
   if (!What.Rule.empty())
     Text += What.Rule + ": ";
   return Text + What.Reason;
@@ -78,19 +83,37 @@ std::string ReportedUnchecked::describe() const {
 Report::Report(llvm::ArrayRef<Input> Inputs) : Inputs(Inputs) {
   for (const Input &In : Inputs) {
     if (!In.Problem.empty())
-      NotChecked.push_back({&In, 0, {In.Problem}});
+      NotChecked.push_back({&In, nullptr, {In.Problem}});
     llvm::StringMap<unsigned> Occurrences;
     for (const Check &C : In.Checks) {
       for (const Diagnostic &D : C.Result.Findings) {
-        std::string Shape = shapeOf(C, D);
+        std::string Shape =
+            shapeOf(In, &C, {D.Rule, D.Function, D.Cpu, D.Signature, nameOf(D.Severity).str()});
         auto Set = In.Levels.find(D.Rule);
         Level Severity = Set == In.Levels.end() ? D.Severity : Set->second;
         Findings.push_back({&In, &C, &D, Severity, Shape, ++Occurrences[Shape]});
       }
       for (const Unchecked &U : C.Result.NotChecked)
-        NotChecked.push_back({&In, C.RunLine, U});
+        NotChecked.push_back({&In, &C, U});
     }
   }
+}
+
+std::vector<std::pair<const Input *, std::string>> Report::gaps() const {
+  using Cause = std::tuple<const Input *, const Check *, bool, llvm::StringRef, llvm::StringRef>;
+  std::map<Cause, size_t> Sharing;
+  std::vector<std::pair<const ReportedUnchecked *, const size_t *>> Firsts;
+  for (const ReportedUnchecked &U : NotChecked)
+    if (!U.Accepted)
+      if (size_t &Count =
+              Sharing[{U.In, U.From, U.What.Function.empty(), U.What.Rule, U.What.Reason}];
+          ++Count == 1)
+        Firsts.emplace_back(&U, &Count);
+  std::vector<std::pair<const Input *, std::string>> Gaps;
+  Gaps.reserve(Firsts.size());
+  for (auto [First, Count] : Firsts)
+    Gaps.emplace_back(First->In, First->describe(*Count - 1));
+  return Gaps;
 }
 
 Totals Report::totals() const {
@@ -101,10 +124,20 @@ Totals Report::totals() const {
     Sum.RulesNotApplied.erase(Rule);
   for (const ReportedFinding &F : Findings)
     countFinding(F, Sum);
+  std::set<const Input *> Incomplete;
+  for (const ReportedUnchecked &U : NotChecked)
+    if (U.Accepted)
+      ++Sum.Accepted;
+    else
+      Incomplete.insert(U.In);
+  Sum.Incomplete = Incomplete.size();
   return Sum;
 }
 
-int Report::exitStatus() const { return !NotChecked.empty() ? 2 : totals().Errors > 0 ? 1 : 0; }
+int Report::exitStatus() const {
+  Totals Sum = totals();
+  return Sum.Incomplete ? 2 : Sum.Errors ? 1 : 0;
+}
 
 llvm::StringRef nameOf(Level Severity) { return Severity == Level::Error ? "error" : "warning"; }
 

@@ -30,12 +30,17 @@ struct ReportedFinding {
 
 struct ReportedUnchecked {
   const Input *In;
-  /// 0 if none.
-  unsigned RunLine;
+  /// Null if no check could be made.
+  const Check *From;
   Unchecked What;
+  /// The baseline accepts it, so it does not count towards the exit status.
+  bool Accepted = false;
 
+  unsigned runLine() const { return From ? From->RunLine : 0; }
+  /// As `ReportedFinding::Shape`.
+  std::string shape() const;
   /// The reason, with the function, the rule and the `RUN:` line that it is about.
-  std::string describe() const;
+  std::string describe(size_t OtherFunctions = 0) const;
 };
 
 /// A waiver that no longer waives anything. It fails no gate.
@@ -52,6 +57,8 @@ struct Totals {
   uint64_t Files = 0;
   uint64_t Functions = 0, Instructions = 0;
   uint64_t Errors = 0, Warnings = 0, Suppressed = 0, Baselined = 0;
+  /// Inputs with something that was not checked, and such things that the baseline accepts.
+  uint64_t Incomplete = 0, Accepted = 0;
   uint64_t RunLines = 0, SkippedRunLines = 0, SkippedFiles = 0;
   /// The selected rules that applied to some function, and those that applied to none.
   std::set<std::string> RulesApplied, RulesNotApplied;
@@ -69,6 +76,8 @@ struct Report {
   auto activeFindings() const {
     return llvm::make_filter_range(Findings, std::not_fn(&ReportedFinding::isWaived));
   }
+  /// What was not checked and is not accepted, with one entry for functions that share a reason.
+  std::vector<std::pair<const Input *, std::string>> gaps() const;
   Totals totals() const;
   int exitStatus() const;
 };

@@ -120,7 +120,8 @@ public:
   Json run(const Report &Verdict) {
     Json Results = results(Verdict);
     for (const ReportedUnchecked &U : Verdict.NotChecked)
-      notify("error", "not checked: " + U.describe(), {U.In->Path, U.RunLine}, *U.In);
+      notify(U.Accepted ? "note" : "error", "not checked: " + U.describe(),
+             {U.In->Path, U.runLine()}, *U.In);
     for (const Notice &N : Verdict.Notices)
       notify("warning", N.Kind + ": " + N.Message, {N.File, N.Line}, {});
     for (const Input &In : Verdict.Inputs)
@@ -135,7 +136,7 @@ public:
                     {"rules", arrayOf(allCheckers(), ruleJson)}}}}},
                 {"columnKind", "utf16CodeUnits"},
                 {"originalUriBaseIds", SarifArtifacts::bases()}};
-    Run["invocations"].push_back({{"executionSuccessful", Verdict.NotChecked.empty()},
+    Run["invocations"].push_back({{"executionSuccessful", Verdict.exitStatus() != 2},
                                   {"exitCode", Verdict.exitStatus()},
                                   {"toolExecutionNotifications", std::move(Notifications)}});
     Run["artifacts"] = Files.takeAll();

@@ -57,9 +57,9 @@ public:
     for (const Notice &N : Verdict.Notices)
       Out << paint(Yellow, "notice[" + N.Kind + "]") << ": " << position({N.File, N.Line}) << ": "
           << printable(N.Message) << '\n';
-    for (const ReportedUnchecked &U : Verdict.NotChecked)
-      Out << paint(Red, "not checked") << ": " << fileName(U.In->Path) << ": "
-          << StringRef(printableLines(U.describe(), "  ")).drop_front(2);
+    for (const auto &[In, Reason] : Verdict.gaps())
+      Out << paint(Red, "not checked") << ": " << fileName(In->Path) << ": "
+          << StringRef(printableLines(Reason, "  ")).drop_front(2);
     Totals Sum = Verdict.totals();
     if (Sum.Functions && !Sum.RulesNotApplied.empty())
       Out << "Rules that did not apply to this input: " << llvm::join(Sum.RulesNotApplied, ", ")
@@ -226,10 +226,8 @@ std::string textSummary(const Report &Verdict) {
   Add(Sum.Suppressed, "finding", " suppressed");
   Add(Sum.SkippedRunLines, "RUN line", " skipped");
   Add(Sum.SkippedFiles, "file", " skipped");
-  std::set<const Input *> Incomplete;
-  for (const ReportedUnchecked &U : Verdict.NotChecked)
-    Incomplete.insert(U.In);
-  Add(Incomplete.size(), "input", " not wholly checked");
+  Add(Sum.Accepted, "check", " not made, as the baseline accepts");
+  Add(Sum.Incomplete, "input", " not wholly checked");
   return llvm::formatv("Checked {0} ({1}{2}, {3}) with {4}: {5}", counted(Sum.Files, "file"),
                        Sum.RunLines ? counted(Sum.RunLines, "RUN line") + ", " : "",
                        counted(Sum.Functions, "function"), counted(Sum.Instructions, "instruction"),

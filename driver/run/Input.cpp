@@ -63,7 +63,8 @@ llvm::Expected<Source> Input::open() const {
 
 bool Input::whollyCheckedBy(StringRef Rule) const {
   return !Checks.empty() && llvm::all_of(Checks, [&](const Check &C) {
-    return C.Task.FunctionFilters.empty() && llvm::is_contained(C.Task.Rules, findChecker(Rule)) &&
+    return C.Task.FunctionFilters.empty() &&
+           (Rule.empty() || llvm::is_contained(C.Task.Rules, findChecker(Rule))) &&
            llvm::none_of(C.Result.NotChecked,
                          [&](const Unchecked &U) { return U.Rule.empty() || U.Rule == Rule; });
   });

@@ -133,7 +133,7 @@ private:
   bool collect(const Piece &P) {
     std::chrono::duration<double> Age = Child::Clock::now() - P.Process->started();
     if (P.Process->hasEnded())
-      merge(P.Whole->Result, outcomeOf(*P.Process));
+      merge(P.Whole->Result, outcomeOf(P));
     else if (Limits.TimeoutSeconds > 0 && Age.count() >= Limits.TimeoutSeconds)
       merge(P.Whole->Result, failure(llvm::createStringError("timed out after %g s (see --timeout)",
                                                              Limits.TimeoutSeconds)));
@@ -143,12 +143,12 @@ private:
     return true;
   }
 
-  Outcome outcomeOf(const Child &Ended) {
-    llvm::Expected<std::string> Answer = Ended.answer();
+  Outcome outcomeOf(const Piece &Ended) {
+    llvm::Expected<std::string> Answer = Ended.Process->answer();
     if (!Answer)
       return failure(Answer.takeError());
     // LLVM's warnings, and whatever the user's llc arguments ask it to print.
-    if (std::string Output = Ended.output(); !Output.empty()) {
+    if (std::string Output = Ended.Process->output(); !Output.empty() && !Ended.Whole->RunLine) {
       Progress.erase();
       tellUser(printableLines(Output));
     }

@@ -7,6 +7,6 @@
 
 namespace amdgpulint {
 
-llvm::Expected<std::vector<Input>> plan(const Options &Opts);
+llvm::Expected<std::vector<Input>> planChecks(const Options &Opts);
 
 } // namespace amdgpulint

@@ -1,7 +1,7 @@
-#include "driver/cli/Plan.h"
+#include "driver/cli/PlanChecks.h"
 
 #include "checkers/Checker.h"
-#include "driver/gate/LlcArguments.h"
+
 #include "driver/gate/ProjectFile.h"
 #include "driver/gate/RunLines.h"
 #include "driver/gate/Suppressions.h"
@@ -58,35 +58,29 @@ std::optional<Source> openIfAnnotated(const Input &In) {
   return llvm::expectedToOptional(In.open());
 }
 
-/// `--mcpu` replaces the line's chip; the project's serves where the line has none.
-Job jobForRun(Job Task, const LlcRun &Run, const Options &Opts) {
-  Task.LlcArguments = Run.Arguments;
-  if (!Opts.Common.Cpu.empty())
-    llvm::erase_if(Task.LlcArguments, [](StringRef Word) { return Word.starts_with("-mcpu="); });
-  else if (valueOfLlcOption(Run.Arguments, "mcpu"))
-    Task.Cpu.clear();
-  return Task;
+/// Whoever gives arguments, or names both a file and its chip, has said how to check it.
+bool wantsRunLines(const Input &In, const Job &Task, const Options &Opts) {
+  return Opts.RunLines && Task.LlcArguments.empty() && Task.ComparedWith.empty() &&
+         (In.FoundInDirectory || Opts.Common.Cpu.empty());
 }
 
-/// Returns false if the input is to be checked as though it had no `RUN:` lines.
-bool planFromRunLines(Input &In, const Source &Text, const Job &Task, const Options &Opts) {
-  if (!Opts.RunLines || !Task.LlcArguments.empty() || !Task.ComparedWith.empty() ||
-      (Text.kind() != InputKind::Ir && Text.kind() != InputKind::Mir))
+/// Returns false if they neither give a check nor call for a skip.
+bool planFromRunLines(Input &In, const Source &Text, Job Task) {
+  if (Text.kind() != InputKind::Ir && Text.kind() != InputKind::Mir)
     return false;
   RunLines Test = parseRunLines(Text.text());
   // A test of `opt` in a suite need not be fit for llc.
   if (Test.Present && Test.Runs.empty() && In.FoundInDirectory && Text.kind() == InputKind::Ir)
     In.Skipped.push_back({0, "none of its RUN lines runs llc"});
-  std::set<std::vector<std::string>> Seen;
   for (const LlcRun &Run : Test.Runs) {
+    Task.LlcArguments = Run.Arguments.words();
     if (!Run.SkippedBecause.empty())
       In.Skipped.push_back({Run.Line, Run.SkippedBecause});
-    else if (Job Own = jobForRun(Task, Run, Opts); Seen.insert(Own.LlcArguments).second)
-      In.Checks.push_back({std::move(Own), Run.Line});
+    else if (Task.Llc.empty() && Run.Arguments.passListOption() == "passes")
+      In.Skipped.push_back({Run.Line, "-passes needs --llc"});
+    else
+      In.Checks.push_back({Task, Run.Line});
   }
-  // Whoever names both a file and a chip wants that file checked.
-  if (In.Checks.empty() && !In.FoundInDirectory && !Opts.Common.Cpu.empty())
-    return false;
   return !In.Checks.empty() || !In.Skipped.empty();
 }
 
@@ -104,8 +98,8 @@ void planInput(Input &In, const Options &Opts, const Settings &Project) {
   In.Levels = Project.Levels;
   std::optional<Source> Text = openIfAnnotated(In);
   if (Text && Text->isText() && Text->text().contains(Suppressions::Marker))
-    In.Annotated = llvm::cantFail(Source::fromText(In.Path, Text->text()));
-  if (!Text || !planFromRunLines(In, *Text, Task, Opts))
+    In.Annotated = llvm::expectedToOptional(Source::fromText(In.Path, Text->text()));
+  if (!Text || !wantsRunLines(In, Task, Opts) || !planFromRunLines(In, *Text, Task))
     In.Checks.push_back({std::move(Task)});
 }
 
@@ -119,7 +113,7 @@ std::vector<Input> shardOf(std::vector<Input> All, Shard Wanted) {
 
 } // namespace
 
-llvm::Expected<std::vector<Input>> plan(const Options &Opts) {
+llvm::Expected<std::vector<Input>> planChecks(const Options &Opts) {
   if (llvm::Error Wrong = checkOptions(Opts))
     return Wrong;
   std::vector<Input> Inputs = shardOf(findInputs(Opts.Paths), Opts.Share);
