@@ -31,6 +31,7 @@ target_link_libraries(common INTERFACE LLVM)
 
 add_subdirectory(checkers)
 add_subdirectory(driver)
+add_subdirectory(share)
 if(BUILD_TESTING)
   add_subdirectory(test)
 endif()
