@@ -22,6 +22,8 @@ enum class Stage : uint8_t {
   Final,     ///< As it goes to the assembly printer.
 };
 
+inline bool isOnIr(Stage S) { return S <= Stage::LoweredIr; }
+
 /// A stop point that a rule needs. With `Since`, it compares the two snapshots.
 struct Look {
   Stage At;

@@ -1,19 +1,21 @@
 #include "driver/Lint.h"
 
 #include "driver/inspect/Inspector.h"
+#include "driver/pipeline/Compare.h"
 #include "driver/pipeline/Pipeline.h"
 
 namespace amdgpulint {
 namespace {
 
 llvm::Error dispatch(const Source &Input, Inspector &Rules) {
+  if (!Rules.job().ComparedWith.empty())
+    return compareFiles(Input, Rules);
   switch (Input.kind()) {
   case InputKind::Ir:
   case InputKind::Bitcode:
   case InputKind::Mir:
-    return checkLlcInput(Input, Rules);
   case InputKind::PassLog:
-    break;
+    return checkLlcInput(Input, Rules);
 
   case InputKind::Assembly:
   case InputKind::Disassembly:

@@ -27,16 +27,20 @@ public:
     if (!shows(Present, Index))
       return false;
     if (Present == 0 || (!Open.Step.Since && Passes.isMir(Absent) && shows(Absent, Index))) {
-      // It came with the input.
-      Guilty.reset();
+      // It came with the input, unless the history starts later than the compile did.
+      if (!Past.mayHavePassesMissing(0))
+        Guilty.reset();
       return true;
     }
     const Sighting *Before = look(Absent);
-    bool WasSound = Before && (Before->IsJudged || Passes.isMir(Absent) != Passes.isMir(Present));
+    bool WasSound = Before && !Past.mayHavePassesMissing(Present) &&
+                    (Before->IsJudged || Passes.isMir(Absent) != Passes.isMir(Present));
     // The rule's guess stands if that pass ran while we could not see, or the rule could not judge.
     Position Culprit = Present;
     if (std::optional<Position> Guess = Passes.lastAfter(Likely, Present))
       Culprit = *Guess > Absent || !WasSound ? *Guess : Present;
+    if (Passes.passBefore(Culprit).empty())
+      return true;
     Guilty = Blame{.Pass = Passes.passBefore(Culprit),
                    .Reproduce = Past.commandFor(Open.FunctionName, Present)};
     Guilty->Observed = Before && Culprit == Present && (WasSound || Guilty->Pass == Likely);

@@ -2,6 +2,7 @@
 
 #include "driver/pipeline/IrModule.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/CodeGen/CommandFlags.h"
@@ -10,7 +11,6 @@
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
-#include "llvm/IR/Verifier.h"
 #include "llvm/PassInfo.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Target/TargetLoweringObjectFile.h"
@@ -152,6 +152,8 @@ llvm::Error EmbeddedCompile::build(Pipeline &Into) {
 }
 
 llvm::Error EmbeddedCompile::listPasses(PassList &Into) {
+  for (const std::string &Name : Arguments.list("passes"))
+    Into.append(Name, true);
   Pipeline All;
   if (llvm::Error Failure = createMachine().moveInto(Machine))
     return Failure;
@@ -191,10 +193,8 @@ llvm::Error EmbeddedCompile::load(const Source &Input) {
   if (Module->getCodeModel() && !llvm::codegen::getExplicitCodeModel())
     Machine->setCodeModel(*Module->getCodeModel());
 
-  std::string Complaint;
-  llvm::raw_string_ostream Out(Complaint);
-  if (!Tool.SkipsVerifier && llvm::verifyModule(*Module, &Out))
-    return llvm::createStringError("invalid IR: " + StringRef(Complaint).split('\n').first);
+  if (llvm::Error Invalid = Tool.SkipsVerifier ? llvm::Error::success() : verify(*Module))
+    return Invalid;
   llvm::codegen::setFunctionAttributes(llvm::codegen::getCPUStr(), llvm::codegen::getFeaturesStr(),
                                        *Module);
   for (const llvm::Function &F : Module->getFunctionDefs())
@@ -213,6 +213,9 @@ llvm::Error EmbeddedCompile::execute(llvm::legacy::PassManager &Manager) {
 
 llvm::Error EmbeddedCompile::run(const PassList &Passes, llvm::ArrayRef<Position> Stops,
                                  Observer Watch) {
+  if (Arguments.passListOption() == "passes")
+    return runNewPassManager(llvm::join(Passes.names().take_front(Stops.back()), ","), Stops.back(),
+                             Watch);
   Pipeline All;
   if (llvm::Error Failure = build(All))
     return Failure;

@@ -42,6 +42,7 @@ public:
 
 private:
   class Pipeline;
+  llvm::Error runNewPassManager(llvm::StringRef Pipeline, Position At, Observer Watch);
   llvm::Error parse(const Source &Input);
   llvm::Error build(Pipeline &Into);
   llvm::Error execute(llvm::legacy::PassManager &Manager);
@@ -53,7 +54,7 @@ private:
   std::unique_ptr<llvm::TargetMachine> Machine;
   std::unique_ptr<llvm::MIRParser> MirParser;
   std::unique_ptr<llvm::Module> Module;
-  /// Owned by the passes of the run.
+  /// Owned by the run, and gone with it.
   llvm::MachineModuleInfo *MachineInfo = nullptr;
   std::string FirstError;
 };

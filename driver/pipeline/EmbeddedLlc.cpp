@@ -52,7 +52,7 @@ public:
     if (Code)
       watchMir(At, *Code);
     else if (At == Past.passes().end() || hasCrossLaneOperation(F))
-      Judge.take(At, Past.tiedToInput(readIr(F, {At ? nullptr : &Input, Past.nameAt(At)})));
+      Judge.take(At, readIr(F, {At ? nullptr : &Input, Past.nameAt(At)}));
   }
 
 private:
@@ -61,7 +61,7 @@ private:
     Function Code = Reader.read(Live, Text->Locations);
     Code.Done = Past.passes().progressAt(At);
     Text->Print = [&](const Function &) { return Past.readPrinted(printed(Compile, Live), At); };
-    Judge.take(At, Past.tiedToInput({std::move(Code), Text}));
+    Judge.take(At, {std::move(Code), Text});
     Text->Print = [&Past = Past, At](const Function &F) { return Past.twinOf(F, At); };
   }
 
@@ -77,9 +77,8 @@ private:
 std::string EmbeddedLlc::program() const { return "llc-" + std::to_string(LLVM_VERSION_MAJOR); }
 
 llvm::Error EmbeddedLlc::start() {
-  if (Arguments.passListOption() == "passes")
-    return llvm::createStringError(
-        "the embedded llc does not take -passes; use -run-pass or --llc");
+  if (Arguments.passListOption() == "run-pass" && !Arguments.value("passes").empty())
+    return llvm::createStringError("llc: -run-pass cannot be used with -passes");
   if (llvm::Error Failure = setLlvmOptions(Arguments).moveInto(Tool))
     return Failure;
   return survive([&] { return EmbeddedCompile(Arguments, Tool).listPasses(Passes); });

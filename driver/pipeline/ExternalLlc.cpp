@@ -104,7 +104,7 @@ llvm::Error ExternalLlc::start() {
   if (StringRef Option = Arguments.passListOption(); !Option.empty()) {
     for (const std::string &Name : Arguments.list(Option))
       if (!PassList::isBystander(Name))
-        Passes.append(Name, Option == "run-pass");
+        Passes.append(Name, true);
     return llvm::Error::success();
   }
 

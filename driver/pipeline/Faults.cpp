@@ -5,6 +5,13 @@
 
 namespace amdgpulint {
 
+std::vector<Fault> faultsOf(llvm::ArrayRef<Diagnostic> Findings) {
+  std::vector<Fault> Faults;
+  for (const Diagnostic &D : Findings)
+    Faults.push_back({D.Severity, D.Signature, D.Message});
+  return Faults;
+}
+
 std::vector<std::optional<size_t>> pairFaults(llvm::ArrayRef<Fault> Later,
                                               llvm::ArrayRef<Fault> Earlier) {
   std::vector<std::optional<size_t>> Partner(Later.size());

@@ -19,6 +19,9 @@ public:
   /// Nothing if that position cannot be seen.
   virtual std::optional<Snapshot> at(llvm::StringRef FunctionName, Position At, Company With) = 0;
 
+  /// Whether passes that the list lacks may have run between \p At and the position before it.
+  virtual bool mayHavePassesMissing(Position /*At*/) const { return false; }
+
   /// An llc command that shows the code at that position; empty if none is known.
   virtual std::vector<std::string> commandFor(llvm::StringRef /*FunctionName*/,
                                               Position /*At*/) const {

@@ -16,8 +16,7 @@ public:
     return Own->locate(F, At, Into);
   }
   std::optional<Region> locateInInput(const Function &F, Place At) const override {
-    std::optional<Region> Known = Own->locateInInput(F, At);
-    return Known ? Known : Places->find(F, At);
+    return Places->find(F, At);
   }
 
 private:
@@ -34,12 +33,8 @@ Snapshot InputPlaces::tie(Snapshot Code, std::shared_ptr<const void> Text) {
 }
 
 std::optional<Region> InputPlaces::find(const Function &F, Place At) {
-  if (Input.kind() == InputKind::Mir)
-    return findInMir(F, At);
-  return std::nullopt;
-}
-
-std::optional<Region> InputPlaces::findInMir(const Function &F, Place At) {
+  if (Input.kind() != InputKind::Mir)
+    return std::nullopt;
   if (!MirFunctions) {
     MirFunctions.emplace();
     llvm::consumeError(readMir({.Name = Input.path(), .Text = Input.text()}, [&](Snapshot Code) {

@@ -1,5 +1,5 @@
 /// \file
-/// Leads from compiled code back to a line of the input.
+/// Leads from a dump of a compile back to a line of the input, if that is MIR.
 #pragma once
 
 #include "driver/input/Snapshot.h"
@@ -14,13 +14,11 @@ public:
   explicit InputPlaces(const Source &Input) : Input(Input) {}
 
   /// Gives \p Code a `Listing::locateInInput`. It also keeps \p Text alive, which it was read from.
-  Snapshot tie(Snapshot Code, std::shared_ptr<const void> Text = nullptr);
+  Snapshot tie(Snapshot Code, std::shared_ptr<const void> Text);
 
   std::optional<Region> find(const Function &F, Place At);
 
 private:
-  std::optional<Region> findInMir(const Function &F, Place At);
-
   const Source &Input;
   std::optional<llvm::StringMap<Snapshot>> MirFunctions;
 };

@@ -50,6 +50,15 @@ parseModule(const Source &Input, llvm::LLVMContext &Context, StringRef Layout) {
                                  describe(Problem));
 }
 
+llvm::Error verify(const llvm::Module &M) {
+  std::string Complaint;
+  llvm::raw_string_ostream Out(Complaint);
+  if (!llvm::verifyModule(M, &Out))
+    return llvm::Error::success();
+  return llvm::createStringError("invalid IR in " + M.getModuleIdentifier() + ": " +
+                                 StringRef(Complaint).split('\n').first);
+}
+
 llvm::Error readIrFile(IrFile File, llvm::function_ref<void(Snapshot)> Each) {
   auto Parsed = std::make_shared<ParsedFile>();
   const IrFile &Kept = Parsed->File = std::move(File);
@@ -58,12 +67,16 @@ llvm::Error readIrFile(IrFile File, llvm::function_ref<void(Snapshot)> Each) {
   allowIncompleteIr(false);
   if (Failure)
     return Failure;
+  if (llvm::Error Invalid = Kept.Verify ? verify(*Parsed->Module) : llvm::Error::success())
+    return Invalid;
   IrOrigin Origin{Kept.IsInput ? &Kept.Code : nullptr, Kept.Code.path(), Kept.Cpu, Kept.Features};
   if (!Kept.Code.isText())
     Origin.ListingName += ".ll";
   for (llvm::Function &F : Parsed->Module->getFunctionDefs()) {
     if (!Kept.EveryFunction && !hasCrossLaneOperation(F))
       continue;
+    if (Kept.NameValues)
+      nameValues(F);
     Snapshot Code = readIr(F, Origin);
     auto Owner =
         std::make_shared<std::pair<decltype(Parsed), decltype(Code.Text)>>(Parsed, Code.Text);

@@ -20,6 +20,9 @@ std::string describe(const llvm::SMDiagnostic &Problem);
 llvm::Expected<std::unique_ptr<llvm::Module>>
 parseModule(const Source &Input, llvm::LLVMContext &Context, llvm::StringRef Layout = "");
 
+/// What LLVM's verifier makes of it.
+llvm::Error verify(const llvm::Module &M);
+
 struct IrFile {
   Source Code;
   /// False for a dump that the user does not have; `Code.path()` then names its listings.
@@ -28,6 +31,10 @@ struct IrFile {
   bool EveryFunction = false;
   /// It is cut from a log, and may lack declarations.
   bool IsFragment = false;
+  /// No llc will see it, and so we have to verify it.
+  bool Verify = false;
+  /// Name its values as they are named before a compile.
+  bool NameValues = false;
   std::string Cpu, Features;
 };
 

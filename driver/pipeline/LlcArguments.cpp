@@ -1,6 +1,7 @@
 #include "driver/pipeline/LlcArguments.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
 
@@ -90,6 +91,8 @@ std::vector<std::string> LlcArguments::list(StringRef Option) const {
   }
   return Items;
 }
+
+std::string LlcArguments::features() const { return llvm::join(list("mattr"), ","); }
 
 void LlcArguments::set(StringRef Option, StringRef Value) {
   std::string Word = ("-" + Option + "=" + Value).str();

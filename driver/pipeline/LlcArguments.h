@@ -24,6 +24,9 @@ public:
   /// The values of all its occurrences, split at the commas outside brackets.
   std::vector<std::string> list(llvm::StringRef Option) const;
 
+  /// Every `-mattr`, as one list.
+  std::string features() const;
+
   /// Replaces whatever value it had.
   void set(llvm::StringRef Option, llvm::StringRef Value);
   void erase(llvm::StringRef Option);

@@ -1,6 +1,7 @@
 #include "driver/pipeline/ModuleCut.h"
 
 #include "driver/input/ir/IrReader.h"
+#include "driver/input/ir/IrSyntax.h"
 #include "driver/input/ir/ValueNames.h"
 #include "driver/input/mir/MirSyntax.h"
 
@@ -18,20 +19,13 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
-/// The lines between each `define ... {` and its `}`, in order. Text is cut by lines, since it may
-/// be of a release that LLVM 22 cannot write.
+/// What lies between the braces of each function. Text is cut as text, since it may be of a release
+/// that LLVM 22 cannot write.
 std::vector<std::pair<std::string, StringRef>> bodiesIn(StringRef Text) {
   std::vector<std::pair<std::string, StringRef>> Bodies;
-  StringRef Header;
-  for (StringRef Line : llvm::split(Text, '\n')) {
-    if (Line.starts_with("define ")) {
-      Header = Line.ends_with("{") ? Line : "";
-    } else if (Line == "}" && !Header.empty()) {
-      Bodies.emplace_back(readLlvmName(Header.split('@').second),
-                          StringRef(Header.end(), Line.begin() - Header.end()));
-      Header = "";
-    }
-  }
+  forEachDefinition(Text, [&](const std::string &Name, StringRef Rest) {
+    Bodies.emplace_back(Name, splitDefinition(Rest).Body.rtrim('}'));
+  });
   return Bodies;
 }
 

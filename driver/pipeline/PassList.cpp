@@ -67,7 +67,7 @@ std::optional<Position> PassList::lastAfter(StringRef Name, Position Limit) cons
 std::optional<Position> PassList::positionOf(Stage S) const {
   if (S == Stage::Final)
     return end();
-  if (S == Stage::InputIr || S == Stage::LoweredIr) {
+  if (isOnIr(S)) {
     if (isMir(0))
       return std::nullopt;
     return S == Stage::InputIr ? 0 : FirstMir.value_or(end() + 1) - 1;
@@ -88,7 +88,11 @@ std::optional<Position> PassList::positionOf(Stage S) const {
 Progress PassList::progressAt(Position At) const {
   if (IsWhole && At == end())
     return Progress::complete();
-  auto HasRun = [&](StringRef Pass) { return lastAfter(Pass, At).has_value(); };
+  auto HasRun = [&](StringRef Pass) {
+    // An element of `-passes` may be nested: `machine-function(si-insert-waitcnts)`.
+    return llvm::any_of(names().take_front(At),
+                        [&](StringRef Name) { return Name.contains(Pass); });
+  };
   return {.Frame = HasRun("prologepilog") || HasRun("prolog-epilog"),
           .Waits = HasRun("si-insert-waitcnts"),
           .WaitStates = HasRun("post-RA-hazard-rec"),

@@ -1,13 +1,12 @@
 #include "driver/pipeline/Pipeline.h"
 
-#include "driver/input/mir/MirReader.h"
 #include "driver/pipeline/EmbeddedLlc.h"
 #include "driver/pipeline/ExternalLlc.h"
+#include "driver/pipeline/LogReview.h"
 #include "driver/pipeline/ModuleCut.h"
+#include "driver/pipeline/Standing.h"
 #include "driver/pipeline/Stops.h"
 #include "driver/pipeline/TargetChoice.h"
-
-#include "llvm/ADT/StringExtras.h"
 
 namespace amdgpulint {
 namespace {
@@ -17,8 +16,8 @@ llvm::Expected<std::unique_ptr<Compiler>> startCompiler(const Job &Task, const S
   if (!Arguments)
     return Arguments.takeError();
   bool IsMir = Input.kind() == InputKind::Mir;
-  if (!IsMir && Arguments->passListOption() == "run-pass")
-    return llvm::createStringError("-run-pass is for MIR only");
+  if (!IsMir && !Arguments->passListOption().empty())
+    return llvm::createStringError("-" + Arguments->passListOption() + " is for MIR only");
   std::unique_ptr<Compiler> Llc;
   if (Task.Llc.empty())
     Llc = std::make_unique<EmbeddedLlc>(*Arguments, IsMir);
@@ -45,25 +44,17 @@ llvm::Error checkCompile(const Source &Input, Inspector &Rules) {
   return Failure;
 }
 
-llvm::Error checkAsItStands(const Source &Input, const LlcArguments &Arguments, Inspector &Rules) {
-  MirText Mir{.Name = Input.path(),
-              .Text = Input.text(),
-              .Cpu = Arguments.value("mcpu").str(),
-              .Features = llvm::join(Arguments.list("mattr"), ","),
-              .Wants = [&](llvm::StringRef Name) { return Rules.wants(Name); }};
-  if (Rules.job().Finished)
-    Mir.Done = Progress::complete();
-  return readMir(Mir, [&](const Snapshot &Code) { Rules.inspect(Code); });
-}
-
 } // namespace
 
 llvm::Error checkLlcInput(const Source &Input, Inspector &Rules) {
   llvm::Expected<LlcArguments> Arguments = argumentsOf(Rules.job());
   if (!Arguments)
     return Arguments.takeError();
+  if (Input.kind() == InputKind::PassLog)
+    return checkPassLog(Input, *Arguments, Rules);
   if (Input.kind() == InputKind::Mir && !Arguments->startsLate())
-    return checkAsItStands(Input, *Arguments, Rules);
+    return readStanding(Input, *Arguments, Rules,
+                        [&](const Snapshot &Code) { Rules.inspect(Code); });
   return checkCompile(Input, Rules);
 }
 

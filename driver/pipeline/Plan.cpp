@@ -3,8 +3,6 @@
 namespace amdgpulint {
 namespace {
 
-bool isOnIr(Stage S) { return S <= Stage::LoweredIr; }
-
 /// Whether the passes show that they begin after \p S.
 bool startsPast(const PassList &Passes, Stage S) {
   return Passes.isMir(0) &&

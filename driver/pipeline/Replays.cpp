@@ -59,7 +59,7 @@ llvm::Error Replays::readMirDump(Text Dump, Position At, std::function<bool(Stri
               .Text = *Dump,
               .IsInput = false,
               .Cpu = NamesCpu ? "" : Llc.arguments().value("mcpu").str(),
-              .Features = llvm::join(Llc.arguments().list("mattr"), ","),
+              .Features = Llc.arguments().features(),
               .Done = passes().progressAt(At),
               .Wants = std::move(Wanted)};
   return readMir(Mir, [&](Snapshot Code) { Each(Places->tie(std::move(Code), Dump)); });
@@ -72,7 +72,7 @@ llvm::Expected<Functions> Replays::readFrom(const Source &Module, Position At,
     if (Wanted(Code.function().Name))
       Read.insert({Code.function().Name, Code});
   };
-  IrFile Ir{.Code = Input, .EveryFunction = At == passes().end()};
+  IrFile Ir{.Code = Input, .EveryFunction = At == passes().end(), .NameValues = true};
   if (At == 0 && !passes().isMir(At)) {
     llvm::Error Failure = readIrFile(Ir, Keep);
     if (!Failure)
@@ -88,11 +88,10 @@ llvm::Expected<Functions> Replays::readFrom(const Source &Module, Position At,
       return Failure;
     return Read;
   }
-  Ir.IsInput = false;
+  Ir.IsInput = Ir.NameValues = false;
   if (llvm::Error Failure = Source::fromText(nameAt(At), irOfDump(*Dump)).moveInto(Ir.Code))
     return Failure;
-  if (llvm::Error Failure =
-          readIrFile(Ir, [&](Snapshot Code) { Keep(tiedToInput(std::move(Code))); }))
+  if (llvm::Error Failure = readIrFile(Ir, Keep))
     return Failure;
   return Read;
 }

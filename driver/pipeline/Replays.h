@@ -33,7 +33,6 @@ public:
   /// @{
   /// What findings call the text at that position.
   std::string nameAt(Position At) const;
-  Snapshot tiedToInput(Snapshot Code) const { return Places->tie(std::move(Code)); }
   /// Reads one function's MIR document.
   std::optional<Snapshot> readPrinted(std::string Text, Position At) const;
   /// The text form of \p F, which is what the function was at \p At.

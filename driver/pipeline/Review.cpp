@@ -32,9 +32,7 @@ void Review::inspect(const Inspection &Step, const Snapshot &Code, Seen &SoFar) 
       Rules.run(*Step.Rule, Code, Step.Since ? &SoFar.Held.at(*Step.Since) : nullptr);
   if (Found.empty())
     return;
-  Case Opened{Step, Code.function().Name};
-  for (const Diagnostic &D : Found)
-    Opened.Faults.push_back({D.Severity, D.Signature, D.Message});
+  Case Opened{Step, Code.function().Name, faultsOf(Found)};
 
   // A snapshot shows the faults of earlier ones again. A comparison shows only its own passes'
   // work.

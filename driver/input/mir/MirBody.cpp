@@ -9,6 +9,12 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
+/// In a pass log, a line may start with its place in the live intervals: `128B`.
+StringRef withoutSlotIndex(StringRef Line) {
+  StringRef Rest = Line.drop_while(llvm::isDigit);
+  return Rest.size() < Line.size() && Rest.consume_front("B") ? Rest.ltrim() : Line;
+}
+
 bool fallsThrough(llvm::ArrayRef<Instruction> Body) {
   auto Code = llvm::reverse(Body);
   auto Last = llvm::find_if(Code, [](const Instruction &I) { return !I.is(Unit::Meta); });
@@ -24,7 +30,7 @@ public:
 
   std::optional<SyntaxError> run() {
     for (StringRef Line : llvm::split(Body, '\n'))
-      if (std::optional<SyntaxError> Failure = readLine(Line.trim()))
+      if (std::optional<SyntaxError> Failure = readLine(withoutSlotIndex(Line.trim())))
         return Failure;
     for (BlockId B : llvm::seq<BlockId>(F.Blocks.size()))
       if (std::optional<SyntaxError> Failure = link(B))

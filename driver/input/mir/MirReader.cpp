@@ -99,13 +99,29 @@ public:
     }
     if (Problems.empty() && !HasFunction && Mir.IsInput)
       Problems.emplace_back("it holds no machine function");
+    return problems();
+  }
+
+  llvm::Error runOnBody(StringRef Name, unsigned FirstLine,
+                        std::shared_ptr<const EmbeddedIr> Known) {
+    Sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(Mir.Text, "", false), {});
+    LinesBefore = FirstLine - 1;
+    Ir = std::move(Known);
+    Document Doc(nullptr);
+    Doc.Name = Name;
+    Doc.Body = Mir.Text;
+    translate(Doc);
+    return problems();
+  }
+
+private:
+  llvm::Error problems() const {
     llvm::Error All = llvm::Error::success();
     for (const std::string &Problem : Problems)
       All = llvm::joinErrors(std::move(All), llvm::createStringError(Problem));
     return All;
   }
 
-private:
   void readFunction(yaml::Node *Root, yaml::Stream &Stream) {
     const char *Start = Root->getSourceRange().Start.getPointer();
     Document Doc(Root);
@@ -114,9 +130,11 @@ private:
     if (!Doc.Name)
       return fail({Start, "expected a function with a `name:`"});
     HasFunction = true;
-    if (Mir.Wants && !Mir.Wants(*Doc.Name))
-      return;
+    if (!Mir.Wants || Mir.Wants(*Doc.Name))
+      translate(Doc);
+  }
 
+  void translate(const Document &Doc) {
     Function F;
     F.Name = *Doc.Name;
     MirOperandReader Operands(F);
@@ -151,7 +169,9 @@ private:
   }
 
   std::pair<unsigned, unsigned> lineAndColumn(const char *At) const {
-    return Sources.getLineAndColumn(llvm::SMLoc::getFromPointer(At ? At : Mir.Text.data()));
+    auto [Line, Column] =
+        Sources.getLineAndColumn(llvm::SMLoc::getFromPointer(At ? At : Mir.Text.data()));
+    return {LinesBefore + Line, Column};
   }
 
   void fail(const SyntaxError &Failure) {
@@ -164,6 +184,7 @@ private:
   llvm::function_ref<void(Snapshot)> Each;
   llvm::SourceMgr Sources;
   std::shared_ptr<const EmbeddedIr> Ir = std::make_shared<EmbeddedIr>();
+  unsigned LinesBefore = 0;
   bool HasFunction = false;
   std::vector<std::string> Problems;
 };
@@ -172,6 +193,12 @@ private:
 
 llvm::Error readMir(const MirText &Mir, llvm::function_ref<void(Snapshot)> Each) {
   return FileReader(Mir, Each).run();
+}
+
+llvm::Error readLoggedMir(const MirText &Mir, StringRef FunctionName, unsigned FirstLine,
+                          std::shared_ptr<const EmbeddedIr> Ir,
+                          llvm::function_ref<void(Snapshot)> Take) {
+  return FileReader(Mir, Take).runOnBody(FunctionName, FirstLine, std::move(Ir));
 }
 
 } // namespace amdgpulint

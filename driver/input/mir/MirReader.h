@@ -10,6 +10,8 @@
 
 namespace amdgpulint {
 
+class EmbeddedIr;
+
 struct MirText {
   /// What findings call it: the input's path, or the name of a listing.
   std::string Name;
@@ -29,5 +31,11 @@ struct MirText {
 /// Calls \p Each for every function, in order. An error names the line and column, and does not
 /// stop the functions after it.
 llvm::Error readMir(const MirText &Mir, llvm::function_ref<void(Snapshot)> Each);
+
+/// Reads one function as a pass log shows it. `Mir.Text` is its blocks, which start on line
+/// \p FirstLine of the input; \p Ir is what the log shows of the module.
+llvm::Error readLoggedMir(const MirText &Mir, llvm::StringRef FunctionName, unsigned FirstLine,
+                          std::shared_ptr<const EmbeddedIr> Ir,
+                          llvm::function_ref<void(Snapshot)> Take);
 
 } // namespace amdgpulint

@@ -1,0 +1,39 @@
+/// \file
+/// Cuts what `-print-after-all` and its kin write into one dump for each function and pass.
+#pragma once
+
+#include "llvm/ADT/StringMap.h"
+
+#include <string>
+#include <vector>
+
+namespace amdgpulint {
+
+struct LoggedDump {
+  /// llc's name for the pass where that is known, else its title in the banner.
+  llvm::StringRef Pass;
+  bool IsBefore = false;
+  bool IsMir = false;
+  std::string FunctionName;
+  /// A machine function's blocks, or an IR function from `define` to `}`. Empty where the log shows
+  /// only a part of the function, as it does for a loop pass.
+  llvm::StringRef Text;
+  /// The line on which that starts, from 1.
+  unsigned Line = 0;
+};
+
+struct PassLog {
+  std::vector<LoggedDump> Dumps;
+  /// Only a dump of the whole module defines these, and numbers the attributes to match.
+  std::string Attributes, Types;
+  llvm::StringMap<llvm::StringRef> DefineLines;
+  /// From an llc command that was pasted above the log.
+  llvm::StringRef Cpu;
+  /// The dumps that break off, which are not in `Dumps`.
+  std::vector<std::string> Problems;
+};
+
+/// Passes over whatever else the terminal showed. The result points into \p Text.
+PassLog splitPassLog(llvm::StringRef Text);
+
+} // namespace amdgpulint

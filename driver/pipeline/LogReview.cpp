@@ -1,0 +1,55 @@
+#include "driver/pipeline/LogReview.h"
+
+#include "driver/pipeline/LogHistory.h"
+#include "driver/pipeline/Review.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace amdgpulint {
+namespace {
+
+void checkFunction(const std::string &Name, LogHistory &Past, Inspector &Rules) {
+  const PassList &Passes = Past.passes();
+  Review Judge(Rules, Passes);
+  for (Position At : Judge.stops()) {
+    llvm::Expected<std::optional<Snapshot>> Code = Past.read(At);
+    if (!Code)
+      Rules.notChecked({llvm::toString(Code.takeError()), Name});
+    else if (*Code)
+      Judge.take(At, **Code);
+    else
+      Rules.notChecked({"the log shows only a part of it at a stop point", Name});
+  }
+  Judge.blame(Past);
+  if (Past.breaksOff())
+    Rules.notChecked({"the log is cut off: it ends after " + Passes.passBefore(Passes.end()) +
+                          ", before llc's last passes",
+                      Name});
+}
+
+} // namespace
+
+llvm::Error checkPassLog(const Source &File, const LlcArguments &Arguments, Inspector &Rules) {
+  PassLog Log = splitPassLog(File.text());
+  for (const std::string &Problem : Log.Problems)
+    Rules.notChecked({Problem});
+  llvm::MapVector<llvm::StringRef, std::vector<const LoggedDump *>> ByFunction;
+  for (const LoggedDump &Dump : Log.Dumps)
+    if (!PassList::isBystander(Dump.Pass) || !ByFunction.contains(Dump.FunctionName))
+      ByFunction[Dump.FunctionName].push_back(&Dump);
+  if (ByFunction.empty() && Log.Problems.empty())
+    return llvm::createStringError("the log shows no function");
+
+  llvm::StringRef Cpu = Arguments.value("mcpu");
+  LogFacts Facts{File, Log,
+
+                 (Cpu.empty() ? Log.Cpu : Cpu).str(), Arguments.features(), Rules.job().Finished};
+  for (auto &[Name, Dumps] : ByFunction)
+    if (Rules.wants(Name)) {
+      LogHistory Past(Facts, Dumps);
+      checkFunction(Name.str(), Past, Rules);
+    }
+  return llvm::Error::success();
+}
+
+} // namespace amdgpulint
