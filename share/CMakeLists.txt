@@ -37,6 +37,7 @@ set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# `reduce` runs llvm-reduce.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS llvm-${LLVM_VERSION_MAJOR})
+# dpkg-shlibdeps overlooks libLLVM, which it finds through the RUNPATH. `reduce` runs llvm-reduce.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "libllvm${LLVM_VERSION_MAJOR} (>= 1:${LLVM_PACKAGE_VERSION}), llvm-${LLVM_VERSION_MAJOR}")
 include(CPack)

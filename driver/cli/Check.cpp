@@ -83,7 +83,10 @@ void flagUnmatchedFilter(Report &Verdict, const Options &Opts) {
     Verdict.NotChecked.push_back({&In, nullptr, {"no function in it matches --function"}});
 }
 
-llvm::Error useBaselines(const Baseline &Known, Report &Verdict, const Options &Opts) {
+llvm::Error useBaselines(Baseline Known, Report &Verdict, const Options &Opts) {
+  // A run that went wrong must not wipe out the entries of what it did not check.
+  if (Known.empty() && fs::is_regular_file(Opts.WriteBaseline) && !Verdict.NotChecked.empty())
+    llvm::consumeError(loadBaselines(Opts.WriteBaseline).moveInto(Known));
   Baseline Undecided = applyBaseline(Known, Verdict, /*ReportMissingFiles=*/Opts.Share.Number == 1);
   if (Opts.WriteBaseline.empty())
     return llvm::Error::success();
@@ -112,7 +115,7 @@ llvm::Expected<int> check(const Options &Opts) {
   Report Verdict(Inputs);
   flagUnmatchedFilter(Verdict, Opts);
   applySuppressions(Verdict);
-  if (llvm::Error Failure = useBaselines(Known, Verdict, Opts))
+  if (llvm::Error Failure = useBaselines(std::move(Known), Verdict, Opts))
     return Failure;
   if (llvm::Error Failure = writeReport(Verdict, Opts))
     return Failure;

@@ -8,6 +8,8 @@
 #include "driver/report/RulePages.h"
 #include "driver/report/Version.h"
 
+#include "llvm/Support/Process.h"
+
 #include <CLI/CLI.hpp>
 
 #include <csignal>
@@ -182,6 +184,9 @@ llvm::Expected<int> parseAndRun(std::vector<std::string> Arguments) {
   addWhatToCheck(App, Opts);
   addReporting(App, Opts);
   addRunning(App, Opts);
+  // An unset variable in a script must not mean the embedded LLVM, or no baseline.
+  for (CLI::Option *Option : App.get_options())
+    Option->check([](const std::string &Value) { return Value.empty() ? "it is empty" : ""; });
   try {
     App.parse(std::vector(Arguments.rbegin(), Arguments.rend()));
   } catch (const CLI::CallForHelp &) {
@@ -202,6 +207,7 @@ int runCommandLine(std::vector<std::string> Arguments) {
   // A closed pipe and a limit on file size are then errors that can be reported.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  std::ignore = llvm::sys::Process::FixupStandardFileDescriptors();
   llvm::Expected<int> Status = parseAndRun(std::move(Arguments));
   if (Status)
     return *Status;

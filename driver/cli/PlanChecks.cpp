@@ -5,6 +5,7 @@
 #include "driver/gate/ProjectFile.h"
 #include "driver/gate/RunLines.h"
 #include "driver/gate/Suppressions.h"
+#include "driver/pipeline/ExternalLlc.h"
 
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
@@ -118,7 +119,12 @@ llvm::Expected<std::vector<Input>> planChecks(const Options &Opts) {
     return Wrong;
   std::vector<Input> Inputs = shardOf(findInputs(Opts.Paths), Opts.Share);
   ProjectFiles Projects(Opts.ProjectFile);
+  // A gate on a missing llc must fail even if no input happens to need one.
+  std::string NoLlc =
+      Opts.Common.Llc.empty() ? "" : llvm::toString(findProgram(Opts.Common.Llc).takeError());
   for (Input &In : Inputs) {
+    if (!NoLlc.empty())
+      In.Problem = NoLlc;
     llvm::Expected<Settings> Project = Projects.settingsFor(In.Path);
     if (!Project)
       return Project.takeError();

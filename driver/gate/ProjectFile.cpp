@@ -4,6 +4,7 @@
 #include "driver/gate/VetArguments.h"
 #include "driver/input/Source.h"
 #include "driver/report/Paths.h"
+#include "driver/report/Report.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/GlobPattern.h"
@@ -19,11 +20,15 @@ LLVM_YAML_IS_STRING_MAP(Level)
 
 namespace llvm::yaml {
 
-template <> struct ScalarEnumerationTraits<Level> {
-  static void enumeration(IO &Yaml, Level &Value) {
-    Yaml.enumCase(Value, "error", Level::Error);
-    Yaml.enumCase(Value, "warning", Level::Warning);
+template <> struct ScalarTraits<Level> {
+  static StringRef input(StringRef Text, void * /*Context*/, Level &Value) {
+    Value = Text.equals_insensitive("error") ? Level::Error : Level::Warning;
+    return Text.equals_insensitive(nameOf(Value)) ? "" : "a level is 'error' or 'warning'";
   }
+  static void output(const Level &Value, void * /*Context*/, raw_ostream &Out) {
+    Out << nameOf(Value);
+  }
+  static QuotingType mustQuote(StringRef /*Text*/) { return QuotingType::None; }
 };
 
 template <> struct MappingTraits<Settings> {
@@ -59,7 +64,7 @@ namespace {
 
 constexpr const char *ProjectFileName = ".amdgpu-lint.yaml";
 /// LLVM's YAML reader recurses once for each of these signs that nests.
-constexpr size_t MostNestingSigns = 10000;
+constexpr int MostNestingSigns = 10000;
 
 llvm::Expected<llvm::GlobPattern> globOf(StringRef Match) {
   constexpr size_t MostAlternatives = 1024;
@@ -122,13 +127,14 @@ Settings ProjectFile::settingsFor(StringRef Path) const {
 }
 
 llvm::Expected<ProjectFile> parseProjectFile(StringRef Text) {
-  if (size_t Signs = llvm::count_if(Text, [](char C) { return StringRef("[{?-").contains(C); });
-      Signs > MostNestingSigns)
-    return llvm::createStringError("it is too large");
+  if (llvm::count_if(Text, [](char C) { return StringRef("[{?-").contains(C); }) > MostNestingSigns)
+    return llvm::createStringError("it is too large: it has over %d brackets and dashes",
+                                   MostNestingSigns);
   std::string Complaint;
   auto KeepFirst = [](const llvm::SMDiagnostic &D, void *Into) {
     if (auto &First = *static_cast<std::string *>(Into); First.empty())
-      First = "line " + std::to_string(D.getLineNo()) + ": " + D.getMessage().str();
+      First = "line " + std::to_string(D.getLineNo()) + ": " + D.getMessage().str() + " in `" +
+              D.getLineContents().trim().take_front(100).str() + "`";
   };
   ProjectFile Project;
   llvm::yaml::Input Yaml(Text, nullptr, KeepFirst, &Complaint);

@@ -95,11 +95,16 @@ llvm::Expected<ExternalLlc::Run> ExternalLlc::run(const LlcArguments &Words,
       (Complaint.empty() ? "" : ": " + Complaint));
 }
 
-llvm::Error ExternalLlc::start() {
-  llvm::ErrorOr<std::string> Found = llvm::sys::findProgramByName(program());
+llvm::Expected<std::string> findProgram(const std::string &Name) {
+  llvm::ErrorOr<std::string> Found = llvm::sys::findProgramByName(Name);
   if (!Found || !llvm::sys::fs::can_execute(*Found))
-    return llvm::createStringError("cannot run " + program() + ": there is no such program");
-  Executable = *Found;
+    return llvm::createStringError("cannot run " + Name + ": there is no such program");
+  return *Found;
+}
+
+llvm::Error ExternalLlc::start() {
+  if (llvm::Error Missing = findProgram(program()).moveInto(Executable))
+    return Missing;
 
   if (StringRef Option = Arguments.passListOption(); !Option.empty()) {
     for (const std::string &Name : Arguments.list(Option))

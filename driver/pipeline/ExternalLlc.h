@@ -7,6 +7,9 @@
 
 namespace amdgpulint {
 
+/// The path of \p Name, which is looked for on PATH unless it has a slash.
+llvm::Expected<std::string> findProgram(const std::string &Name);
+
 class ExternalLlc final : public Compiler {
 public:
   ExternalLlc(const Job &Task, LlcArguments Arguments, bool ReadsMir)

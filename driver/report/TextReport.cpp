@@ -114,12 +114,18 @@ private:
     auto [Entry, IsNew] = Lines.try_emplace(File);
     if (!IsNew)
       return Entry->second;
+    StringRef Whole;
     if (auto Found = F.From->Result.Listings.find(File); Found != F.From->Result.Listings.end())
-      StringRef(Found->second).rtrim('\n').split(Entry->second, '\n');
-    else if (File == F.In->Path && (Opened = llvm::expectedToOptional(F.In->open())) &&
-             Opened->isText())
-      Opened->text().rtrim('\n').split(Entry->second, '\n');
+      Whole = Found->second;
+    else if (File == F.In->Path)
+      Whole = textOf(*F.In);
+    Whole.split(Entry->second, '\n');
     return Entry->second;
+  }
+
+  StringRef textOf(const Input &In) {
+    Opened = llvm::expectedToOptional(In.open());
+    return Opened && Opened->isText() ? Opened->text() : "";
   }
 
   void excerpt(std::vector<Mark> &Marks, llvm::ArrayRef<StringRef> Around, Level Severity) {

@@ -63,7 +63,8 @@ llvm::Expected<std::unique_ptr<Child>> Child::start(Work Does) {
   // Orphaned grandchildren come to us, so that we can wait for their end.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   pid_t Parent = getpid();
-  if (New->AnswerFile < 0 || New->OutputFile < 0 || (New->Pid = fork()) < 0)
+  New->Pid = New->AnswerFile < 0 || New->OutputFile < 0 ? -1 : fork();
+  if (New->Pid < 0)
     return cannot("start a process");
   if (New->Pid == 0)
     New->becomeChild(Does, Parent);

@@ -32,8 +32,8 @@ TEST(RunLines, TakeArgumentsHoweverTheyAreSpelled) {
            "; RUN: env X=1 /opt/bin/llc-14 -mcpu=gfx900 -O0 -filetype obj %s &>%t",
            "; RUN: llvm-as < %s | llc -mcpu=gfx900 -debug-only=isel -O0",
            "; RUN: rm -f %t; (llc -mcpu=gfx900 -print-after greedy -O0 %s)",
-           "; DEFINE: %{cpu} = gfx803\n; DEFINE: %{llc} = llc -mcpu=%{cpu}\n"
-           "; REDEFINE: %{cpu} = gfx900\n; RUN: %{llc} -O0 %s",
+           ("; DEFINE: %{cpu} = gfx803\n; DEFINE: %{llc} = llc -mcpu=%{cpu}\n"
+            "; REDEFINE: %{cpu} = gfx900\n; RUN: %{llc} -O0 %s"),
            "; REQUIRES: asserts\n; XFAIL: expensive_checks\n; RUN: llc -mcpu=gfx900 -O0 -stats %s",
            "; RUN: llc -mcpu=gfx900 -O0 %s\n; RUN: llc -mcpu=gfx900 -O0 < %s",
            "; RUN: llc -mcpu=gfx900 -O0 %s\n; END.\n; RUN: llc %s",
