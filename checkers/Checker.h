@@ -69,6 +69,11 @@ public:
     return true;
   }
 
+  /// Whether `check` is for code that stands alone, even if a compile only ever compares.
+  virtual bool judgesAlone() const {
+    return llvm::any_of(looks(), [](Look L) { return !L.Since; });
+  }
+
   /// Judges one snapshot.
   virtual void check(Context & /*Now*/, Reporter & /*R*/) const {}
   /// Judges what passes did between two snapshots. `appliesTo` holds for \p After.

@@ -14,6 +14,8 @@ bool describesCode(const Instruction &I) {
          !I.Op->matches("SI_* SCHED_* IGLP_OPT *BARRIER ARITH_FENCE *ASYNCMARK");
 }
 
+size_t leadersOf(const Function &F) { return F.body(0).take_while(describesCode).size(); }
+
 /// The start of the entry block, up to its first instruction of substance.
 struct Opening {
   llvm::SmallVector<InstrId> Waits;
@@ -23,6 +25,8 @@ struct Opening {
 
 Opening openingOf(const Function &F) {
   Opening Result;
+  if (F.CalledAs == Convention::Entry)
+    return Result;
   Wait SoFar;
   for (InstrId Id : F.Blocks[0].ids()) {
     if (describesCode(F[Id])) {
@@ -49,16 +53,25 @@ Repair moveWaits(const Opening &Start) {
 }
 
 struct EntryWaitOrder final : Checker {
-  llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final}}; }
+  llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final, Stage::Scheduled}}; }
+  bool judgesAlone() const override { return true; }
 
   bool appliesTo(const Function &F) const override {
     return F.WrittenAs != Form::Ir && F.Done.Waits;
   }
 
+  bool mayFind(Look /*Wanted*/, Stage KnownStage, Context &Known) const override {
+    return KnownStage != Stage::Final || !openingOf(Known.function()).Displaced.empty();
+  }
+
+  /// The entry wait absorbs a fence or wait that opens the body. What follows that never led.
+  void compare(Context &Before, Context &After, Reporter &R) const override {
+    if (leadersOf(After.function()) < leadersOf(Before.function()))
+      check(After, R);
+  }
+
   void check(Context &Now, Reporter &R) const override {
     const Function &F = Now.function();
-    if (F.CalledAs == Convention::Entry)
-      return;
     Opening Start = openingOf(F);
     if (Start.Displaced.empty())
       return;

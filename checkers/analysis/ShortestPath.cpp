@@ -85,6 +85,12 @@ CodePath shortestPathTo(const Function &F, InstrId Last, SearchGuide Guide) {
   return Searcher(F, Direction::Backward).run(Last, Guide);
 }
 
+CodePath shortestPathBetween(const Function &F, InstrId First, InstrId Last) {
+  return shortestPathTo(F, Last, [&](const Instruction &I) {
+    return F.idOf(I) == First ? Search::Found : Search::Continue;
+  });
+}
+
 CodePath shortestPathFromEntry(const Function &F, InstrId Last, SearchGuide Guide) {
   return Searcher(F, Direction::BackToEntry).run(Last, Guide);
 }

@@ -20,6 +20,8 @@ CodePath shortestPathFrom(const Function &F, InstrId First, SearchGuide Guide);
 /// From the nearest instruction before \p Last that \p Guide finds, to \p Last.
 CodePath shortestPathTo(const Function &F, InstrId Last, SearchGuide Guide);
 
+CodePath shortestPathBetween(const Function &F, InstrId First, InstrId Last);
+
 /// From the function's first instruction to \p Last, past nothing that \p Guide calls a dead end.
 CodePath shortestPathFromEntry(const Function &F, InstrId Last, SearchGuide Guide);
 

@@ -67,6 +67,9 @@ struct Function {
   /// False if the IR that it was made from is known to have no fence.
   bool MayHaveHadFences = true;
 
+  /// The registers that hold a value at entry, in MIR that tracks liveness.
+  std::optional<llvm::SmallVector<Register, 0>> LiveIns;
+
   std::vector<Block> Blocks;
   /// In layout order. Bundles are flattened, without their headers.
   std::vector<Instruction> Instructions;

@@ -23,6 +23,7 @@ struct Operand {
     Block,     ///< `Value` is a BlockId.
     StackSlot, ///< `Value` is the number of a frame object; a fixed one is negative.
     Symbol,    ///< `Value` indexes `Function::Symbols`: a global, an intrinsic, inline assembly.
+    CallMask,  ///< `Value` has the `volatileBit` of each register that the callee keeps.
   };
 
   Kind Is = Kind::Other;

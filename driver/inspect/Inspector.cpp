@@ -57,7 +57,7 @@ void Inspector::inspect(const Snapshot &Now) {
     return;
   count(Now.function());
   for (const Checker *Rule : Task.Rules)
-    if (llvm::any_of(Rule->looks(), [](Look L) { return !L.Since; }))
+    if (Rule->judgesAlone())
       llvm::move(run(*Rule, Now), std::back_inserter(Result.Findings));
 }
 

@@ -101,6 +101,19 @@ Register LiveReader::virtualRegister(const MachineOperand &Live) {
   return Result;
 }
 
+int64_t LiveReader::keptBy(const MachineOperand &Mask) {
+  if (Volatile.empty())
+    for (unsigned Number : llvm::seq(1U, Current->getSubtarget().getRegisterInfo()->getNumRegs()))
+      if (Register R = physicalRegister(Number); R.Count == 1 && volatileBit(R.First))
+        Volatile.push_back(Number);
+  int64_t Kept = 0;
+  for (unsigned Number : Volatile)
+    if (Register R = physicalRegister(Number);
+        R.Part == Half::Both && !Mask.clobbersPhysReg(Number))
+      Kept |= volatileBit(R.First);
+  return Kept;
+}
+
 Operand LiveReader::operand(const MachineOperand &Live, Function &Into) {
   switch (Live.getType()) {
   case MachineOperand::MO_Register:
@@ -133,6 +146,8 @@ Operand LiveReader::operand(const MachineOperand &Live, Function &Into) {
     return Into.symbol(Live.getSymbolName());
   case MachineOperand::MO_IntrinsicID:
     return Into.symbol(llvm::Intrinsic::getBaseName(Live.getIntrinsicID()));
+  case MachineOperand::MO_RegisterMask:
+    return Operand::of(Operand::Kind::CallMask, keptBy(Live));
   default:
     return {};
   }
@@ -149,6 +164,11 @@ Function LiveReader::read(const llvm::MachineFunction &Live,
   F.CalledAs = conventionOf(Live.getFunction().getCallingConv());
   F.FlatAvoidsScratch = Live.getFunction().hasFnAttribute("amdgpu-no-flat-scratch-init");
   AliasScopes Scopes;
+  if (Live.getRegInfo().tracksLiveness() && !Live.empty()) {
+    F.LiveIns.emplace();
+    for (const auto &LiveIn : Live.front().liveins())
+      F.LiveIns->push_back(physicalRegister(LiveIn.PhysReg));
+  }
 
   BlockOfNumber.resize(Live.getNumBlockIDs());
   for (auto [Id, LiveBlock] : llvm::enumerate(Live))

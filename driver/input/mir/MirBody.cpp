@@ -55,6 +55,9 @@ private:
       return SyntaxError{Line.data(), "expected a block label, such as bb.0:"};
     if (Line.starts_with("successors:"))
       return readSuccessors(Line);
+    if (F.LiveIns && F.Blocks.size() == 1 && Line.starts_with("liveins:"))
+      for (StringRef Name : llvm::drop_begin(llvm::split(Line.split(';').first, '$')))
+        F.LiveIns->push_back(Register::named(Name));
     // `liveins:`, and any such list that a later release adds.
     if (llvm::isLower(Line.front()) && Line.take_until(llvm::isSpace).ends_with(":"))
       return std::nullopt;

@@ -37,6 +37,16 @@ void takeFlags(StringRef &Text, Operand &O) {
   }
 }
 
+/// A mask names a convention, or lists what the callee keeps.
+int64_t keptBy(StringRef Mask) {
+  constexpr Cell KeptByGraphics = cell::Sgpr + 4;
+  int64_t Kept = Mask.contains("_si_gfx") ? volatileBit(KeptByGraphics) : 0;
+  for (StringRef Name : llvm::drop_begin(llvm::split(Mask, '$')))
+    if (Register R = Register::named(takeWord(Name)); R.Count == 1 && R.Part == Half::Both)
+      Kept |= volatileBit(R.First);
+  return Kept;
+}
+
 /// For a GlobalISel type: `s64`, `p1`, `<4 x s32>`.
 unsigned cellsOfType(StringRef Type) {
   unsigned Elements = 1, Size = 32;
@@ -126,6 +136,8 @@ std::optional<SyntaxError> MirOperandReader::read(StringRef Text, bool IsResult,
   } else if (Text.consume_front("@") || Text.consume_front("&") ||
              Text.consume_front("intrinsic(@")) {
     Into = F.symbol(readLlvmName(Text));
+  } else if (Text.starts_with("csr_") || Text.starts_with("CustomRegMask(")) {
+    Into = Operand::of(Operand::Kind::CallMask, keptBy(Text));
   } else if (Text == "true" || Text == "false") {
     Into = Operand::of(Operand::Kind::Immediate, Text == "true");
   } else if (int64_t Value = 0; !Text.consumeInteger(0, Value) && !Text.starts_with(".")) {

@@ -43,6 +43,7 @@ struct Document {
   std::optional<std::string> Name;
   StringRef Body;
   Convention CalledAs = Convention::Unknown;
+  bool TracksLiveness = false;
   std::vector<std::pair<std::string, std::string>> RegisterClasses;
 
   explicit Document(yaml::Node *Root) {
@@ -51,6 +52,8 @@ struct Document {
         Name = scalar(Value);
       else if (Key == "body" && llvm::isa_and_nonnull<yaml::BlockScalarNode>(Value))
         Body = rawText(Value);
+      else if (Key == "tracksRegLiveness")
+        TracksLiveness = scalar(Value) == "true";
       else if (Key == "registers")
         readRegisters(Value);
       else if (Key == "machineFunctionInfo")
@@ -137,6 +140,8 @@ private:
   void translate(const Document &Doc) {
     Function F;
     F.Name = *Doc.Name;
+    if (Doc.TracksLiveness)
+      F.LiveIns.emplace();
     MirOperandReader Operands(F);
     for (const auto &[Id, ClassName] : Doc.RegisterClasses)
       Operands.declare(Id, ClassName);

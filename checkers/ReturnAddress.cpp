@@ -1,0 +1,52 @@
+/// \file
+/// Invariant: on every path, a function returns to the address that it found in `s[30:31]`, and a
+/// tail call finds that address there again. The return is a plain jump: nothing checks its target.
+#include "checkers/Checker.h"
+#include "checkers/Witness.h"
+#include "checkers/analysis/ReturnAddressFlow.h"
+
+namespace amdgpulint {
+namespace {
+
+bool buildsLongBranch(const Function &F, InstrId At) {
+  const Block &Home = F.Blocks[F[At].Block];
+  return F[Home.End - 1].is(Role::IndirectJump) && !Home.Successors.empty();
+}
+
+struct ReturnAddress final : Checker {
+  llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final}}; }
+
+  /// Until the frame is made, saving the register is a later pass's job.
+  bool appliesTo(const Function &F) const override {
+    return F.WrittenAs != Form::Ir && F.Done.Frame;
+  }
+
+  void check(Context &Now, Reporter &R) const override {
+    const Function &F = Now.function();
+    if (F.CalledAs == Convention::Entry || F.CalledAs == Convention::Chain)
+      return;
+    for (const auto &[At, Through, Loss] : Now.get<ReturnAddressFlow>().badExits()) {
+      bool IsAmbiguous = F[At].is(Role::IndirectJump) && Through != ReturnAddressAtEntry;
+      if (IsAmbiguous && F.CalledAs == Convention::Unknown)
+        continue;
+      Finding &Found = IsAmbiguous
+                           ? R.report(At, "neither {0} nor {1} holds the return address", Through,
+                                      ReturnAddressAtEntry)
+                           : R.report(At, "{0} no longer holds the return address", Through);
+      Found.Label = F[At].is(Role::TailCall) ? "the callee returns to the wrong place"
+                                             : "does not lead back to the caller";
+      Found.Why = "a return jumps to whatever the register holds";
+      Found.LikelyPass = Loss && buildsLongBranch(F, *Loss) ? "branch-relaxation" : "prologepilog";
+      if (!Loss)
+        continue;
+      Found.note(*Loss, "overwrites the return address");
+      addWitness(Found, F, shortestPathBetween(F, *Loss, At), "the return address is overwritten",
+                 "and is needed here");
+    }
+  }
+};
+
+RegisterChecker<ReturnAddress> Registration("return-address");
+
+} // namespace
+} // namespace amdgpulint

@@ -1,0 +1,84 @@
+/// \file
+/// Sources: `hasUnwantedEffectsWhenEXECEmpty` in LLVM's SIInstrInfo.cpp, less what is only
+/// wasteful or unknown there, and the encodings in SIDefines.h.
+#include "checkers/model/WaveEffects.h"
+
+#include "llvm/Support/MathExtras.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+constexpr std::pair<StringRef, StringRef> Effects[] = {
+    {"S_SETHALT", "halts the wave"},
+    {"S_SETKILL", "kills the wave"},
+    {"S_TRAP", "traps"},
+    {"S_SENDMSG S_SENDMSGHALT", "sends its message"},
+    {"S_STORE_* S_BUFFER_STORE_* S_SCRATCH_STORE_* S_ATOMIC_* S_BUFFER_ATOMIC_*", "writes memory"},
+    {"S_DCACHE_DISCARD*", "discards cached data"},
+    {"S_BARRIER S_BARRIER_SIGNAL* S_BARRIER_WAIT S_BARRIER_LEAVE* S_BARRIER_JOIN* S_BARRIER_INIT*",
+     "takes part in the barrier"},
+    {"DS_GWS_* DS_ORDERED_COUNT", "synchronises with other waves"},
+    {"EXP_DONE EXP_ROW_DONE", "ends the wave's exports"},
+};
+
+enum class ModeOperands : uint8_t { None, ValueAndField, Rounding, Denormals };
+
+struct Facts {
+  StringRef Effect;
+  bool SendsMessage = false;
+  ModeOperands Mode = ModeOperands::None;
+};
+
+Facts describe(const Opcode &Op) {
+  Facts Known{.SendsMessage = Op.matches("S_SENDMSG")};
+  for (const auto &[Patterns, Effect] : Effects)
+    if (Op.matches(Patterns))
+      Known.Effect = Effect;
+  Known.Mode = Op.matches("S_SETREG_*")      ? ModeOperands::ValueAndField
+               : Op.matches("S_ROUND_MODE")  ? ModeOperands::Rounding
+               : Op.matches("S_DENORM_MODE") ? ModeOperands::Denormals
+                                             : ModeOperands::None;
+  return Known;
+}
+
+const OpcodeTable<Facts> Table(describe);
+
+/// A `hwreg(id, offset, size)` operand.
+uint64_t modeBitsOf(int64_t Field, unsigned &Offset) {
+  constexpr unsigned ModeId = 1;
+  Offset = Field >> 6 & 31;
+  unsigned Size = (Field >> 11 & 31) + 1;
+  return (Field & 63) == ModeId ? llvm::maskTrailingOnes<uint64_t>(Size) << Offset : 0;
+}
+
+} // namespace
+
+StringRef effectWithoutLanes(const Instruction &I, const Target &Chip) {
+  StringRef Effect = Table[*I.Op].Effect;
+  return Effect.empty() || releasesVgprs(I, Chip) ? "" : Effect;
+}
+
+bool releasesVgprs(const Instruction &I, const Target &Chip) {
+  constexpr int64_t Deallocate = 3;
+  if (Chip.Major < 11 || !Table[*I.Op].SendsMessage)
+    return false;
+  const Operand *Message = I.find(Operand::Kind::Immediate);
+  return Message && Message->Value == Deallocate;
+}
+
+std::optional<ModeWrite> modeWriteOf(const Instruction &I) {
+  ModeOperands Kind = Table[*I.Op].Mode;
+  if (Kind == ModeOperands::None || I.sources().empty())
+    return std::nullopt;
+  unsigned Offset = Kind == ModeOperands::Denormals ? 4 : 0;
+  ModeWrite Write;
+  Write.Bits = Kind == ModeOperands::ValueAndField ? modeBitsOf(I.sources().back().Value, Offset)
+                                                   : 0xf << Offset;
+  if (const Operand &Value = I.sources().front(); Value.isImmediate())
+    Write.Value = static_cast<uint64_t>(Value.Value) << Offset & Write.Bits;
+  return Write.Bits ? std::optional(Write) : std::nullopt;
+}
+
+} // namespace amdgpulint

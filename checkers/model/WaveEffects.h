@@ -1,0 +1,31 @@
+/// \file
+/// What an instruction does for the wave as a whole, whichever lanes are active.
+#pragma once
+
+#include "checkers/model/Instruction.h"
+#include "checkers/model/Target.h"
+
+namespace amdgpulint {
+
+/// What it does even with no lane active, as a phrase: "halts the wave". Empty if that is harmless.
+llvm::StringRef effectWithoutLanes(const Instruction &I, const Target &Chip);
+
+/// `s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)`.
+bool releasesVgprs(const Instruction &I, const Target &Chip);
+
+/// The floating-point fields of the MODE register. "Wide" is for 16 and 64 bits.
+namespace mode {
+constexpr uint8_t Round32 = 0x03, RoundWide = 0x0c, Denorm32 = 0x30, DenormWide = 0xc0;
+} // namespace mode
+
+struct ModeWrite {
+  /// The floating-point bits that it writes.
+  uint8_t Bits = 0;
+  /// What it writes to them, in place; nothing if that comes from a register.
+  std::optional<uint8_t> Value;
+};
+
+/// Nothing unless \p I writes a floating-point bit of MODE.
+std::optional<ModeWrite> modeWriteOf(const Instruction &I);
+
+} // namespace amdgpulint
