@@ -108,9 +108,17 @@ constexpr Row<Role> IrRoles[] = {
 };
 
 constexpr Row<uint8_t> TruthTables[] = {
-    {0b1000, "S_AND_*"},  {0b1110, "S_OR_*"},    {0b0110, "S_XOR_*"},  {0b0100, "S_ANDN2_*"},
-    {0b1101, "S_ORN2_*"}, {0b0010, "S_ANDN1_*"}, {0b1011, "S_ORN1_*"}, {0b0111, "S_NAND_*"},
-    {0b0001, "S_NOR_*"},  {0b1001, "S_XNOR_*"},  {0b0011, "S_NOT_*"},
+    {truth::And, "S_AND_*"},
+    {truth::Or, "S_OR_*"},
+    {truth::Xor, "S_XOR_*"},
+    {truth::AndNotA, "S_ANDN1_*"},
+    {truth::AndNotB, "S_ANDN2_*"},
+    {truth::NotA | truth::B, "S_ORN1_*"},
+    {truth::A | truth::NotB, "S_ORN2_*"},
+    {truth::NotA | truth::NotB, "S_NAND_*"},
+    {truth::NotA & truth::NotB, "S_NOR_*"},
+    {truth::NotA ^ truth::B, "S_XNOR_*"},
+    {truth::NotA, "S_NOT_*"},
 };
 
 std::string stemOf(StringRef Name) {

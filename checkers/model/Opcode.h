@@ -96,6 +96,12 @@ enum class Trait : uint16_t {
   Matrix = 1 << 9,
 };
 
+/// Truth tables of scalar logic: bit `2 * A + B` is the result for source bits A and B.
+namespace truth {
+constexpr uint8_t A = 0b1100, B = 0b1010, NotA = A ^ 0b1111, NotB = B ^ 0b1111;
+constexpr uint8_t And = A & B, Or = A | B, Xor = A ^ B, AndNotA = NotA & B, AndNotB = A & NotB;
+} // namespace truth
+
 struct Opcode {
   /// LLVM's name, for MIR or for an encoding: `V_ADD_U32_e32_vi`.
   llvm::StringRef Name;
@@ -106,7 +112,7 @@ struct Opcode {
   Unit RunsOn = Unit::Unknown;
   Role Does = Role::Other;
   uint16_t Traits = 0;
-  /// For scalar logic: bit `2 * A + B` is the result for source bits A and B.
+  /// For scalar logic.
   uint8_t Truth = 0;
 
   /// The opcode of that name, which lives as long as the program.

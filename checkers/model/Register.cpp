@@ -122,6 +122,18 @@ std::string Register::str() const {
   return "a special register";
 }
 
+std::string Register::mirName() const {
+  for (const Numbered &F : NumberedFiles)
+    if (First - F.First < F.Count)
+      return "$" + llvm::join(llvm::map_range(cells(),
+                                              [&](Cell C) {
+                                                return F.LlvmPrefix.str() +
+                                                       std::to_string(C - F.First);
+                                              }),
+                              "_");
+  return isVirtual() ? str() : "$" + str();
+}
+
 Bank bankOfClass(StringRef ClassName) {
   auto Has = [&](StringRef Part) { return ClassName.contains_insensitive(Part); };
   // `vreg_1` and the `vcc` bank hold lane masks, which end up in scalar registers.

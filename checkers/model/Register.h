@@ -75,6 +75,8 @@ struct Register {
 
   /// As assembly spells it: `v[2:3]`, `vcc_lo`; `%5` for a virtual register.
   std::string str() const;
+  /// As MIR spells a whole physical register: `$vgpr2_vgpr3`.
+  std::string mirName() const;
 };
 
 /// A bit for each group of registers that the usual convention lets a callee change: each half of

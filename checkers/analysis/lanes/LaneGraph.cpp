@@ -1,0 +1,123 @@
+#include "checkers/analysis/lanes/LaneGraph.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+#include <deque>
+
+namespace amdgpulint {
+namespace {
+
+/// Real code takes 1 to 5 nodes an instruction.
+size_t nodeBudget(const Function &F) { return 200'000 + 8 * F.Instructions.size(); }
+
+} // namespace
+
+std::optional<BlockId> successorIfExecEmpty(const Function &F, const Block &B) {
+  if (B.Successors.size() != 2)
+    return std::nullopt;
+  for (const Instruction &I : llvm::reverse(F.body(B.Id))) {
+    const Operand *Target = I.find(Operand::Kind::Block);
+    if (Target && I.is(Role::BranchExecZero))
+      return Target->Value;
+    if (Target && I.is(Role::BranchExecNonZero))
+      return B.Successors[B.Successors[0] == Target->Value];
+    if (!I.is(Role::Branch) && !I.is(Unit::Meta))
+      break;
+  }
+  return std::nullopt;
+}
+
+class LaneGraph::Builder {
+public:
+  Builder(LaneGraph &Graph, const ExecWrites &Exec, const MaskSlice &Slice)
+      : F(Graph.F), Nodes(Graph.Nodes), Exec(Exec), Slice(Slice) {}
+
+  bool build() {
+    // Empty nodes, so that a branch back to the first block does not lead into an entry.
+    for (bool Active : {true, false})
+      Nodes.push_back({0, 0, 0, Active, Active});
+    for (NodeId Entry : {ActiveEntry, InactiveEntry})
+      link(Entry, 0, 0, LaneState(Nodes[Entry].Active));
+    for (NodeId N = InactiveEntry + 1; N < Nodes.size(); ++N, Pending.pop_front())
+      if (Nodes.size() > nodeBudget(F) || !expand(N, Pending.front()))
+        return false;
+    return true;
+  }
+
+private:
+  bool expand(NodeId N, const LaneState &AtStart) {
+    const Block &B = F.Blocks[Nodes[N].Block];
+    InstrId Begin = Nodes[N].Begin, End = Nodes[N].End;
+    llvm::SmallVector<LaneState, 2> AtEnd = AtStart.after(Slice.ops(Begin, End));
+    if (AtEnd.size() > LaneState::MostStates)
+      return false;
+    for (const LaneState &State : AtEnd) {
+      if (Begin != End && Exec.changesExec(End - 1)) {
+        link(N, B.Id, End, State);
+        continue;
+      }
+      std::optional<BlockId> Closed = State.isActive() ? successorIfExecEmpty(F, B) : std::nullopt;
+      for (BlockId Next : B.Successors) {
+        if (Next == Closed)
+          continue;
+        LaneState OnEdge = State;
+        OnEdge.keepOnly(Slice.liveInto(Next));
+        link(N, Next, F.Blocks[Next].Begin, std::move(OnEdge));
+      }
+    }
+    return true;
+  }
+
+  void link(NodeId From, BlockId B, InstrId Begin, LaneState State) {
+    bool Awake = Exec.isInWindow(Begin) ? Nodes[From].Awake : State.isActive();
+    llvm::SmallVector<uint64_t, 16> Key{uint64_t{B} << 32 | Begin, Awake};
+    llvm::append_range(Key, State.key());
+    auto Known = NodeOfKey.find(Key);
+    NodeId To = Known == NodeOfKey.end() ? Nodes.size() : Known->second;
+    if (To == Nodes.size()) {
+      NodeOfKey.try_emplace(llvm::ArrayRef(Key).copy(Keys), To);
+      Nodes.push_back({B, Begin, Exec.endOfRun(Begin, F.Blocks[B].End), State.isActive(), Awake});
+      Pending.push_back(std::move(State));
+    } else if (Nodes[To].Predecessors.back() == From) {
+      return;
+    }
+    Nodes[From].Successors.push_back(To);
+    Nodes[To].Predecessors.push_back(From);
+  }
+
+  const Function &F;
+  std::vector<LaneNode> &Nodes;
+  const ExecWrites &Exec;
+  const MaskSlice &Slice;
+  /// The states of the nodes that are still to be expanded.
+  std::deque<LaneState> Pending;
+  llvm::BumpPtrAllocator Keys;
+  llvm::DenseMap<llvm::ArrayRef<uint64_t>, NodeId> NodeOfKey;
+};
+
+LaneGraph::LaneGraph(Context &Ctx, const RememberedConditions &Remembered) : F(Ctx.function()) {
+  Complete = Builder(*this, Ctx.get<ExecWrites>(), MaskSlice(F, Remembered)).build();
+  for (NodeId N : llvm::seq<NodeId>(Nodes.size()))
+    if (Nodes[N].Begin != Nodes[N].End)
+      ByPlace.push_back(N);
+  llvm::sort(ByPlace, [&](NodeId A, NodeId B) {
+    return std::pair(Nodes[A].End, A) < std::pair(Nodes[B].End, B);
+  });
+}
+
+llvm::ArrayRef<NodeId> LaneGraph::nodesOf(InstrId I) const {
+  auto First = llvm::partition_point(ByPlace, [&](NodeId N) { return Nodes[N].End <= I; });
+  return llvm::ArrayRef(ByPlace).drop_front(First - ByPlace.begin()).take_while([&](NodeId N) {
+    return Nodes[N].Begin <= I;
+  });
+}
+
+std::vector<NodeId> LaneGraph::pathTo(NodeId N) const {
+  std::vector<NodeId> Path;
+  while (!Nodes[N].Predecessors.empty())
+    Path.push_back(N = Nodes[N].Predecessors.front());
+  std::reverse(Path.begin(), Path.end());
+  return Path;
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,121 @@
+#include "checkers/analysis/lanes/LaneUses.h"
+
+namespace amdgpulint {
+namespace {
+
+constexpr unsigned ArgumentVgprs = 32;
+
+bool readsOneLane(const Instruction &I) {
+  return I.is(Role::ReadLane) || I.is(Role::ReadFirstLane);
+}
+
+bool leaves(const Function &F, const Instruction &I) {
+  return F.isReturn(I) || I.is(Role::TailCall);
+}
+
+const Operand *operandReading(const Instruction &I, Cell C) {
+  const Operand *Found = llvm::find_if(I.Operands, [&](const Operand &O) {
+    return O.isRead() && O.Reg.contains(C) && !isLivenessMarker(I, O);
+  });
+  return Found == I.Operands.end() ? nullptr : Found;
+}
+
+/// LLVM does 32-bit arithmetic with `v_mad_u64_u32`, and leaves rubbish in the high half of the
+/// addend. That reaches only the high half of the result.
+std::optional<Cell> highHalfResult(const Instruction &I, Cell Holder) {
+  static const OpcodeTable<bool> IsWideMad(
+      [](const Opcode &Op) { return Op.matches("V_MAD_U64_U32 V_MAD_I64_I32 V_MAD_CO_*"); });
+  if (!IsWideMad[*I.Op] || I.results().empty())
+    return std::nullopt;
+  const Operand *First = operandReading(I, Holder);
+  if (!First || First->Reg.Count != 2 || First->Reg.First == Holder)
+    return std::nullopt;
+  return I.results().front().Reg.First + 1;
+}
+
+} // namespace
+
+std::optional<LaneUse> LaneUses::find(LanePoint From, Cell C) {
+  Queue.clear();
+  if (Seen.insert({From.Node, From.Instr, C}).second)
+    Queue.push_back({From, C, 0});
+  for (size_t Index = 0; Index < Queue.size(); ++Index)
+    if (std::optional<LaneUse> Use = scan(Index)) {
+      for (const Item &Live : Queue)
+        Seen.erase({Live.At.Node, Live.At.Instr, Live.Holder});
+      return Use;
+    }
+  return std::nullopt;
+}
+
+std::optional<LaneUse> LaneUses::scan(size_t Index) {
+  const Function &F = Search.graph().function();
+  auto [At, Holder, Parent] = Queue[Index];
+  const LaneNode &N = Search.graph()[At.Node];
+  auto Enqueue = [&](LanePoint Next, Cell C) {
+    if (Seen.insert({Next.Node, Next.Instr, C}).second)
+      Queue.push_back({Next, C, Index});
+  };
+  if (!Search.spend(1 + N.End - At.Instr))
+    return std::nullopt;
+
+  for (InstrId Id : llvm::seq(At.Instr, N.End)) {
+    const Instruction &I = F[Id];
+    llvm::SmallVector<Move, 4> Moves = movesOf(F, I);
+    bool Runs = (N.Active || !obeysExec(I)) && !I.is(Role::WriteLane);
+    bool IsCarried = false;
+    auto Carry = [&](Cell To) {
+      IsCarried = true;
+      if (Runs && (Whose == Of::AnyReader || N.Awake))
+        Enqueue({At.Node, Id + 1}, To);
+    };
+    for (const Move &M : Moves)
+      if (M.Is == Move::Kind::Copy && M.From == Home{Holder})
+        Carry(M.To.Where);
+    if (std::optional<Cell> To = highHalfResult(I, Holder))
+      Carry(*To);
+    if (!IsCarried && isUse(N, I, Holder))
+      return describe(Index, I);
+    bool IsResultOfCall = I.is(Role::Call) && N.Active && F.WrittenAs == Form::Encoded &&
+                          Holder - cell::Vgpr < ArgumentVgprs;
+    if (IsResultOfCall || (Runs && overwrites(I, Moves, Holder)))
+      return std::nullopt;
+  }
+  for (NodeId Next : N.Successors)
+    Enqueue({Next, Search.graph()[Next].Begin}, Holder);
+  return std::nullopt;
+}
+
+bool LaneUses::isUse(const LaneNode &N, const Instruction &I, Cell Holder) const {
+  const Function &F = Search.graph().function();
+  if (Whose == Of::TheLaneAlone && leaves(F, I) && !N.Awake)
+    return F.CalledAs == Convention::Callable && F.Done.Frame && Holder < cell::PhysicalEnd;
+  if (I.is(Role::ReadLane))
+    return Whose == Of::AnyReader && operandReading(I, Holder);
+  if (!N.Active || !N.Awake || I.is(Role::WriteLane) ||
+      (Whose == Of::TheLaneAlone && readsOneLane(I)))
+    return false;
+  // Encoded code does not list arguments and results, but the first of them is in v0.
+  if (F.WrittenAs == Form::Encoded && (I.is(Role::Call) || leaves(F, I)))
+    return Whose == Of::AnyReader && Holder == cell::Vgpr;
+  return operandReading(I, Holder);
+}
+
+LaneUse LaneUses::describe(size_t Index, const Instruction &Reader) const {
+  LaneUse Use{Search.graph().function().idOf(Reader)};
+  if (const Operand *O = operandReading(Reader, Queue[Index].Holder))
+    Use.OperandIndex = O - Reader.Operands.data();
+  for (; Index; Index = Queue[Index].Parent) {
+    LanePoint At = Queue[Index].At;
+    if (At.Instr == Search.graph()[At.Node].Begin)
+      Use.Path.push_back(At.Node);
+    else
+      Use.Carriers.push_back(At.Instr - 1);
+  }
+  Use.Path.push_back(Queue.front().At.Node);
+  std::reverse(Use.Path.begin(), Use.Path.end());
+  std::reverse(Use.Carriers.begin(), Use.Carriers.end());
+  return Use;
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,96 @@
+#include "checkers/analysis/lanes/LaneValues.h"
+
+#include <set>
+
+namespace amdgpulint {
+namespace {
+
+struct Item {
+  LanePoint At;
+  LaneValue Expected, Actual;
+  /// The lane has not been awake between here and where the search began.
+  bool StillParked;
+  size_t Parent;
+};
+
+enum class Verdict : uint8_t { Open, Agree, Differ };
+
+Verdict judgeAtEntry(const Function &F, const Item &Now) {
+  bool NeverRan = Now.At.Node == LaneGraph::InactiveEntry && F.CalledAs != Convention::Callable;
+  // Encoded code does not mark undefined values, and a kernel starts with at most three VGPRs set.
+  Cell FirstUnset = F.WrittenAs == Form::Encoded && F.CalledAs != Convention::Callable
+                        ? cell::Vgpr + 3
+                        : cell::PhysicalEnd;
+  bool IsUnset = Now.Expected.isHeld() && Now.Expected.At.Where >= FirstUnset;
+  return NeverRan || IsUnset || Now.Expected == Now.Actual ? Verdict::Agree : Verdict::Differ;
+}
+
+Verdict scan(LaneSearch &Search, Item &Now) {
+  const Function &F = Search.graph().function();
+  const LaneNode &N = Search.graph()[Now.At.Node];
+  constexpr size_t StepsForEachNode = 16;
+  if (!Search.spend(StepsForEachNode + Now.At.Instr - N.Begin))
+    return Verdict::Agree;
+  Now.StillParked &= !N.Awake;
+  for (InstrId Id = Now.At.Instr;; --Id) {
+    if (Now.Expected.Is == LaneValue::Kind::Undefined ||
+        (Now.Expected == Now.Actual && !(Now.StillParked && Now.Expected.isHeld())))
+      return Verdict::Agree;
+    // A constant can still be matched by an earlier move of the same constant.
+    if (!Now.Expected.isHeld() &&
+        (!Now.Actual.isHeld() || Now.Expected.Is == LaneValue::Kind::Computed) && !Now.StillParked)
+      return Verdict::Differ;
+    if (Id == N.Begin)
+      return N.Predecessors.empty() ? judgeAtEntry(F, Now) : Verdict::Open;
+    const Instruction &I = F[Id - 1];
+    bool IsPerLane = Now.Expected.At.Where >= cell::Vgpr && Now.Expected.At.Lane == Home::AllLanes;
+    if (!N.Active && obeysExec(I))
+      continue;
+    if (!Now.StillParked || !IsPerLane)
+      Now.Expected = Now.Expected.before(F, I);
+    Now.Actual = Now.Actual.before(F, I);
+  }
+}
+
+} // namespace
+
+LaneValue LaneValue::before(const Function &F, const Instruction &I) const {
+  if (!isHeld() || (At.Where < cell::Stack && !I.writes(At.Where)))
+    return *this;
+  llvm::SmallVector<Move, 4> Moves = movesOf(F, I);
+  if (std::optional<Move> M = moveInto(At, Moves))
+    return M->Is == Move::Kind::Copy       ? LaneValue{Kind::Held, M->From}
+           : M->Is == Move::Kind::Constant ? LaneValue{Kind::Constant, {}, M->Constant}
+                                           : LaneValue{Kind::Undefined};
+  bool IsAnotherLane = I.is(Role::WriteLane) && At.Lane != Home::AllLanes && !Moves.empty();
+  if (IsAnotherLane || !overwrites(I, Moves, At.Where))
+    return *this;
+  return {Kind::Computed, At, F.idOf(I)};
+}
+
+std::optional<LaneDifference> findDifference(LaneSearch &Search, LanePoint At, LaneValue Expected,
+                                             LaneValue Actual) {
+  const LaneGraph &Graph = Search.graph();
+  std::vector<Item> Queue{{At, Expected, Actual, true, 0}};
+  std::set<std::tuple<NodeId, LaneValue, LaneValue, bool>> Seen;
+  for (size_t Index = 0; Index < Queue.size(); ++Index) {
+    Item Now = Queue[Index];
+    Verdict Result = scan(Search, Now);
+    if (Result == Verdict::Differ) {
+      LaneDifference Found{{Now.At.Node}};
+      for (size_t Later = Index; Later;)
+        Found.Path.push_back(Queue[Later = Queue[Later].Parent].At.Node);
+      if (Now.Expected.Is == LaneValue::Kind::Computed)
+        Found.Origin = Now.Expected.Detail;
+      return Found;
+    }
+    if (Result == Verdict::Open)
+      for (NodeId Previous : Graph[Now.At.Node].Predecessors)
+        if (Seen.emplace(Previous, Now.Expected, Now.Actual, Now.StillParked).second)
+          Queue.push_back(
+              {{Previous, Graph[Previous].End}, Now.Expected, Now.Actual, Now.StillParked, Index});
+  }
+  return std::nullopt;
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,113 @@
+#include "checkers/analysis/lanes/MaskSlice.h"
+
+#include "checkers/analysis/lanes/MaskSemantics.h"
+
+#include "llvm/ADT/BitVector.h"
+
+namespace amdgpulint {
+namespace {
+
+using HomeSet = llvm::SmallVector<Home, 4>;
+
+bool insert(HomeSet &Set, Home H) {
+  Home *At = llvm::lower_bound(Set, H);
+  bool IsNew = At == Set.end() || *At != H;
+  if (IsNew)
+    Set.insert(At, H);
+  return IsNew;
+}
+
+void addLiveIn(const HomeSet &Live, Cell First, Cell End, HomeSet &Into) {
+  for (const Home *H = llvm::lower_bound(Live, Home{First, 0}); H != Live.end() && H->Where < End;
+       ++H)
+    insert(Into, *H);
+}
+
+HomeSet liveHomesWritten(const Instruction &I, llvm::ArrayRef<Move> Moves, const HomeSet &Live) {
+  HomeSet Written;
+  for (const Operand &O : I.writes())
+    if (!isLivenessMarker(I, O))
+      addLiveIn(Live, O.Reg.First, O.Reg.end(), Written);
+  for (const Move &M : Moves)
+    addLiveIn(Live, M.To.Where, M.To.Where + 1, Written);
+  if (I.is(Role::WriteLane))
+    llvm::erase_if(Written, [&](Home H) { return Moves.empty() || Moves.front().To != H; });
+  return Written;
+}
+
+class BackwardWalk {
+public:
+  BackwardWalk(const Function &F, const RememberedConditions &Remembered)
+      : F(F), Remembered(Remembered) {}
+
+  /// Turns what is live after \p B into what is live before it; leaves its operations in
+  /// `Reversed`.
+  void through(BlockId B, HomeSet &Live) {
+    for (const Instruction &I : llvm::reverse(F.body(B))) {
+      llvm::SmallVector<Move, 4> Moves = movesOf(F, I);
+      llvm::SmallVector<MaskOp, 4> Ops;
+      if (!Live.empty())
+        for (Home Written : liveHomesWritten(I, Moves, Live))
+          addMaskOps(F, I, Moves, Written, Ops);
+      if (I.writes(cell::Exec) && !I.is(Unit::Meta))
+        addMaskOps(F, I, Moves, ExecHome, Ops);
+      for (MaskOp &Op : llvm::reverse(Ops))
+        step(Op, Live);
+    }
+  }
+
+  std::vector<MaskOp> Reversed;
+
+private:
+  void step(MaskOp Op, HomeSet &Live) {
+    llvm::erase(Live, Op.To);
+    for (MaskInput *In : {&Op.A, &Op.B})
+      In->LivesOn = In->At == ExecHome || llvm::binary_search(Live, In->At);
+    for (const MaskInput &In : {Op.A, Op.B})
+      if (In.Is == MaskInput::Kind::Stored && In.At != ExecHome &&
+          (!In.Narrows || Remembered.All || Remembered.At.contains(Op.Instr)))
+        insert(Live, In.At);
+    Reversed.push_back(Op);
+  }
+
+  const Function &F;
+  const RememberedConditions &Remembered;
+};
+
+} // namespace
+
+MaskSlice::MaskSlice(const Function &F, const RememberedConditions &Remembered)
+    : LiveIn(F.Blocks.size()) {
+  BackwardWalk Walk(F, Remembered);
+  std::vector<std::vector<MaskOp>> OpsOfBlock(F.Blocks.size());
+  llvm::BitVector Stale(F.Blocks.size(), true);
+  for (bool Changed = true; std::exchange(Changed, false);)
+    for (BlockId B : llvm::reverse(F.Order)) {
+      if (!Stale[B])
+        continue;
+      Stale.reset(B);
+      HomeSet Live;
+      for (BlockId Next : F.Blocks[B].Successors)
+        for (Home H : LiveIn[Next])
+          insert(Live, H);
+      Walk.through(B, Live);
+      OpsOfBlock[B] = std::exchange(Walk.Reversed, {});
+      if (Live == LiveIn[B])
+        continue;
+      LiveIn[B] = std::move(Live);
+      Changed = true;
+      for (BlockId Previous : F.Blocks[B].Predecessors)
+        Stale.set(Previous);
+    }
+  for (const std::vector<MaskOp> &Reversed : OpsOfBlock)
+    llvm::append_range(Ops, llvm::reverse(Reversed));
+}
+
+llvm::ArrayRef<MaskOp> MaskSlice::ops(InstrId Begin, InstrId End) const {
+  auto From = [&](InstrId I) {
+    return llvm::partition_point(Ops, [I](const MaskOp &Op) { return Op.Instr < I; }) - Ops.begin();
+  };
+  return llvm::ArrayRef(Ops).take_front(From(End)).drop_front(From(Begin));
+}
+
+} // namespace amdgpulint
