@@ -1,5 +1,6 @@
 #include "driver/Lint.h"
 
+#include "driver/inspect/Encoded.h"
 #include "driver/inspect/Inspector.h"
 #include "driver/pipeline/Compare.h"
 #include "driver/pipeline/Pipeline.h"
@@ -20,7 +21,7 @@ llvm::Error dispatch(const Source &Input, Inspector &Rules) {
   case InputKind::Assembly:
   case InputKind::Disassembly:
   case InputKind::Binary:
-    break;
+    return checkEncoded(Input, Rules);
   }
   return llvm::createStringError("this kind of input cannot be checked");
 }

@@ -24,6 +24,11 @@ struct Target {
 
   /// The digits of the name in hexadecimal, for tables: 0x90a, 0x1030.
   unsigned gfx() const { return (Major / 10) << 12 | (Major % 10) << 8 | Minor << 4 | Stepping; }
+  /// Whether a user who names this chip means code for \p Other too. To name none is to mean all.
+  bool selects(const Target &Other) const {
+    return Cpu.empty() || (Cpu == Other.Cpu && (Xnack == Other.Xnack || Xnack == Replay::Any ||
+                                                Other.Xnack == Replay::Any));
+  }
   bool isWave32() const { return WaveSize == 32; }
 };
 

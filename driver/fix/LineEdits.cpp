@@ -8,7 +8,7 @@ std::vector<LineEdit> lineEditsFor(const Repair &Cure, const Snapshot &Code, llv
   std::vector<LineEdit> Edits;
   for (const CodeEdit &Edit : Cure.Code) {
     Region At = Code.Text->locate(F, Edit.At, Result).Code;
-    if (At.File != Path)
+    if (At.File != Path || !Code.Text->hasOwnLine(F, Edit.At))
       return {};
     std::string New = At.LineText.substr(0, At.LineText.find_first_not_of(" \t")) +
                       (F.WrittenAs == Form::Mir ? Edit.New.Mir : Edit.New.Assembly);

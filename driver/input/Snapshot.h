@@ -19,6 +19,9 @@ public:
   virtual std::optional<Region> locateInInput(const Function & /*F*/, Place /*At*/) const {
     return std::nullopt;
   }
+
+  /// Whether editing the line of \p I edits it and nothing else, which is not so for a macro.
+  virtual bool hasOwnLine(const Function & /*F*/, InstrId /*I*/) const { return true; }
 };
 
 struct Snapshot {

@@ -1,5 +1,7 @@
 #include "driver/input/TextKind.h"
 
+#include "driver/input/mc/Disassembly.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
@@ -20,6 +22,18 @@ bool isSymbolHeading(StringRef Line) {
          Line.ends_with(">:");
 }
 
+bool isAssembly(StringRef Line) {
+  return startsWithAny(Line, {".text", ".amdgcn_", ".amdhsa_", ".section", ".globl", ".macro",
+                              ".set ", ".hsa_", ".include", "s_", "v_", "ds_", "buffer_", "global_",
+                              "flat_", "scratch_", "image_"});
+}
+
+/// `s_endpgm  // 000000001700: BF810000`
+bool showsEncoding(StringRef Line) {
+  StringRef Address = Line.split("// ").second.split(": ").first;
+  return Address.size() == 12 && llvm::all_of(Address, llvm::isHexDigit);
+}
+
 std::optional<InputKind> kindOfLine(StringRef Line) {
   if (Line == "---" || startsWithAny(Line, {"--- |", "--- #"}) ||
       (Line.starts_with("name:") && Line != "name:"))
@@ -30,9 +44,8 @@ std::optional<InputKind> kindOfLine(StringRef Line) {
   if (Line.contains("file format elf") || Line.starts_with("Disassembly of section") ||
       isSymbolHeading(Line))
     return InputKind::Disassembly;
-  if (startsWithAny(Line, {".text", ".amdgcn_", ".amdhsa_", ".section", ".globl", ".macro", ".set ",
-                           ".hsa_", "s_", "v_", "ds_", "buffer_", "global_", "flat_", "scratch_"}))
-    return InputKind::Assembly;
+  if (StringRef Code = withoutLineNumber(Line); isAssembly(Code))
+    return Code != Line || showsEncoding(Line) ? InputKind::Disassembly : InputKind::Assembly;
   return std::nullopt;
 }
 

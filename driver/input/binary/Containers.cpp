@@ -1,0 +1,217 @@
+#include "driver/input/binary/Containers.h"
+
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Object/Archive.h"
+#include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Object/OffloadBinary.h"
+#include "llvm/Object/OffloadBundle.h"
+#include "llvm/Support/DataExtractor.h"
+
+using llvm::Error;
+using llvm::Expected;
+using llvm::file_magic;
+using llvm::StringRef;
+namespace object = llvm::object;
+
+namespace amdgpulint {
+namespace {
+
+constexpr StringRef BundleMagic = "__CLANG_OFFLOAD_BUNDLE__";
+constexpr StringRef CompressedMagic = "CCOB";
+/// An archive of host objects with compressed bundles has five levels.
+constexpr unsigned MaxDepth = 8;
+/// Real code shrinks to no less than a fiftieth.
+constexpr uint64_t MaxCompressionRatio = 1000;
+
+/// Where in the file we are.
+struct Origin {
+  std::string Member, TargetId;
+  unsigned Depth = 0;
+};
+
+class Unpacker {
+public:
+  explicit Unpacker(llvm::function_ref<void(const Embedded &)> Visit) : Visit(Visit) {}
+
+  void unpack(llvm::MemoryBufferRef Buffer, Origin From) {
+    ++From.Depth;
+    report(From.Depth > MaxDepth ? llvm::createStringError("containers are nested too deeply")
+                                 : open(Buffer, From),
+           From);
+  }
+
+private:
+  void report(Error E, const Origin &From) {
+    if (E)
+      Visit({{}, From.Member, From.TargetId, llvm::toString(std::move(E))});
+  }
+
+  Error open(llvm::MemoryBufferRef Buffer, const Origin &From) {
+    StringRef Bytes = Buffer.getBuffer();
+    if (Bytes.starts_with(llvm::ELF::ElfMagic))
+      return openElf(Buffer, From);
+    if (Bytes.starts_with(BundleMagic) || Bytes.starts_with(CompressedMagic))
+      return openBundles(Bytes, From);
+    file_magic Magic = llvm::identify_magic(Bytes);
+    if (Magic == file_magic::archive)
+      return openArchive(Buffer, From);
+    if (Magic == file_magic::offload_binary)
+      return openOffloadBinaries(Buffer, From);
+    // An archive may hold anything.
+    if (From.TargetId.empty())
+      return Error::success();
+    return llvm::createStringError(Magic == file_magic::bitcode
+                                       ? "it is bitcode, which has yet to be linked and compiled"
+                                       : "it is not an ELF file");
+  }
+
+  Error openElf(llvm::MemoryBufferRef Buffer, const Origin &From) {
+    auto Object = object::ObjectFile::createELFObjectFile(Buffer);
+    if (!Object)
+      return llvm::createStringError("a damaged ELF file: " + llvm::toString(Object.takeError()));
+    if (llvm::cast<object::ELFObjectFileBase>(**Object).getEMachine() == llvm::ELF::EM_AMDGPU) {
+      Visit({Buffer.getBuffer(), From.Member, From.TargetId});
+      return Error::success();
+    }
+    if (!From.TargetId.empty())
+      return llvm::createStringError("it is an ELF file for another processor");
+    for (const object::SectionRef &Section : (*Object)->sections())
+      report(openHostSection(Section, From), From);
+    return Error::success();
+  }
+
+  Error openHostSection(const object::SectionRef &Section, const Origin &From) {
+    StringRef Name, Bytes;
+    if (Error E = Section.getName().moveInto(Name))
+      return E;
+    // With `-fgpu-rdc`, each entry of the bundle is a section named for it.
+    bool IsEntry = Name.consume_front(BundleMagic);
+    if (!IsEntry && Name != ".hip_fatbin" && Name != ".llvm.offloading")
+      return Error::success();
+    if (Error E = Section.getContents().moveInto(Bytes))
+      return E;
+    if (IsEntry)
+      openEntry(Name, Bytes, From);
+    else if (llvm::identify_magic(Bytes) == file_magic::offload_binary)
+      return openOffloadBinaries({Bytes, ""}, From);
+    else
+      return openBundles(Bytes, From);
+    return Error::success();
+  }
+
+  Error openArchive(llvm::MemoryBufferRef Buffer, Origin From) {
+    auto Archive = object::Archive::create(Buffer);
+    if (!Archive)
+      return Archive.takeError();
+    Error Failure = Error::success();
+    for (const object::Archive::Child &Child : (*Archive)->children(Failure)) {
+      Expected<llvm::MemoryBufferRef> Member = Child.getMemoryBufferRef();
+      From.Member = Member ? Member->getBufferIdentifier() : "";
+      if (Member)
+        unpack(*Member, From);
+      else
+        report(Member.takeError(), From);
+    }
+    return Failure;
+  }
+
+  Error openOffloadBinaries(llvm::MemoryBufferRef Buffer, const Origin &From) {
+    llvm::SmallVector<object::OffloadFile> Files;
+    Error Failure = object::extractOffloadBinaries(Buffer, Files);
+    for (const object::OffloadFile &File : Files) {
+      const object::OffloadBinary &Binary = *File.getBinary();
+      StringRef Image = Binary.getImage();
+      if (Image.size() > static_cast<size_t>(Binary.getData().end() - Image.begin()))
+        report(llvm::createStringError("an image reaches past the end of its offload binary"),
+               From);
+      else
+        openEntry((Binary.getTriple() + "-" + Binary.getArch()).str(), Image, From);
+    }
+    return Failure;
+  }
+
+  /// \p Id is such as `hipv4-amdgcn-amd-amdhsa--gfx90a:xnack-`.
+  void openEntry(StringRef Id, StringRef Bytes, Origin From) {
+    if (!Id.contains("amdgcn") || Bytes.empty())
+      return;
+    From.TargetId = Id.contains("gfx") ? Id.substr(Id.find("gfx")) : Id;
+    unpack({Bytes, ""}, From);
+  }
+
+  /// A linker puts the bundles of all objects one after another, with zeros between them.
+  Error openBundles(StringRef Bytes, const Origin &From) {
+    while (!(Bytes = Bytes.ltrim('\0')).empty()) {
+      Expected<size_t> Size = Bytes.starts_with(CompressedMagic) ? openCompressed(Bytes, From)
+                                                                 : openBundle(Bytes, From);
+      if (!Size)
+        report(Size.takeError(), From);
+      Bytes = Bytes.substr(Size ? *Size : findNextBundle(Bytes));
+    }
+    return Error::success();
+  }
+
+  static size_t findNextBundle(StringRef Bytes) {
+    return Bytes.find(Bytes.starts_with(CompressedMagic) ? CompressedMagic : BundleMagic, 1);
+  }
+
+  /// Returns the size of the bundle that \p Bytes start with.
+  Expected<size_t> openBundle(StringRef Bytes, const Origin &From) {
+    if (!Bytes.starts_with(BundleMagic))
+      return llvm::createStringError("what should be an offload bundle is not one");
+    llvm::DataExtractor Data(Bytes, /*IsLittleEndian=*/true, /*AddressSize=*/8);
+    llvm::DataExtractor::Cursor At(BundleMagic.size());
+    uint64_t End = 0;
+    bool IsWhole = true;
+    for (uint64_t Left = Data.getU64(At); Left && At; --Left) {
+      uint64_t Offset = Data.getU64(At), Size = Data.getU64(At);
+      StringRef Id = Data.getBytes(At, Data.getU64(At));
+      if (!At || Id.empty()) {
+        llvm::consumeError(At.takeError());
+        return llvm::createStringError("the table of an offload bundle is cut off or damaged");
+      }
+      if (Offset > Bytes.size() || Size > Bytes.size() - Offset) {
+        report(llvm::createStringError("the bundle entry " + Id.take_front(80) +
+                                       " reaches past the end of the file"),
+               From);
+        IsWhole = false;
+        continue;
+      }
+      End = std::max(End, Offset + Size);
+      openEntry(Id, Bytes.substr(Offset, Size), From);
+    }
+    if (Error E = At.takeError())
+      return llvm::createStringError("an offload bundle is cut off: " +
+                                     llvm::toString(std::move(E)));
+    return IsWhole ? std::max(End, At.tell()) : findNextBundle(Bytes);
+  }
+
+  Expected<size_t> openCompressed(StringRef Bytes, const Origin &From) {
+    using Compressed = object::CompressedOffloadBundle;
+    auto Header = Compressed::CompressedBundleHeader::tryParse(Bytes);
+    if (!Header)
+      return Header.takeError();
+    // The first version of the header does not give its size.
+    size_t Size = Header->FileSize.value_or(std::min(findNextBundle(Bytes), Bytes.size()));
+    if (Size > Bytes.size() || Header->UncompressedFileSize / MaxCompressionRatio >= Size)
+      return llvm::createStringError("a compressed bundle is cut off, or its sizes are wrong");
+    auto Plain = Compressed::decompress(*llvm::MemoryBuffer::getMemBuffer(
+        Bytes.take_front(Size), "", /*RequiresNullTerminator=*/false));
+    if (!Plain)
+      return Plain.takeError();
+    if (!(*Plain)->getBuffer().starts_with(BundleMagic))
+      return llvm::createStringError("a compressed bundle does not hold a bundle");
+    unpack(**Plain, From);
+    return Size;
+  }
+
+  llvm::function_ref<void(const Embedded &)> Visit;
+};
+
+} // namespace
+
+void forEachEmbedded(llvm::MemoryBufferRef Binary,
+                     llvm::function_ref<void(const Embedded &)> Visit) {
+  Unpacker(Visit).unpack(Binary, {});
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,180 @@
+#include "driver/input/mc/Assembler.h"
+
+#include "driver/input/mc/Directives.h"
+#include "driver/input/mc/Machine.h"
+
+#include "llvm/MC/MCAsmBackend.h"
+#include "llvm/MC/MCAssembler.h"
+#include "llvm/MC/MCCodeEmitter.h"
+#include "llvm/MC/MCELFStreamer.h"
+#include "llvm/MC/MCObjectFileInfo.h"
+#include "llvm/MC/MCObjectWriter.h"
+#include "llvm/MC/MCParser/MCParsedAsmOperand.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+using llvm::SMLoc;
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+constexpr unsigned MaxErrors = 20;
+/// No chip has an instruction that starts with this word.
+constexpr uint32_t NoInstruction = 0xffffffff;
+
+/// Stands between LLVM's generic parser and its AMDGPU one, to see every statement go by.
+class Interposer final : public llvm::MCTargetAsmParser {
+public:
+  Interposer(const Machine &Mc, llvm::MCAsmParser &Parser, StatementLog &Log, Directives &Own,
+             unsigned &MaskWidth)
+      : MCTargetAsmParser(Mc.Options, *Mc.Subtarget, *Mc.Opcodes),
+        Real(Mc.Backend.createMCAsmParser(*Mc.Subtarget, Parser, *Mc.Opcodes, Mc.Options)),
+        Registers(*Mc.Registers), Log(Log), Own(Own), MaskWidth(MaskWidth) {}
+
+  llvm::ParseStatus parseDirective(llvm::AsmToken Name) override { return Own.parse(Name); }
+  void doBeforeLabelEmit(llvm::MCSymbol * /*Label*/, SMLoc At) override { Log.noteLabel(At); }
+
+  bool parseInstruction(llvm::ParseInstructionInfo &Info, StringRef Name, SMLoc At,
+                        llvm::OperandVector &Operands) override {
+    if (!Own.isInCode())
+      return Error(At, "an instruction outside a code section");
+    Log.noteCode(At);
+    bool Failed = Real->parseInstruction(Info, Name, At, Operands);
+    if (!Failed && !MaskWidth && Name.starts_with("v_cmp_") && Operands.size() > 1 &&
+        Operands[1]->isReg())
+      if (Register Mask = Register::named(Registers.getName(Operands[1]->getReg()));
+          Mask.isScalar())
+        MaskWidth = 32 * Mask.Count;
+    return Failed;
+  }
+
+  bool matchAndEmitInstruction(SMLoc At, unsigned &Op, llvm::OperandVector &Operands,
+                               llvm::MCStreamer &Out, uint64_t &ErrorInfo, bool IsInline) override {
+    return Real->matchAndEmitInstruction(At, Op, Operands, Out, ErrorInfo, IsInline);
+  }
+  bool parsePrimaryExpr(const llvm::MCExpr *&Result, SMLoc &End) override {
+    return Real->parsePrimaryExpr(Result, End);
+  }
+  bool parseRegister(llvm::MCRegister &R, SMLoc &Start, SMLoc &End) override {
+    return Real->parseRegister(R, Start, End);
+  }
+  llvm::ParseStatus tryParseRegister(llvm::MCRegister &R, SMLoc &Start, SMLoc &End) override {
+    return Real->tryParseRegister(R, Start, End);
+  }
+  void convertToMapAndConstraints(unsigned Kind, const llvm::OperandVector &Operands) override {
+    Real->convertToMapAndConstraints(Kind, Operands);
+  }
+  void onBeginOfFile() override { Real->onBeginOfFile(); }
+
+private:
+  std::unique_ptr<llvm::MCTargetAsmParser> Real;
+  const llvm::MCRegisterInfo &Registers;
+  StatementLog &Log;
+  Directives &Own;
+  unsigned &MaskWidth;
+};
+
+std::unique_ptr<llvm::MCELFStreamer> streamerFor(Machine &Mc, llvm::raw_pwrite_stream &Out) {
+  std::unique_ptr<llvm::MCAsmBackend> Backend(
+      Mc.Backend.createMCAsmBackend(*Mc.Subtarget, *Mc.Registers, Mc.Options));
+  std::unique_ptr<llvm::MCObjectWriter> Writer = Backend->createObjectWriter(Out);
+  std::unique_ptr<llvm::MCCodeEmitter> Emitter(
+      Mc.Backend.createMCCodeEmitter(*Mc.Opcodes, Mc.Context));
+  return std::unique_ptr<llvm::MCELFStreamer>(static_cast<llvm::MCELFStreamer *>(
+      Mc.Backend.createMCObjectStreamer(Mc.Triple, Mc.Context, std::move(Backend),
+                                        std::move(Writer), std::move(Emitter), *Mc.Subtarget)));
+}
+
+/// One run of LLVM's assembler.
+class Assembly {
+public:
+  Assembly(Machine &Mc, llvm::SourceMgr &Sources, Assembled &Result)
+      : Mc(Mc), Result(Result), Bytes(Result.Elf), Out(streamerFor(Mc, Bytes)), Log(Sources, *Out) {
+    // The parser passes diagnostics on to the handler that it finds in place.
+    Sources.setDiagHandler(
+        [](const llvm::SMDiagnostic &D, void *Self) { static_cast<Assembly *>(Self)->recover(D); },
+        this);
+    Mc.Context.setDiagnosticHandler([this](const llvm::SMDiagnostic &D, auto &&...) {
+      if (D.getKind() == llvm::SourceMgr::DK_Error)
+        Own->stop(D.getLoc(), D.getMessage());
+    });
+    Parser.reset(llvm::createMCAsmParser(Sources, Mc.Context, *Out, *Mc.Syntax));
+    Own.emplace(*Parser, Log, Result.Kernels);
+  }
+
+  llvm::Error run() {
+    Interposer Between(Mc, *Parser, Log, *Own, Result.MaskWidth);
+    Parser->setTargetParser(Between);
+    Parser->getLexer().setCommentConsumer(&Log);
+    Parser->Run(/*NoInitialTextSection=*/false, /*NoFinalize=*/true);
+    // What `finish` would do, less the tables that we do not read.
+    llvm::MCAssembler &Sections = Out->getAssembler();
+    if (!Own->stoppedFor())
+      Sections.layout();
+    if (!Own->stoppedFor() && sizeOf(Sections) > MaxExpansionBytes)
+      return llvm::createStringError("it assembles to more than the limit of %u MiB",
+                                     static_cast<unsigned>(MaxExpansionBytes >> 20));
+    if (!Own->stoppedFor())
+      Sections.getWriter().writeObject();
+    if (Own->stoppedFor())
+      return llvm::createStringError(
+          llvm::Twine(Result.Errors.empty() ? "" : Result.Errors.front() + "; ") +
+          *Own->stoppedFor());
+    Log.finish(Result);
+    return llvm::Error::success();
+  }
+
+private:
+  static uint64_t sizeOf(const llvm::MCAssembler &Sections) {
+    uint64_t Size = 0;
+    for (const llvm::MCSection &Each : Sections)
+      Size = llvm::SaturatingAdd(Size, Sections.getSectionFileSize(Each), Each.getAlign().value());
+    return Size;
+  }
+
+  /// Only the function that holds a bad statement is lost.
+  void recover(const llvm::SMDiagnostic &D) {
+    if (D.getKind() != llvm::SourceMgr::DK_Error || Own->stoppedFor())
+      return;
+    if (D.getMessage().starts_with("macros cannot be nested"))
+      return Own->stop(D.getLoc(), "a macro never ends, or is nested more than 20 deep");
+    if (Result.Errors.size() == MaxErrors)
+      return Own->stop(D.getLoc(), "more than " + llvm::Twine(MaxErrors) + " errors");
+    Statement Where = Log.locate(D.getLoc());
+    Result.Errors.push_back(
+        llvm::formatv("line {0}, column {1}: {2}", Where.Line, Where.Column + 1, D.getMessage()));
+    if (Own->isInCode()) {
+      Log.noteCode(D.getLoc());
+      Out->emitInt32(NoInstruction);
+    }
+  }
+
+  Machine &Mc;
+  Assembled &Result;
+  llvm::raw_svector_ostream Bytes;
+  std::unique_ptr<llvm::MCELFStreamer> Out;
+  StatementLog Log;
+  std::unique_ptr<llvm::MCAsmParser> Parser;
+  std::optional<Directives> Own;
+};
+
+} // namespace
+
+llvm::Expected<Assembled> assemble(StringRef Text, StringRef Path, const Target &Chip) {
+  llvm::SourceMgr Sources(llvm::vfs::getRealFileSystem());
+  Sources.AddNewSourceBuffer(withCommentOnEachLine(Text), {});
+  Sources.setIncludeDirs({llvm::sys::path::parent_path(Path).str()});
+  // With both sizes LLVM takes either spelling of a mask, and the encoding is the same.
+  Machine Mc(Chip, Chip.Major >= 10 ? "+wavefrontsize32,+wavefrontsize64" : "", &Sources);
+  std::unique_ptr<llvm::MCObjectFileInfo> Layout(
+      Mc.Backend.createMCObjectFileInfo(Mc.Context, /*PIC=*/true));
+  Mc.Context.setObjectFileInfo(Layout.get());
+  Assembled Result;
+  if (llvm::Error E = Assembly(Mc, Sources, Result).run())
+    return E;
+  return Result;
+}
+
+} // namespace amdgpulint

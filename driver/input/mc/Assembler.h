@@ -1,0 +1,49 @@
+/// \file
+/// Assembles text with LLVM's own assembler, macros and all, and remembers the line that each
+/// instruction came from. Assembly and binaries then share everything else, and cannot disagree.
+#pragma once
+
+#include "driver/input/mc/CodeObject.h"
+
+namespace amdgpulint {
+
+/// An instruction, or data among instructions.
+struct Statement {
+  uint32_t Offset = 0;
+  /// In the text itself: for an expansion, the line that asked for it.
+  uint32_t Line = 0;
+  /// In bytes from 0.
+  uint32_t Column : 31 = 0;
+  /// From a macro, a repetition or an included file.
+  uint32_t IsExpanded : 1 = false;
+  /// As `.loc` gave them. The file indexes `Assembled::SourceFiles`.
+  uint32_t SourceFile = 0, SourceLine = 0, SourceColumn = 0;
+};
+
+/// An origin from this on is no offset, but indexes `AssembledSection::RemarkStatements`.
+constexpr uint32_t FirstRemarkOrigin = 1U << 31;
+
+struct AssembledSection {
+  /// By offset.
+  std::vector<Statement> Statements;
+  std::vector<Remark> Remarks;
+  std::vector<Statement> RemarkStatements;
+};
+
+struct Assembled {
+  /// A relocatable object, without metadata, descriptors or debug information.
+  llvm::SmallVector<char, 0> Elf;
+  llvm::StringMap<Kernel> Kernels;
+  /// By index in the object.
+  std::map<unsigned, AssembledSection> Sections;
+  std::vector<std::string> SourceFiles;
+  /// The size that vector comparisons give their masks; 0 if there is none.
+  unsigned MaskWidth = 0;
+  /// Statements that do not assemble. Each has left bytes that do not decode.
+  std::vector<std::string> Errors;
+};
+
+/// \p Chip must pass `checkDecodable`. `.include` also looks in the folder of \p Path.
+llvm::Expected<Assembled> assemble(llvm::StringRef Text, llvm::StringRef Path, const Target &Chip);
+
+} // namespace amdgpulint

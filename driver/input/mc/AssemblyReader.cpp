@@ -1,0 +1,114 @@
+#include "driver/input/mc/AssemblyReader.h"
+
+#include "driver/input/mc/Assembler.h"
+#include "driver/input/mc/AssemblyTarget.h"
+#include "driver/input/mc/Columns.h"
+#include "driver/input/mc/Disassembly.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+/// What the listings of one file's sections share.
+struct AssembledFile {
+  Source Input;
+  Assembled Code;
+  mutable llvm::SmallVector<StringRef, 0> Lines;
+
+  StringRef line(unsigned Number) const {
+    if (Lines.empty())
+      Input.text().split(Lines, '\n');
+    return Number - 1 < Lines.size() ? Lines[Number - 1] : "";
+  }
+};
+
+class AssemblyListing final : public SectionListing {
+public:
+  AssemblyListing(std::shared_ptr<const AssembledFile> File, const AssembledSection &Section)
+      : File(std::move(File)), Section(Section) {}
+
+  Step locate(const Function &F, Place At, Outcome & /*Into*/) const override {
+    const Instruction &I = F[At.Instr];
+    Statement S = statementAt(I.Origin);
+    StringRef Line = File->line(S.Line);
+    Step Found{{.File = File->Input.path(), .Line = S.Line, .LineText = Line.str()}};
+    size_t Start = isListing() ? Line.size() - withoutLineNumber(Line).size() : S.Column;
+    setColumns(Found.Code, Start, I, S.IsExpanded ? std::nullopt : At.OperandIndex);
+    if (S.SourceLine && S.SourceFile < File->Code.SourceFiles.size())
+      Found.Source = {File->Code.SourceFiles[S.SourceFile], S.SourceLine, S.SourceColumn};
+    return Found;
+  }
+
+  bool hasOwnLine(const Function &F, InstrId I) const override {
+    Statement S = statementAt(F[I].Origin);
+    StringRef Line = File->line(S.Line);
+    return !isListing() && !S.IsExpanded && Line.take_front(S.Column).trim().empty() &&
+           (F[I].is(Unit::Meta) || !Line.substr(S.Column).starts_with("."));
+  }
+
+  std::string describe(uint32_t Offset) const override {
+    return "line " + std::to_string(statementAt(Offset).Line);
+  }
+
+private:
+  bool isListing() const { return File->Input.kind() == InputKind::Disassembly; }
+
+  Statement statementAt(uint32_t Origin) const {
+    if (Origin >= FirstRemarkOrigin)
+      return Section.RemarkStatements[Origin - FirstRemarkOrigin];
+    auto After = llvm::partition_point(Section.Statements,
+                                       [&](const Statement &S) { return S.Offset <= Origin; });
+    return After == Section.Statements.begin() ? Statement() : *std::prev(After);
+  }
+
+  std::shared_ptr<const AssembledFile> File;
+  const AssembledSection &Section;
+};
+
+/// Returns whether \p Text holds any code.
+llvm::Expected<bool> readPart(const Source &Input, StringRef Text, const Target &Chip,
+                              const CodeSink &Sink) {
+  if (llvm::Error E = checkDecodable(Chip))
+    return E;
+  auto File = std::make_shared<AssembledFile>(AssembledFile{Input});
+  Assembled &Code = File->Code;
+  if (llvm::Error E = assemble(Text, Input.path(), Chip).moveInto(Code))
+    return E;
+  for (const std::string &Error : Code.Errors)
+    Sink.Refuse({"it does not assemble for " + Chip.Cpu + ": " + Error});
+  llvm::Expected<CodeObject> Object =
+      readCodeObject({Code.Elf.data(), Code.Elf.size()}, Code.Kernels);
+  if (!Object)
+    return Object.takeError();
+  Object->Chip = Chip;
+  if (Code.MaskWidth)
+    Object->Chip.WaveSize = Code.MaskWidth;
+  for (CodeSection &Section : Object->Sections)
+    Section.Remarks = std::move(Code.Sections[Section.Index].Remarks);
+  auto Lister = [&](const CodeSection &Section) {
+    return std::make_shared<AssemblyListing>(File, Code.Sections[Section.Index]);
+  };
+  return CodeReader().read(*Object, Lister, Sink) || !Code.Errors.empty();
+}
+
+} // namespace
+
+llvm::Error readAssembly(const Source &Input, const Target &Asked, const CodeSink &Sink) {
+  StringRef Text = Input.text();
+  std::string Rewritten;
+  if (Input.kind() == InputKind::Disassembly)
+    Text = Rewritten = assemblyOfListing(Text);
+  bool HasCode = false;
+  for (const AssemblyPart &Part : partsOfAssembly(Text, Asked)) {
+    llvm::Expected<bool> Read = readPart(Input, Part.Text, Part.Chip, Sink);
+    if (!Read)
+      return Read.takeError();
+    HasCode |= *Read;
+  }
+  return HasCode ? llvm::Error::success() : llvm::createStringError("it holds no GPU code");
+}
+
+} // namespace amdgpulint

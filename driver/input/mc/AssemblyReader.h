@@ -1,0 +1,14 @@
+/// \file
+/// Reads assembly and disassembly listings into the model.
+#pragma once
+
+#include "driver/input/Source.h"
+#include "driver/input/mc/CodeReader.h"
+
+namespace amdgpulint {
+
+/// \p Asked is the chip for text that names none. An error costs the whole file; what costs only a
+/// function goes to \p Sink.
+llvm::Error readAssembly(const Source &Input, const Target &Asked, const CodeSink &Sink);
+
+} // namespace amdgpulint

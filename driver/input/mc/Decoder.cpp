@@ -1,0 +1,157 @@
+#include "driver/input/mc/Decoder.h"
+
+#include "driver/input/mc/Machine.h"
+#include "driver/input/mc/Translator.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/MC/MCDisassembler/MCDisassembler.h"
+#include "llvm/MC/MCInst.h"
+#include "llvm/MC/MCInstPrinter.h"
+#include "llvm/Support/Endian.h"
+
+using llvm::ArrayRef;
+using llvm::support::endian::read16le;
+using llvm::support::endian::read32le;
+using llvm::support::endian::read64le;
+
+namespace amdgpulint {
+namespace {
+
+/// Past this the cache starts afresh, so that memory does not grow with the library.
+constexpr size_t MaxCacheBytes = 32 << 20;
+
+constexpr Decoded NoInstruction;
+constexpr Decoded Zeros{.IsPadding = true};
+
+Flow flowOf(const Opcode &Op) {
+  if (Op.isBranch())
+    return Op.is(Role::Branch) ? Flow::Branch : Flow::Fork;
+  if (Op.is(Role::IndirectJump))
+    return Flow::Jump;
+  if (Op.is(Role::Call))
+    return Flow::Call;
+  bool Stops = Op.is(Role::EndProgram) || Op.is(Role::Return) || Op.Stem == "S_CODE_END";
+  return Stops ? Flow::Stop : Flow::Next;
+}
+
+uint8_t maskWidthOf(const Instruction &I) {
+  if (!I.is(Unit::Salu) || I.Op->isBranch())
+    return 0;
+  for (const Operand &O : I.Operands) {
+    if (O.Reg.contains(cell::Exec + 1))
+      return 64;
+    if (O.Reg.contains(cell::Exec) && (!O.IsImplicit || O.IsDef))
+      return 32;
+  }
+  return 0;
+}
+
+/// The encodings seen so far, by length. In the first two maps, null says that the instruction is
+/// longer.
+struct Cache {
+  llvm::DenseMap<uint64_t, const Decoded *> OneWord, TwoWords;
+  llvm::DenseMap<llvm::StringRef, const Decoded *> ThreeWords;
+  std::shared_ptr<llvm::BumpPtrAllocator> Arena = std::make_shared<llvm::BumpPtrAllocator>();
+
+  const Decoded *find(ArrayRef<uint8_t> Bytes) const {
+    auto Short = OneWord.find(read32le(Bytes.data()));
+    if (Short == OneWord.end() || (!Short->second && Bytes.size() < 8))
+      return nullptr;
+    if (Short->second)
+      return Short->second;
+    auto Long = TwoWords.find(read64le(Bytes.data()));
+    if (Long == TwoWords.end())
+      return nullptr;
+    return Long->second ? Long->second : ThreeWords.lookup(llvm::toStringRef(Bytes.take_front(12)));
+  }
+
+  void insert(ArrayRef<uint8_t> Encoding, const Decoded &D) {
+    OneWord[read32le(Encoding.data())] = D.Size == 4 ? &D : nullptr;
+    if (D.Size >= 8)
+      TwoWords[read64le(Encoding.data())] = D.Size == 8 ? &D : nullptr;
+    if (D.Size == 12)
+      ThreeWords[llvm::toStringRef(Encoding).copy(*Arena)] = &D;
+  }
+};
+
+} // namespace
+
+class Decoder::Impl {
+public:
+  explicit Impl(const Target &Chip)
+      : Mc(Chip, Chip.isWave32() ? "+wavefrontsize32" : "+wavefrontsize64"), ToModel(Mc, Chip),
+        Disassembler(Mc.Backend.createMCDisassembler(*Mc.Subtarget, Mc.Context)) {}
+
+  const Decoded &at(ArrayRef<uint8_t> Bytes) {
+    if (Bytes.size() < 4)
+      return NoInstruction;
+    const Decoded *Known = Seen.find(Bytes);
+    return Known ? *Known : decodeNew(Bytes);
+  }
+
+  /// The size of the instruction, or 0 if there is none.
+  uint64_t disassemble(ArrayRef<uint8_t> Bytes, llvm::MCInst &Inst) const {
+    uint64_t Size = 0;
+    return Disassembler->getInstruction(Inst, Size, Bytes, 0, llvm::nulls()) ? Size : 0;
+  }
+
+  Machine Mc;
+  Cache Seen;
+
+private:
+  const Decoded &decodeNew(ArrayRef<uint8_t> Bytes) {
+    bool IsZero = read32le(Bytes.data()) == 0;
+    llvm::MCInst Inst;
+    ArrayRef<uint8_t> Encoding = Bytes.take_front(disassemble(Bytes, Inst));
+    if (Encoding.empty() || !llvm::all_of(Inst, std::mem_fn(&llvm::MCOperand::isValid)))
+      return IsZero ? Zeros : NoInstruction;
+    Decoded &D = *new (*Seen.Arena) Decoded{ToModel.translate(Inst, Encoding)};
+    const Opcode &Op = *D.Model.Op;
+    D.Model.Operands = D.Model.Operands.copy(*Seen.Arena);
+    D.Size = Encoding.size();
+    D.Goes = flowOf(Op);
+    D.IsPadding = IsZero || Op.is(Role::Nop) || Op.Stem == "S_CODE_END";
+    D.MaskWidth = maskWidthOf(D.Model);
+    const Operand *Immediate = D.Model.find(Operand::Kind::Immediate);
+    if (Immediate && Op.isBranch())
+      D.Displacement = 4 * static_cast<int16_t>(read16le(Encoding.data()));
+    else if (Immediate && Op.Stem == "S_ADD_PC_I64")
+      D.Displacement = Immediate->Value;
+    // A scale load is also the first half of a scaled matrix instruction.
+    if (!Op.Stem.contains("_LD_SCALE"))
+      Seen.insert(Encoding, D);
+    return D;
+  }
+
+  Translator ToModel;
+  std::unique_ptr<llvm::MCDisassembler> Disassembler;
+};
+
+Decoder::Decoder(const Target &Chip) : Self(std::make_unique<Impl>(Chip)) {}
+Decoder::~Decoder() = default;
+
+std::shared_ptr<llvm::BumpPtrAllocator> Decoder::arena() const { return Self->Seen.Arena; }
+
+std::vector<Slot> Decoder::decode(ArrayRef<uint8_t> Bytes, uint32_t Offset) {
+  if (Self->Seen.Arena->getBytesAllocated() > MaxCacheBytes)
+    Self->Seen = Cache();
+  std::vector<Slot> Slots;
+  Slots.reserve(Bytes.size() / 4);
+  for (uint32_t At = 0; At < Bytes.size(); At += Slots.back().What->Size)
+    Slots.push_back({&Self->at(Bytes.drop_front(At)), Offset + At});
+  return Slots;
+}
+
+std::string Decoder::print(ArrayRef<uint8_t> Bytes) const {
+  const Machine &Mc = Self->Mc;
+  std::unique_ptr<llvm::MCInstPrinter> Printer(
+      Mc.Backend.createMCInstPrinter(Mc.Triple, 0, *Mc.Syntax, *Mc.Opcodes, *Mc.Registers));
+  llvm::MCInst Inst;
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  if (Self->disassemble(Bytes, Inst))
+    Printer->printInst(&Inst, 0, "", *Mc.Subtarget, Out);
+  return llvm::StringRef(Text).trim().str();
+}
+
+} // namespace amdgpulint

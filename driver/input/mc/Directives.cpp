@@ -1,0 +1,208 @@
+#include "driver/input/mc/Directives.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/MC/MCSection.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using llvm::ParseStatus;
+using llvm::SMLoc;
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+/// What keeping one expansion costs beside its text, so that empty ones use up the budget too.
+constexpr uint64_t BytesForABuffer = 64;
+
+enum class Kind : uint8_t {
+  Other,
+  Ignored,
+  Amdgpu,
+  Frame,
+  Data,
+  Fill,
+  Repeat,
+  Iterate,
+  Include,
+  File
+};
+
+Kind kindOf(StringRef Name) {
+  return llvm::StringSwitch<Kind>(Name)
+      .Cases({".byte", ".short", ".long", ".int", ".quad", ".2byte", ".4byte", ".8byte", ".ascii",
+              ".asciz", ".string", ".uleb128", ".sleb128", ".zero", ".space", ".skip"},
+             Kind::Data)
+      .Case(".file", Kind::File)
+      .Case(".fill", Kind::Fill)
+      .Cases({".rept", ".rep"}, Kind::Repeat)
+      .Cases({".irp", ".irpc"}, Kind::Iterate)
+      .Cases({".include", ".incbin"}, Kind::Include)
+      // `.print` would write into the report.
+      .Cases({".print", ".cfi_sections", ".cfi_startproc", ".cfi_endproc", ".loc_label"},
+             Kind::Ignored)
+      .StartsWith(".cfi_", Kind::Frame)
+      .StartsWith(".dcb", Kind::Fill)
+      .StartsWith(".ds", Kind::Fill)
+      .StartsWith(".amd", Kind::Amdgpu)
+      .StartsWith(".hsa", Kind::Amdgpu)
+      .Case(".end_amdhsa_kernel", Kind::Amdgpu)
+      .Default(Kind::Other);
+}
+
+/// The length of the repetition that starts \p Text, up to its `.endr`.
+size_t sizeOfRepetition(const char *Text) {
+  const char *At = Text;
+  for (unsigned Depth = 0; (At = std::strchr(At, '.')); ++At) {
+    StringRef Word(At, 1 + std::strspn(At + 1, "abcdefghijklmnopqrstuvwxyz"));
+    if (Kind Found = kindOf(Word); Found == Kind::Repeat || Found == Kind::Iterate)
+      ++Depth;
+    else if (Word == ".endr" && --Depth == 0)
+      return At - Text;
+  }
+  return std::strlen(Text);
+}
+
+} // namespace
+
+bool Directives::isInCode() const { return Parser.getStreamer().getCurrentSectionOnly()->isText(); }
+
+void Directives::stop(SMLoc At, const llvm::Twine &Reason) {
+  if (!Stopped)
+    Stopped = ("line " + llvm::Twine(Log.locate(At).Line) + ": " + Reason).str();
+}
+
+bool Directives::hasRoomFor(SMLoc At, uint64_t Count, uint64_t BytesEach) {
+  const llvm::SourceMgr &Sources = Parser.getSourceManager();
+  while (CountedBuffers < Sources.getNumBuffers())
+    Spent += BytesForABuffer + Sources.getMemoryBuffer(++CountedBuffers)->getBufferSize();
+  if (llvm::SaturatingMultiplyAdd(Count, BytesEach, Spent) <= MaxExpansionBytes)
+    return true;
+  stop(At, "it expands to more than the limit of " + llvm::Twine(MaxExpansionBytes >> 20) + " MiB");
+  return false;
+}
+
+ParseStatus Directives::skipStatement() {
+  Parser.eatToEndOfStatement();
+  return ParseStatus::Success;
+}
+
+ParseStatus Directives::checkCount(SMLoc At, uint64_t BytesEach) {
+  StringRef Start = Parser.getTok().getString();
+  int64_t Count = 0;
+  if (Parser.parseAbsoluteExpression(Count))
+    return ParseStatus::Failure;
+  if (!hasRoomFor(At, std::max<int64_t>(Count, 0), BytesEach))
+    return skipStatement();
+  Parser.getLexer().UnLex({llvm::AsmToken::Integer, Start, Count});
+  return ParseStatus::NoMatch;
+}
+
+ParseStatus Directives::checkInclude(SMLoc At) {
+  if (Parser.getTok().isNot(llvm::AsmToken::String))
+    return ParseStatus::NoMatch;
+  StringRef Name = Parser.getTok().getStringContents();
+  // Where LLVM looks: as named, and then beside the input.
+  llvm::SmallString<128> Path = Name;
+  if (!llvm::sys::fs::exists(Path))
+    llvm::sys::path::append(Path = Parser.getSourceManager().getIncludeDirs().front(), Name);
+  uint64_t Size = 0;
+  // A device or a pipe may never end.
+  if (!llvm::sys::fs::is_regular_file(Path) || llvm::sys::fs::file_size(Path, Size))
+    stop(At, "the file '" + Name + "' that it includes is missing, or is not a regular file");
+  else if (hasRoomFor(At, 1, Size))
+    return ParseStatus::NoMatch;
+  return skipStatement();
+}
+
+/// A block is not made of assembly's tokens, so its end is found in the text.
+ParseStatus Directives::skipBlock(StringRef Name, SMLoc At) {
+  const llvm::SourceMgr &Sources = Parser.getSourceManager();
+  StringRef Buffer = Sources.getMemoryBuffer(Sources.FindBufferContainingLoc(At))->getBuffer();
+  StringRef Rest = Buffer.drop_front(At.getPointer() - Buffer.begin());
+  std::string EndName = ".end_" + Name.drop_front().str();
+  size_t Size = Rest.find(EndName);
+  if (Size == StringRef::npos) {
+    stop(At, "the file ends before " + EndName);
+    return skipStatement();
+  }
+  if (StringRef Block = Rest.take_front(Size); Current && Name == ".amd_kernel_code_t")
+    Current->CuMode = Block.contains("enable_wgp_mode = 0");
+  Parser.getLexer().setBuffer(Buffer, Rest.begin() + Size);
+  Parser.getLexer().Lex();
+  return skipStatement();
+}
+
+ParseStatus Directives::parseAmdgpu(StringRef Name, SMLoc At) {
+  if (Name == ".amdhsa_kernel" || Name == ".amdgpu_hsa_kernel") {
+    StringRef Symbol;
+    if (Parser.parseIdentifier(Symbol))
+      return Parser.Error(At, "expected the name of a kernel");
+    Current = &Kernels[Symbol];
+    return skipStatement();
+  }
+  // The old form of PAL's metadata is one line.
+  if (Name == ".amd_kernel_code_t" ||
+      (Name.ends_with("_metadata") && Name != ".amd_amdgpu_pal_metadata"))
+    return skipBlock(Name, At);
+  bool IsWaveSize = Name == ".amdhsa_wavefront_size32", IsTgSplit = Name == ".amdhsa_tg_split";
+  if (!Current || !(IsWaveSize || IsTgSplit || Name == ".amdhsa_workgroup_processor_mode"))
+    return skipStatement();
+  int64_t On = 0;
+  if (Parser.parseAbsoluteExpression(On))
+    return ParseStatus::Failure;
+  if (IsWaveSize)
+    Current->WaveSize = On ? 32 : 64;
+  else if (IsTgSplit)
+    Current->TgSplit = On;
+  else
+    Current->CuMode = !On;
+  return skipStatement();
+}
+
+ParseStatus Directives::parse(const llvm::AsmToken &Directive) {
+  SMLoc At = Directive.getLoc();
+  if (!hasRoomFor(At, 0, 0) || Stopped) {
+    Parser.getLexer().setBuffer("");
+    Parser.getLexer().Lex();
+    return ParseStatus::Success;
+  }
+  std::string Name = Directive.getString().lower();
+  switch (Kind Found = kindOf(Name)) {
+  case Kind::Other:
+    return ParseStatus::NoMatch;
+  case Kind::File:
+    if (llvm::AsmToken Folder = Parser.getLexer().peekTok();
+        Parser.getTok().getString() == "0" && Folder.is(llvm::AsmToken::String))
+      Log.noteCompilationDir(Folder.getStringContents());
+    return ParseStatus::NoMatch;
+  case Kind::Amdgpu:
+    return parseAmdgpu(Name, At);
+  case Kind::Frame:
+    Log.noteMeta(At, Opcode::named("CFI_INSTRUCTION"));
+    [[fallthrough]];
+  case Kind::Ignored:
+    return skipStatement();
+  case Kind::Data:
+  case Kind::Fill:
+    if (!isInCode())
+      return skipStatement();
+    Log.noteCode(At);
+    return Found == Kind::Fill ? checkCount(At, sizeof(uint64_t)) : ParseStatus::NoMatch;
+  case Kind::Repeat:
+    Log.noteRepetition(At);
+    return checkCount(At, sizeOfRepetition(At.getPointer()));
+  case Kind::Iterate:
+    Log.noteRepetition(At);
+    return ParseStatus::NoMatch;
+  case Kind::Include:
+    if (Name == ".incbin" && !isInCode())
+      return skipStatement();
+    Log.noteCode(At);
+    return checkInclude(At);
+  }
+  llvm_unreachable("every kind returns");
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,47 @@
+/// \file
+/// Sees each directive before LLVM does. It takes those of AMDGPU itself, which LLVM accepts only
+/// in the dialect of its own release, and keeps the others from asking for unbounded work.
+#pragma once
+
+#include "driver/input/mc/StatementLog.h"
+
+#include "llvm/MC/MCParser/MCTargetAsmParser.h"
+
+namespace amdgpulint {
+
+/// For all that macros, repetitions and included files add to the text, and for the object.
+constexpr uint64_t MaxExpansionBytes = 128 << 20;
+
+class Directives {
+public:
+  Directives(llvm::MCAsmParser &Parser, StatementLog &Log, llvm::StringMap<Kernel> &Kernels)
+      : Parser(Parser), Log(Log), Kernels(Kernels) {}
+
+  /// `NoMatch` leaves the directive to LLVM.
+  llvm::ParseStatus parse(const llvm::AsmToken &Directive);
+
+  /// Ends the assembly at the next directive, which every expansion ends in.
+  void stop(llvm::SMLoc At, const llvm::Twine &Reason);
+  const std::optional<std::string> &stoppedFor() const { return Stopped; }
+
+  bool isInCode() const;
+
+private:
+  llvm::ParseStatus parseAmdgpu(llvm::StringRef Name, llvm::SMLoc At);
+  llvm::ParseStatus skipBlock(llvm::StringRef Name, llvm::SMLoc At);
+  llvm::ParseStatus skipStatement();
+  llvm::ParseStatus checkCount(llvm::SMLoc At, uint64_t BytesEach);
+  llvm::ParseStatus checkInclude(llvm::SMLoc At);
+  /// Whether the budget has room for \p Count times \p BytesEach more. If not, it stops.
+  bool hasRoomFor(llvm::SMLoc At, uint64_t Count, uint64_t BytesEach);
+
+  llvm::MCAsmParser &Parser;
+  StatementLog &Log;
+  llvm::StringMap<Kernel> &Kernels;
+  Kernel *Current = nullptr;
+  std::optional<std::string> Stopped;
+  unsigned CountedBuffers = 1;
+  uint64_t Spent = 0;
+};
+
+} // namespace amdgpulint

@@ -1,0 +1,188 @@
+#include "driver/input/mc/Disassembly.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <set>
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+/// Entry points are aligned to this.
+constexpr uint64_t EntryAlignment = 256;
+
+/// The number of a section, and an address in it.
+using Place = std::pair<unsigned, uint64_t>;
+
+struct Line {
+  enum Kind : uint8_t { Other, Section, Heading, Instruction, Zeros } Is = Other;
+  /// The name, or the instruction without its comment.
+  StringRef Text;
+  std::optional<uint64_t> Address;
+  llvm::SmallVector<uint32_t, 2> Words;
+  /// Addresses start again in each section.
+  unsigned SectionNumber = 0;
+
+  Place place() const { return {SectionNumber, *Address}; }
+  std::optional<Place> target() const {
+    if (Words.empty() || !(Text.starts_with("s_branch ") || Text.starts_with("s_cbranch_")))
+      return std::nullopt;
+    return Place(SectionNumber, *Address + 4 + 4 * static_cast<int16_t>(Words[0]));
+  }
+
+  /// A literal in a sum of addresses that would fit the instruction itself. To leave it out would
+  /// move the code, and with it the targets of long branches.
+  bool hasSmallLiteral() const {
+    return Words.size() == 2 && (Text.starts_with("s_add") || Text.starts_with("s_sub")) &&
+           !Text.contains("0x");
+  }
+};
+
+/// `s_endpgm    // 000000001700: BF810000`
+Line readInstruction(StringRef Text) {
+  auto [Code, Comment] = Text.split("//");
+  Line L{Line::Instruction, Code.rtrim()};
+  uint64_t Address = 0;
+  if (Comment = Comment.ltrim(); Comment.consumeInteger(16, Address) || !Comment.consume_front(":"))
+    return L;
+  L.Address = Address;
+  for (uint32_t Word = 0; !(Comment = Comment.ltrim()).consumeInteger(16, Word);)
+    L.Words.push_back(Word);
+  return L;
+}
+
+Line readLine(StringRef Text) {
+  if (Text.consume_front("Disassembly of section "))
+    return {Line::Section, Text.rtrim(':')};
+  if (Text == "...")
+    return {Line::Zeros};
+  if (Text.contains("file format "))
+    return {};
+  auto [Number, Rest] = llvm::getToken(Text);
+  if (uint64_t Address = 0; !Number.getAsInteger(16, Address) && Rest.consume_back(":"))
+    return {Line::Heading, Rest.trim().ltrim('<').rtrim('>'), Address};
+  if (Text.starts_with("<") && Text.consume_back(">:"))
+    return {Line::Heading, Text.drop_front()};
+  return Text.empty() ? Line() : readInstruction(Text);
+}
+
+class Rewriter {
+public:
+  explicit Rewriter(StringRef Listing) {
+    unsigned Sections = 0;
+    for (StringRef Text : llvm::split(Listing, '\n')) {
+      Line &L = Lines.emplace_back(readLine(withoutLineNumber(Text).rtrim()));
+      L.SectionNumber = Sections += L.Is == Line::Section;
+      if (std::optional<Place> Target = L.target())
+        Targets.insert(*Target);
+    }
+  }
+
+  std::string rewrite() {
+    for (const Line &L : Lines) {
+      if (L.Is == Line::Section)
+        startSection(L);
+      else if (L.Is == Line::Heading)
+        addHeading(L);
+      else if (L.Is == Line::Instruction)
+        addInstruction(L);
+      else if (L.Is == Line::Zeros)
+        skipZeros(L);
+      Out << '\n';
+    }
+    // A branch out of the listing then loses only its own function.
+    Out << ".section .elsewhere\n";
+    for (Place Target : Targets)
+      if (!Defined.contains(Target))
+        Out << label(Target) << ":\n";
+    return Result + Declarations;
+  }
+
+private:
+  void startSection(const Line &L) {
+    Out << llvm::formatv(".section {0},\"ax\",@progbits,unique,{1}", quoted(L.Text),
+                         L.SectionNumber);
+    Previous = nullptr;
+  }
+
+  /// They are as many as lie between the addresses on either side.
+  void skipZeros(const Line &L) {
+    const Line *End = std::to_address(Lines.end());
+    const Line *Next = std::find_if(&L + 1, End, [](const Line &N) { return N.Is != Line::Other; });
+    if (Previous && Next != End && Next->Address > Previous->Address)
+      Out << ".zero " << *Next->Address - *Previous->Address - 4 * Previous->Words.size();
+  }
+
+  /// A heading may be any label. Control flow tells most functions apart, but not one that the
+  /// code before it seems to run into: padding, or a call that never returns.
+  bool startsFunction(const Line &L) const {
+    if (!L.Address || Targets.contains(L.place()))
+      return false;
+    return !Previous || (*L.Address % EntryAlignment == 0 &&
+                         llvm::is_contained({"s_nop", "s_code_end", "s_swappc_b64"},
+                                            llvm::getToken(Previous->Text).first));
+  }
+
+  void addHeading(const Line &L) {
+    unsigned Earlier = Names[L.Text]++;
+    std::string Name = quoted(Earlier ? (L.Text + "." + llvm::Twine(Earlier)).str() : L.Text.str());
+    Out << Name << ':';
+    if (startsFunction(L))
+      Declarations += ".type " + Name + ",@function\n";
+  }
+
+  /// Branches get labels, and so survive lines that were added or taken out.
+  void addInstruction(const Line &L) {
+    if (L.Address) {
+      // A target whose own line was taken out passes to the next.
+      auto First =
+          Previous ? Targets.upper_bound(Previous->place()) : Targets.lower_bound(L.place());
+      for (; First != Targets.end() && *First <= L.place(); ++First)
+        if (Defined.insert(*First).second)
+          Out << label(*First) << ": ";
+    }
+    if (std::optional<Place> Target = L.target())
+      Out << llvm::getToken(L.Text).first << ' ' << label(*Target);
+    else if (L.hasSmallLiteral())
+      Out << ".long " << L.Words[0] << ", " << L.Words[1];
+    else
+      Out << L.Text;
+    if (L.Address)
+      Previous = &L;
+  }
+
+  static std::string label(Place At) { return llvm::formatv(".L{0}_{1:x-}", At.first, At.second); }
+
+  static std::string quoted(StringRef Name) {
+    std::string Plain = Name.str();
+    llvm::replace(Plain, '"', '\'');
+    llvm::replace(Plain, '\\', '/');
+    return '"' + Plain + '"';
+  }
+
+  std::vector<Line> Lines;
+  std::set<Place> Targets, Defined;
+  llvm::StringMap<unsigned> Names;
+  /// The last instruction with an address so far in this section.
+  const Line *Previous = nullptr;
+  std::string Result, Declarations;
+  llvm::raw_string_ostream Out{Result};
+};
+
+} // namespace
+
+StringRef withoutLineNumber(StringRef Line) {
+  Line = Line.ltrim();
+  StringRef Number = Line.take_while(llvm::isDigit), Rest = Line.drop_front(Number.size());
+  // The address in a heading is longer.
+  if (Number.empty() || Number.size() >= 8)
+    return Line;
+  return Rest.ltrim(":.|)").ltrim().ltrim('|').ltrim();
+}
+
+std::string assemblyOfListing(StringRef Listing) { return Rewriter(Listing).rewrite(); }
+
+} // namespace amdgpulint

@@ -1,0 +1,32 @@
+/// \file
+/// Finds where branches and `s_setpc` go. A long branch, a tail call and a return are the same
+/// instruction, and differ only in how the address was made.
+#pragma once
+
+#include "driver/input/mc/CodeObject.h"
+#include "driver/input/mc/Decoder.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace amdgpulint {
+
+struct Destination {
+  /// Offsets in the section.
+  llvm::SmallVector<uint32_t, 1> Offsets;
+  /// A symbol in another section or another file.
+  bool IsExternal = false;
+  /// Made from the program counter, and from something that is not known.
+  bool IsLost = false;
+};
+
+/// By index into \p Code. A jump to an address that owes nothing to `s_getpc` has no entry.
+llvm::DenseMap<unsigned, Destination> findDestinations(llvm::ArrayRef<Slot> Code,
+                                                       const CodeSection &Section);
+
+/// The index of the instruction at \p Offset; the size of \p Code for its end.
+std::optional<unsigned> indexAt(llvm::ArrayRef<Slot> Code, uint32_t Offset);
+
+/// The low half of where a call leaves the return address.
+constexpr Cell ReturnAddress = cell::Sgpr + 30;
+
+} // namespace amdgpulint

@@ -1,0 +1,47 @@
+#include "driver/input/mc/Machine.h"
+
+#include "driver/input/mc/Decoder.h"
+
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/TargetParser/TargetParser.h"
+
+namespace amdgpulint {
+namespace {
+
+const llvm::Target &backendFor(const llvm::Triple &Triple) {
+  LLVMInitializeAMDGPUTargetInfo();
+  LLVMInitializeAMDGPUTargetMC();
+  LLVMInitializeAMDGPUAsmParser();
+  LLVMInitializeAMDGPUDisassembler();
+  std::string Unused;
+  return *llvm::TargetRegistry::lookupTarget(Triple, Unused);
+}
+
+/// LLVM has dropped two early steppings of gfx942, which share its encodings.
+llvm::StringRef encodingCpu(const Target &Chip) {
+  return Chip.Cpu == "gfx940" || Chip.Cpu == "gfx941" ? "gfx942" : llvm::StringRef(Chip.Cpu);
+}
+
+} // namespace
+
+llvm::Error checkDecodable(const Target &Chip) {
+  if (Chip.Cpu.empty())
+    return llvm::createStringError("it does not name its chip; give one with --mcpu");
+  if (llvm::AMDGPU::parseArchAMDGCN(encodingCpu(Chip)) == llvm::AMDGPU::GK_NONE)
+    return llvm::createStringError("unknown cpu '" + Chip.Cpu + "'");
+  if (Chip.Major < 8)
+    return llvm::createStringError(
+        "code for " + Chip.Cpu + " cannot be decoded; gfx8 and later can" +
+        (Chip.Cpu == "gfx700" ? " (llc writes gfx700 when it has no -mcpu: give --mcpu)" : ""));
+  return llvm::Error::success();
+}
+
+Machine::Machine(const Target &Chip, llvm::StringRef Features, const llvm::SourceMgr *Sources)
+    : Triple("amdgcn-amd-amdhsa"), Backend(backendFor(Triple)),
+      Registers(Backend.createMCRegInfo(Triple)),
+      Syntax(Backend.createMCAsmInfo(*Registers, Triple, Options)),
+      Opcodes(Backend.createMCInstrInfo()),
+      Subtarget(Backend.createMCSubtargetInfo(Triple, encodingCpu(Chip), Features)),
+      Context(Triple, Syntax.get(), Registers.get(), Subtarget.get(), Sources, &Options) {}
+
+} // namespace amdgpulint

@@ -1,0 +1,122 @@
+#include "driver/input/mc/Translator.h"
+
+#include "driver/input/mc/Machine.h"
+
+#include "llvm/MC/MCExpr.h"
+#include "llvm/MC/MCInst.h"
+#include "llvm/Support/Endian.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+Operand implicitly(Operand O) {
+  O.IsImplicit = true;
+  return O;
+}
+
+/// LLVM lists the whole of `vcc` and `exec`, whatever part of them the instruction touches.
+unsigned maskCells(const Opcode &Op, const Target &Chip) {
+  if (Op.is(Role::SaveExec) || Op.is(Role::WriteExec))
+    return Op.Stem.ends_with("_B32") ? 1 : 2;
+  return Chip.isWave32() ? 1 : 2;
+}
+
+/// From gfx9 on, `m0` no longer bounds LDS addresses. These take it as an operand on every chip.
+bool takesM0AsOperand(StringRef DsStem) {
+  return DsStem.contains("_ADDTID_") || DsStem.starts_with("DS_GWS_") || DsStem == "DS_APPEND" ||
+         DsStem == "DS_CONSUME" || DsStem == "DS_ORDERED_COUNT";
+}
+
+bool picksGds(uint32_t FirstWord, const Target &Chip) {
+  return Chip.Major < 12 && FirstWord >> (Chip.Major == 9 ? 16 : 17) & 1;
+}
+
+/// With every row and bank enabled, `bound_ctrl` leaves no active lane unwritten.
+bool dppWritesAllLanes(uint32_t DppWord) { return DppWord >> 24 == 0xff && DppWord >> 19 & 1; }
+
+/// `dst_unused:UNUSED_PRESERVE` with a `dst_sel` short of the whole dword.
+bool sdwaKeepsRest(uint32_t SdwaWord) {
+  return (SdwaWord >> 11 & 3) == 2 && (SdwaWord >> 8 & 7) != 6;
+}
+
+} // namespace
+
+Register Translator::registerOf(unsigned LlvmRegister) {
+  auto [Known, IsNew] = Registers.try_emplace(LlvmRegister);
+  if (IsNew && LlvmRegister)
+    Known->second = Register::named(Mc.Registers->getName(LlvmRegister));
+  return Known->second;
+}
+
+const Translator::Shape &Translator::shapeOf(unsigned LlvmOpcode) {
+  Shape &S = Shapes[LlvmOpcode];
+  if (S.Op)
+    return S;
+  const llvm::MCInstrDesc &Desc = Mc.Opcodes->get(LlvmOpcode);
+  const Opcode &Op = Opcode::named(Mc.Opcodes->getName(LlvmOpcode));
+  S.Op = &Op;
+  if (Op.Stem.contains("64"))
+    S.ImmediateBits = 64;
+  else if (Op.Stem.ends_with("K_I32") ||
+           (Op.Stem.starts_with("S_CMPK_") && Op.Stem.ends_with("_I32")))
+    S.ImmediateBits = 16;
+  S.MayUseGds = Op.is(Unit::Lds) && Chip.Major >= 9 && !takesM0AsOperand(Op.Stem);
+  S.HasDppOld = Op.has(Trait::Dpp) && Desc.getOperandConstraint(1, llvm::MCOI::TIED_TO) == 0;
+
+  auto Add = [&](Operand O) {
+    if (O.Reg.First == cell::Vcc || O.Reg.First == cell::Exec)
+      O.Reg.Count = maskCells(Op, Chip);
+    // `s_set_gpr_idx_on` replaces all of `m0` that means anything.
+    O.IsUndef = !O.IsDef && O.Reg.First == cell::M0 && Op.Stem == "S_SET_GPR_IDX_ON";
+    if (!S.MayUseGds || O.Reg.First != cell::M0)
+      S.Implicit.push_back(implicitly(O));
+  };
+  for (llvm::MCPhysReg R : Desc.implicit_defs())
+    Add(Operand::def(registerOf(R)));
+  for (llvm::MCPhysReg R : Desc.implicit_uses())
+    Add(Operand::use(registerOf(R)));
+  return S;
+}
+
+Operand Translator::operandOf(const llvm::MCOperand &From, const Shape &Of) {
+  if (From.isReg())
+    return Operand::use(registerOf(From.getReg().id()));
+  int64_t Value = 0;
+  if (From.isImm())
+    Value = From.getImm();
+  else if (!From.isExpr() || !From.getExpr()->evaluateAsAbsolute(Value))
+    return {};
+  return Operand::of(Operand::Kind::Immediate, llvm::SignExtend64(Value, Of.ImmediateBits));
+}
+
+void Translator::applyEncodingBits(const Shape &Of, llvm::ArrayRef<uint8_t> Bytes) {
+  uint32_t FirstWord = llvm::support::endian::read32le(Bytes.begin());
+  uint32_t LastWord = llvm::support::endian::read32le(Bytes.end() - 4);
+  const Opcode &Op = *Of.Op;
+  if (Of.MayUseGds && picksGds(FirstWord, Chip))
+    Operands.push_back(implicitly(Operand::use(Register::physical(cell::M0))));
+  if (Of.HasDppOld)
+    Operands[1].IsUndef = Op.Name.contains("_dpp8") || dppWritesAllLanes(LastWord);
+  bool KeepsDestination = (Op.has(Trait::Sdwa) && Operands[0].IsDef &&
+                           Operands[0].Reg.isPerLane() && sdwaKeepsRest(LastWord)) ||
+                          (Op.is(Role::Select) && Op.Stem.starts_with("S_CMOV"));
+  if (KeepsDestination)
+    Operands.push_back(implicitly(Operand::use(Operands[0].Reg)));
+}
+
+Instruction Translator::translate(const llvm::MCInst &Inst, llvm::ArrayRef<uint8_t> Bytes) {
+  const Shape &Of = shapeOf(Inst.getOpcode());
+  unsigned Results = Mc.Opcodes->get(Inst.getOpcode()).getNumDefs();
+  Operands.clear();
+  for (const llvm::MCOperand &From : Inst) {
+    Operands.push_back(operandOf(From, Of));
+    Operands.back().IsDef = Operands.size() <= Results;
+  }
+  llvm::append_range(Operands, Of.Implicit);
+  applyEncodingBits(Of, Bytes);
+  return {.Op = Of.Op, .Operands = Operands};
+}
+
+} // namespace amdgpulint
