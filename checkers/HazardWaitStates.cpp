@@ -67,7 +67,8 @@ struct HazardWaitStates final : Checker {
                               F.Chip.Cpu.empty() ? "an unnamed chip" : F.Chip.Cpu));
     const auto &Found = Ctx.get<hazard::Hazards>();
     for (const Breach &B : Found.Breaches)
-      report(B, F, R);
+      if (F.Done.SgprWaits || B.Of->Pass != hazard::SgprWaitPass)
+        report(B, F, R);
     if (!Found.Complete)
       R.giveUp("too many paths lie within the reach of its hazards");
   }

@@ -52,8 +52,10 @@ struct Progress {
   bool WaitStates = false;
   /// The waits of fences and atomics, which come before the others and may still be soft.
   bool Fences = false;
+  /// gfx12's waits for rewritten SGPRs, which later releases place in a pass of their own.
+  bool SgprWaits = false;
 
-  static Progress complete() { return {true, true, true, true}; }
+  static Progress complete() { return {true, true, true, true, true}; }
 };
 
 struct Function {

@@ -93,10 +93,12 @@ Progress PassList::progressAt(Position At) const {
     return llvm::any_of(names().take_front(At),
                         [&](StringRef Name) { return Name.contains(Pass); });
   };
+  constexpr StringRef Recognizer = "post-RA-hazard-rec", SgprPass = "amdgpu-wait-sgpr-hazards";
   return {.Frame = HasRun("prologepilog") || HasRun("prolog-epilog"),
           .Waits = HasRun("si-insert-waitcnts"),
-          .WaitStates = HasRun("post-RA-hazard-rec"),
-          .Fences = HasRun("si-memory-legalizer")};
+          .WaitStates = HasRun(Recognizer),
+          .Fences = HasRun("si-memory-legalizer"),
+          .SgprWaits = HasRun(lastAfter(SgprPass, end()) || !IsWhole ? SgprPass : Recognizer)};
 }
 
 } // namespace amdgpulint

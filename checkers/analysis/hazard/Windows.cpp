@@ -83,10 +83,15 @@ private:
     return Row->About.ClearedBy && Is & (Row->About.ClearedBy | Opaque);
   }
 
-  bool isReplaced(const Operand &Old, const Instruction &Later) const {
-    return llvm::any_of(Later.Operands, [&](const Operand &New) {
-      return New.Reg.contains(Old.Reg.First) && New.Reg.end() >= Old.Reg.end() &&
-             shareBits(New.Reg, Old.Reg) && passes(Row->Producer.Via, Later, New);
+  /// Whether an instruction between has taken the producer's place for all that the two share.
+  bool isReplaced(const Encounter &Seen) const {
+    Register Old = Seen.Produced->Reg, Used = Seen.Consumed->Reg;
+    Cell First = std::max(Old.First, Used.First), Last = std::min(Old.end(), Used.end()) - 1;
+    return llvm::any_of(Seen.between(), [&](InstrId At) {
+      return Profiles[At].Is & Row->ReplacedBy && llvm::any_of(F[At].Operands, [&](auto &New) {
+               return New.Reg.contains(First) && New.Reg.contains(Last) &&
+                      shareBits(New.Reg, Old) && passes(Row->Producer.Via, F[At], New);
+             });
     });
   }
 
@@ -110,11 +115,7 @@ private:
 
   bool confirm(const Operand *Produced, const Operand *Consumed, unsigned Has) {
     Encounter Seen{F, Profiles, Path, Produced, Consumed, Has};
-    if (Row->Only && !Row->Only(Seen))
-      return false;
-    if (llvm::any_of(Seen.between(), [&](InstrId At) {
-          return Profiles[At].Is & Row->ReplacedBy && isReplaced(*Produced, F[At]);
-        }))
+    if ((Row->Only && !Row->Only(Seen)) || (Row->ReplacedBy && isReplaced(Seen)))
       return false;
     Found.push_back({&Row->About, {Path.begin(), Path.end()}, Produced, Consumed, Needs, Has});
     return true;

@@ -98,6 +98,8 @@ enum class Cure : uint8_t {
   ExportPause,
 };
 
+inline constexpr llvm::StringRef SgprWaitPass = "amdgpu-wait-sgpr-hazards";
+
 /// What all kinds of hazard have.
 struct Hazard {
   Chips On;

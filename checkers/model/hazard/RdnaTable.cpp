@@ -85,7 +85,7 @@ constexpr Latch maskRewritten(Classes Writer, Classes Reader, Register File, Cla
 /// gfx12 may go on using any pair of SGPRs that a VALU has ever read.
 constexpr Latch sgprRewritten(Classes Writer, Classes Reader, Register File, Classes ClearedBy) {
   return {{Gfx120x, "a VALU has read {0} or its neighbour, it is rewritten, then read again", Depctr,
-           ClearedBy | ScalarsDone, "", "amdgpu-wait-sgpr-hazards"},
+           ClearedBy | ScalarsDone, "", SgprWaitPass},
           {ValuReadsSgprOrVcc, Read}, {Writer, Write, Opaque}, {Reader, Read}, File, 0, true};
 }
 

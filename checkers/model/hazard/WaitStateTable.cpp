@@ -31,6 +31,9 @@ constexpr Classes LaneAccess = ReadLane | WriteLane;
 constexpr Window Rows[] = {
     {{Gcn, "a VALU writes {0}, then a vector memory instruction reads it"},
      {ValuWritesScalar, Write}, {Vmem, Read}, Scalars, 5},
+    {{.On = Gcn, .Trigger = "a VALU writes exec, then a vector memory instruction runs",
+      .Doubt = "that the hazard of SGPRs reaches the mask too; LLVM assumes so"},
+     {ValuWritesExec}, {Vmem}, {}, 5},
     {{Gcn, "a VALU writes {0}, then it selects a lane"},
      {ValuWritesScalar, Write}, {LaneAccess, LaneSelect}, Scalars, 4},
     {{Gcn, "a VALU writes {0}, then v_div_fmas reads it"},

@@ -14,18 +14,25 @@ bool precedesFrameLowering(const Instruction &I) {
          I.Op->Stem != "SI_EARLY_TERMINATE_SCC0";
 }
 
+/// An `S_NOP` with registers is only how tests keep them alive.
+bool curesHazard(const Instruction &I) {
+  return (I.is(Role::Nop) && I.Operands.size() == 1) || I.Op->Stem == "S_WAITCNT_DEPCTR";
+}
+
 } // namespace
 
 Progress progressShownBy(const Function &F) {
   auto Any = [&](auto Test) { return llvm::any_of(F.Instructions, Test); };
   Progress Done;
   Done.Frame = !F.VirtualRegisterCount && !Any(precedesFrameLowering);
-  Done.Waits = Done.Frame && Any([](const Instruction &I) { return I.is(Role::Wait); }) &&
-               !Any([](const Instruction &I) { return I.has(Trait::Soft) || I.is(Role::Fence); });
+  bool Settled =
+      Done.Frame && !Any([](auto &I) { return I.has(Trait::Soft) || I.is(Role::Fence); });
+  Done.Waits = Settled && Any([](const Instruction &I) { return I.is(Role::Wait); });
   // Late branch lowering removes these, and runs before the hazard recognizer.
-  Done.WaitStates = Done.Waits && !Any([](const Instruction &I) {
+  Done.WaitStates = (Done.Waits || (Settled && Any(curesHazard))) && !Any([](const Instruction &I) {
                       return I.Op->Stem == "SI_RETURN" || I.Op->Stem == "SI_EARLY_TERMINATE_SCC0";
                     });
+  Done.SgprWaits = Done.WaitStates;
   return Done;
 }
 
