@@ -23,6 +23,18 @@ constexpr unsigned MaxDepth = 8;
 /// Real code shrinks to no less than a fiftieth.
 constexpr uint64_t MaxCompressionRatio = 1000;
 
+bool isBundle(StringRef Bytes) {
+  return Bytes.starts_with(BundleMagic) || Bytes.starts_with(CompressedMagic);
+}
+
+/// For when the sizes in a bundle do not tell where the next one starts.
+size_t findNextBundle(StringRef Bytes) {
+  size_t At = 1;
+  while (At < Bytes.size() && !isBundle(Bytes.drop_front(At)))
+    ++At;
+  return At;
+}
+
 /// Where in the file we are.
 struct Origin {
   std::string Member, TargetId;
@@ -50,7 +62,7 @@ private:
     StringRef Bytes = Buffer.getBuffer();
     if (Bytes.starts_with(llvm::ELF::ElfMagic))
       return openElf(Buffer, From);
-    if (Bytes.starts_with(BundleMagic) || Bytes.starts_with(CompressedMagic))
+    if (isBundle(Bytes))
       return openBundles(Bytes, From);
     file_magic Magic = llvm::identify_magic(Bytes);
     if (Magic == file_magic::archive)
@@ -135,7 +147,11 @@ private:
     if (!Id.contains("amdgcn") || Bytes.empty())
       return;
     From.TargetId = Id.contains("gfx") ? Id.substr(Id.find("gfx")) : Id;
-    unpack({Bytes, ""}, From);
+    // Bundles need not align their entries, and LLVM refuses an ELF file at an odd address.
+    if (llvm::isAddrAligned(llvm::Align(2), Bytes.data()))
+      unpack({Bytes, ""}, From);
+    else
+      unpack(*llvm::MemoryBuffer::getMemBufferCopy(Bytes), From);
   }
 
   /// A linker puts the bundles of all objects one after another, with zeros between them.
@@ -148,10 +164,6 @@ private:
       Bytes = Bytes.substr(Size ? *Size : findNextBundle(Bytes));
     }
     return Error::success();
-  }
-
-  static size_t findNextBundle(StringRef Bytes) {
-    return Bytes.find(Bytes.starts_with(CompressedMagic) ? CompressedMagic : BundleMagic, 1);
   }
 
   /// Returns the size of the bundle that \p Bytes start with.
@@ -191,7 +203,8 @@ private:
     if (!Header)
       return Header.takeError();
     // The first version of the header does not give its size.
-    size_t Size = Header->FileSize.value_or(std::min(findNextBundle(Bytes), Bytes.size()));
+    size_t Size = Header->FileSize ? *Header->FileSize
+                                   : std::min(Bytes.find(CompressedMagic, 1), Bytes.size());
     if (Size > Bytes.size() || Header->UncompressedFileSize / MaxCompressionRatio >= Size)
       return llvm::createStringError("a compressed bundle is cut off, or its sizes are wrong");
     auto Plain = Compressed::decompress(*llvm::MemoryBuffer::getMemBuffer(

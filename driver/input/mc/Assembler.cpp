@@ -107,7 +107,7 @@ public:
   llvm::Error run() {
     Interposer Between(Mc, *Parser, Log, *Own, Result.MaskWidth);
     Parser->setTargetParser(Between);
-    Parser->getLexer().setCommentConsumer(&Log);
+    Parser->getLexer().setCommentConsumer(&*Own);
     Parser->Run(/*NoInitialTextSection=*/false, /*NoFinalize=*/true);
     // What `finish` would do, less the tables that we do not read.
     llvm::MCAssembler &Sections = Out->getAssembler();

@@ -71,11 +71,13 @@ std::vector<Slot> CodeReader::decode(const Span &Where, const CodeSection &Secti
   std::vector<Slot> Code = decoderFor(Chip).decode(Bytes, Begin);
   if (Chip.Major < 10 || (Where.Descriptor && Where.Descriptor->WaveSize))
     return Code;
-  // Wave64 code may also handle `exec` a half at a time, so the widest use decides.
-  unsigned Width = 0;
-  for (const Slot &S : Code)
-    Width = std::max<unsigned>(Width, S.What->MaskWidth);
-  if (!Width || Width == Chip.WaveSize)
+  auto Votes = [&](unsigned Width) {
+    return llvm::count_if(Code, [&](const Slot &S) { return S.What->MaskWidth == Width; });
+  };
+  // Wave64 code may write `exec` a half at a time, so it wins a tie.
+  auto Narrow = Votes(32), Wide = Votes(64);
+  unsigned Width = Narrow > Wide ? 32 : 64;
+  if (Narrow + Wide == 0 || Width == Chip.WaveSize)
     return Code;
   Chip.WaveSize = Width;
   return decoderFor(Chip).decode(Bytes, Begin);

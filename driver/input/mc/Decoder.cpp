@@ -2,6 +2,7 @@
 
 #include "driver/input/mc/Machine.h"
 #include "driver/input/mc/Translator.h"
+#include "driver/input/mc/VgprPattern.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCDisassembler/MCDisassembler.h"
@@ -19,6 +20,7 @@ namespace {
 
 /// Past this the cache starts afresh, so that memory does not grow with the library.
 constexpr size_t MaxCacheBytes = 32 << 20;
+constexpr size_t MaxInstructionBytes = 20;
 
 constexpr Decoded NoInstruction;
 constexpr Decoded Zeros{.IsPadding = true};
@@ -34,16 +36,12 @@ Flow flowOf(const Opcode &Op) {
   return Stops ? Flow::Stop : Flow::Next;
 }
 
+/// Merely to copy `exec` says nothing: a 64-bit ballot does so in wave32 too.
 uint8_t maskWidthOf(const Instruction &I) {
-  if (!I.is(Unit::Salu) || I.Op->isBranch())
+  if (!I.is(Unit::Salu))
     return 0;
-  for (const Operand &O : I.Operands) {
-    if (O.Reg.contains(cell::Exec + 1))
-      return 64;
-    if (O.Reg.contains(cell::Exec) && (!O.IsImplicit || O.IsDef))
-      return 32;
-  }
-  return 0;
+  auto Touches = [&](Cell C) { return I.writes(C) || (I.is(Role::Bitwise) && I.reads(C)); };
+  return Touches(cell::Exec + 1) ? 64 : Touches(cell::Exec) ? 32 : 0;
 }
 
 /// The encodings seen so far, by length. In the first two maps, null says that the instruction is
@@ -65,12 +63,18 @@ struct Cache {
     return Long->second ? Long->second : ThreeWords.lookup(llvm::toStringRef(Bytes.take_front(12)));
   }
 
-  void insert(ArrayRef<uint8_t> Encoding, const Decoded &D) {
+  const Decoded &insert(ArrayRef<uint8_t> Bytes, const Decoded &New) {
+    const Decoded &D = *new (*Arena) Decoded(New);
+    // A scale load is also the first half of a scaled matrix instruction.
+    if (D.Size > 12 || D.Model.Op->Stem.ends_with("_LD_SCALE_B32"))
+      return D;
+    ArrayRef<uint8_t> Encoding = Bytes.take_front(D.Size);
     OneWord[read32le(Encoding.data())] = D.Size == 4 ? &D : nullptr;
     if (D.Size >= 8)
       TwoWords[read64le(Encoding.data())] = D.Size == 8 ? &D : nullptr;
     if (D.Size == 12)
       ThreeWords[llvm::toStringRef(Encoding).copy(*Arena)] = &D;
+    return D;
   }
 };
 
@@ -79,7 +83,8 @@ struct Cache {
 class Decoder::Impl {
 public:
   explicit Impl(const Target &Chip)
-      : Mc(Chip, Chip.isWave32() ? "+wavefrontsize32" : "+wavefrontsize64"), ToModel(Mc, Chip),
+      : Mc(Chip, Chip.isWave32() ? "+wavefrontsize32" : "+wavefrontsize64"), Chip(Chip),
+        ToModel(Mc, Chip),
         Disassembler(Mc.Backend.createMCDisassembler(*Mc.Subtarget, Mc.Context)) {}
 
   const Decoded &at(ArrayRef<uint8_t> Bytes) {
@@ -91,8 +96,13 @@ public:
 
   /// The size of the instruction, or 0 if there is none.
   uint64_t disassemble(ArrayRef<uint8_t> Bytes, llvm::MCInst &Inst) const {
+    // LLVM 22 crashes on a literal that is cut off.
+    std::array<uint8_t, MaxInstructionBytes> Padded{};
+    llvm::copy(Bytes.take_front(Padded.size()), Padded.begin());
     uint64_t Size = 0;
-    return Disassembler->getInstruction(Inst, Size, Bytes, 0, llvm::nulls()) ? Size : 0;
+    bool IsValid = Disassembler->getInstruction(Inst, Size, Padded, 0, llvm::nulls()) &&
+                   llvm::all_of(Inst, std::mem_fn(&llvm::MCOperand::isValid));
+    return IsValid && Size <= Bytes.size() ? Size : 0;
   }
 
   Machine Mc;
@@ -100,29 +110,41 @@ public:
 
 private:
   const Decoded &decodeNew(ArrayRef<uint8_t> Bytes) {
-    bool IsZero = read32le(Bytes.data()) == 0;
+    if (std::optional<VgprPattern> Pattern = VgprPattern::of(Bytes, Chip)) {
+      const Decoded *Known = Seen.find(Pattern->bytes());
+      Decoded D = Known ? *Known : decodeWithLlvm(Pattern->bytes());
+      D.IsPadding = read32le(Bytes.data()) == 0;
+      if (D.Goes == Flow::Next && Pattern->apply(D.Model, *Seen.Arena))
+        return Seen.insert(Bytes, D);
+    }
+    return decodeWithLlvm(Bytes);
+  }
+
+  const Decoded &decodeWithLlvm(ArrayRef<uint8_t> Bytes) {
+    uint32_t FirstWord = read32le(Bytes.data());
     llvm::MCInst Inst;
     ArrayRef<uint8_t> Encoding = Bytes.take_front(disassemble(Bytes, Inst));
-    if (Encoding.empty() || !llvm::all_of(Inst, std::mem_fn(&llvm::MCOperand::isValid)))
-      return IsZero ? Zeros : NoInstruction;
-    Decoded &D = *new (*Seen.Arena) Decoded{ToModel.translate(Inst, Encoding)};
+    if (Encoding.empty())
+      return FirstWord ? NoInstruction : Zeros;
+    Decoded D{ToModel.translate(Inst, Encoding)};
     const Opcode &Op = *D.Model.Op;
+    // It changes which registers the instructions after it mean.
+    if (Op.Stem == "S_SET_VGPR_MSB")
+      return NoInstruction;
     D.Model.Operands = D.Model.Operands.copy(*Seen.Arena);
     D.Size = Encoding.size();
     D.Goes = flowOf(Op);
-    D.IsPadding = IsZero || Op.is(Role::Nop) || Op.Stem == "S_CODE_END";
+    D.IsPadding = !FirstWord || Op.is(Role::Nop) || Op.Stem == "S_CODE_END";
     D.MaskWidth = maskWidthOf(D.Model);
     const Operand *Immediate = D.Model.find(Operand::Kind::Immediate);
     if (Immediate && Op.isBranch())
       D.Displacement = 4 * static_cast<int16_t>(read16le(Encoding.data()));
     else if (Immediate && Op.Stem == "S_ADD_PC_I64")
       D.Displacement = Immediate->Value;
-    // A scale load is also the first half of a scaled matrix instruction.
-    if (!Op.Stem.contains("_LD_SCALE"))
-      Seen.insert(Encoding, D);
-    return D;
+    return Seen.insert(Encoding, D);
   }
 
+  const Target Chip;
   Translator ToModel;
   std::unique_ptr<llvm::MCDisassembler> Disassembler;
 };

@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCSection.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -14,7 +15,9 @@ namespace amdgpulint {
 namespace {
 
 /// What keeping one expansion costs beside its text, so that empty ones use up the budget too.
-constexpr uint64_t BytesForABuffer = 64;
+constexpr uint64_t BytesForABuffer = 256;
+constexpr size_t MaxExpandedLineBytes = 1 << 20;
+constexpr unsigned MaxIncludes = 4096;
 
 enum class Kind : uint8_t {
   Other,
@@ -26,7 +29,8 @@ enum class Kind : uint8_t {
   Repeat,
   Iterate,
   Include,
-  File
+  File,
+  Macro
 };
 
 Kind kindOf(StringRef Name) {
@@ -35,6 +39,7 @@ Kind kindOf(StringRef Name) {
               ".asciz", ".string", ".uleb128", ".sleb128", ".zero", ".space", ".skip"},
              Kind::Data)
       .Case(".file", Kind::File)
+      .Case(".macro", Kind::Macro)
       .Case(".fill", Kind::Fill)
       .Cases({".rept", ".rep"}, Kind::Repeat)
       .Cases({".irp", ".irpc"}, Kind::Iterate)
@@ -83,6 +88,24 @@ bool Directives::hasRoomFor(SMLoc At, uint64_t Count, uint64_t BytesEach) {
   return false;
 }
 
+void Directives::HandleComment(SMLoc At, StringRef Comment) {
+  Log.noteComment(At, Comment);
+  // A macro that passes itself an ever longer argument reaches no directive until it is emptied.
+  const llvm::SourceMgr &Sources = Parser.getSourceManager();
+  StringRef Newest = Sources.getMemoryBuffer(Sources.getNumBuffers())->getBuffer();
+  if (Sources.getNumBuffers() == 1 || At.getPointer() < Newest.begin() ||
+      At.getPointer() > Newest.end())
+    return;
+  StringRef Before = Newest.take_front(At.getPointer() - Newest.begin());
+  if (Before.substr(Before.rfind('\n') + 1).size() <= MaxExpandedLineBytes)
+    return;
+  stop(At, "a line expands to more than the limit of " + llvm::Twine(MaxExpandedLineBytes >> 20) +
+               " MiB");
+  for (const std::string &Name : Macros)
+    if (llvm::MCAsmMacro *Macro = Parser.getContext().lookupMacro(Name))
+      Macro->Body = "";
+}
+
 ParseStatus Directives::skipStatement() {
   Parser.eatToEndOfStatement();
   return ParseStatus::Success;
@@ -111,6 +134,8 @@ ParseStatus Directives::checkInclude(SMLoc At) {
   // A device or a pipe may never end.
   if (!llvm::sys::fs::is_regular_file(Path) || llvm::sys::fs::file_size(Path, Size))
     stop(At, "the file '" + Name + "' that it includes is missing, or is not a regular file");
+  else if (++Includes > MaxIncludes)
+    stop(At, "included files are nested without end, or number over " + llvm::Twine(MaxIncludes));
   else if (hasRoomFor(At, 1, Size))
     return ParseStatus::NoMatch;
   return skipStatement();
@@ -171,6 +196,9 @@ ParseStatus Directives::parse(const llvm::AsmToken &Directive) {
   std::string Name = Directive.getString().lower();
   switch (Kind Found = kindOf(Name)) {
   case Kind::Other:
+    return ParseStatus::NoMatch;
+  case Kind::Macro:
+    Macros.push_back(Parser.getTok().getString().str());
     return ParseStatus::NoMatch;
   case Kind::File:
     if (llvm::AsmToken Folder = Parser.getLexer().peekTok();

@@ -12,7 +12,7 @@ namespace amdgpulint {
 /// For all that macros, repetitions and included files add to the text, and for the object.
 constexpr uint64_t MaxExpansionBytes = 128 << 20;
 
-class Directives {
+class Directives final : public llvm::AsmCommentConsumer {
 public:
   Directives(llvm::MCAsmParser &Parser, StatementLog &Log, llvm::StringMap<Kernel> &Kernels)
       : Parser(Parser), Log(Log), Kernels(Kernels) {}
@@ -27,6 +27,9 @@ public:
   bool isInCode() const;
 
 private:
+  /// Called at the end of every line.
+  void HandleComment(llvm::SMLoc At, llvm::StringRef Comment) override;
+
   llvm::ParseStatus parseAmdgpu(llvm::StringRef Name, llvm::SMLoc At);
   llvm::ParseStatus skipBlock(llvm::StringRef Name, llvm::SMLoc At);
   llvm::ParseStatus skipStatement();
@@ -40,7 +43,8 @@ private:
   llvm::StringMap<Kernel> &Kernels;
   Kernel *Current = nullptr;
   std::optional<std::string> Stopped;
-  unsigned CountedBuffers = 1;
+  std::vector<std::string> Macros;
+  unsigned CountedBuffers = 1, Includes = 0;
   uint64_t Spent = 0;
 };
 

@@ -49,7 +49,7 @@ StatementLog::StatementLog(const llvm::SourceMgr &Sources, llvm::MCObjectStreame
       Text(Sources.getMemoryBuffer(Sources.getMainFileID())->getBuffer()),
       LastComment(Text.begin()) {}
 
-void StatementLog::HandleComment(SMLoc At, StringRef Comment) {
+void StatementLog::noteComment(SMLoc At, StringRef Comment) {
   if (!isInText(At.getPointer()) || At.getPointer() <= LastComment)
     return;
   LastComment = At.getPointer();

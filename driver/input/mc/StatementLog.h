@@ -5,7 +5,6 @@
 #include "driver/input/mc/Assembler.h"
 
 #include "llvm/MC/MCObjectStreamer.h"
-#include "llvm/MC/MCParser/AsmLexer.h"
 #include "llvm/Support/SourceMgr.h"
 
 #include <deque>
@@ -16,7 +15,7 @@ namespace amdgpulint {
 /// So every line gets one, and the latest that lies in the text itself is the line being expanded.
 std::unique_ptr<llvm::MemoryBuffer> withCommentOnEachLine(llvm::StringRef Text);
 
-class StatementLog final : public llvm::AsmCommentConsumer {
+class StatementLog {
 public:
   StatementLog(const llvm::SourceMgr &Sources, llvm::MCObjectStreamer &Out);
 
@@ -24,6 +23,7 @@ public:
   void noteCode(llvm::SMLoc At);
   void noteLabel(llvm::SMLoc At);
   void noteMeta(llvm::SMLoc At, const Opcode &Op);
+  void noteComment(llvm::SMLoc At, llvm::StringRef Comment);
   /// The lexer is at the end of a repetition by the time that it is expanded.
   void noteRepetition(llvm::SMLoc At);
   /// LLVM keeps the folder of `.file 0` to itself.
@@ -36,8 +36,6 @@ public:
   void finish(Assembled &Into) const;
 
 private:
-  void HandleComment(llvm::SMLoc At, llvm::StringRef Comment) override;
-
   struct Entry {
     const llvm::MCFragment *Fragment;
     /// Its offset counts from the fragment.
