@@ -30,6 +30,11 @@ llvm::StringRef effectOf(const Function &F, const Instruction &I) {
                                                  : effectWithoutLanes(I, F.Chip);
 }
 
+/// A scalar access has its kind of offset in its opcode.
+std::string mnemonicOf(const Instruction &I) {
+  return I.Op->Stem.split("_SGPR").first.split(I.is(Unit::Smem) ? "_IMM" : "_DONE").first.lower();
+}
+
 struct ExecZeroSideEffect final : Checker {
   llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final}}; }
 
@@ -48,7 +53,7 @@ struct ExecZeroSideEffect final : Checker {
       if (!Cause || (I.is(Unit::Export) && !F[*Cause].is(Role::SaveExec)))
         continue;
       Finding &Found =
-          R.report(F.idOf(I), "{0} is not skipped when no lane is active", I.Op->Stem.lower());
+          R.report(F.idOf(I), "{0} is not skipped when no lane is active", mnemonicOf(I));
       Found.Label = "runs even if exec is empty";
       Found.Why = "exec does not mask it, so it " + Effect.str() +
                   " although no lane has taken this branch";

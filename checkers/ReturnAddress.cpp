@@ -16,9 +16,13 @@ bool buildsLongBranch(const Function &F, InstrId At) {
 struct ReturnAddress final : Checker {
   llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final}}; }
 
-  /// Until the frame is made, saving the register is a later pass's job.
+  /// Until the frame is made, saving the register is a later pass's job. A return that is no
+  /// pseudo shows that it has been done.
   bool appliesTo(const Function &F) const override {
-    return F.WrittenAs != Form::Ir && F.Done.Frame;
+    auto IsRealReturn = [&](const Instruction &I) { return I.is(Unit::Salu) && F.isReturn(I); };
+    return F.WrittenAs != Form::Ir &&
+           (F.Done.Frame ||
+            (!F.VirtualRegisterCount && llvm::any_of(F.Instructions, IsRealReturn)));
   }
 
   void check(Context &Now, Reporter &R) const override {
@@ -26,13 +30,10 @@ struct ReturnAddress final : Checker {
     if (F.CalledAs == Convention::Entry || F.CalledAs == Convention::Chain)
       return;
     for (const auto &[At, Through, Loss] : Now.get<ReturnAddressFlow>().badExits()) {
-      bool IsAmbiguous = F[At].is(Role::IndirectJump) && Through != ReturnAddressAtEntry;
-      if (IsAmbiguous && F.CalledAs == Convention::Unknown)
+      // Hand-written subroutines have conventions of their own.
+      if (F.CalledAs == Convention::Unknown && Through != ReturnAddressAtEntry)
         continue;
-      Finding &Found = IsAmbiguous
-                           ? R.report(At, "neither {0} nor {1} holds the return address", Through,
-                                      ReturnAddressAtEntry)
-                           : R.report(At, "{0} no longer holds the return address", Through);
+      Finding &Found = R.report(At, "{0} no longer holds the return address", Through);
       Found.Label = F[At].is(Role::TailCall) ? "the callee returns to the wrong place"
                                              : "does not lead back to the caller";
       Found.Why = "a return jumps to whatever the register holds";

@@ -4,9 +4,9 @@
 /// definition and its reader changes the program without a trace.
 #include "checkers/Checker.h"
 #include "checkers/Witness.h"
-#include "checkers/analysis/SpecialValues.h"
+#include "checkers/analysis/SccRewiring.h"
 
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace amdgpulint {
 namespace {
@@ -30,7 +30,7 @@ Finding &reportRead(const Function &F, const DoubtfulRead &Use, const char *Form
 void reportOverwritten(const Function &F, const DoubtfulRead &Use, const CodePath &Path,
                        Reporter &R) {
   Finding &Found = reportRead(F, Use, "{0} is read after an unrelated instruction wrote it", R);
-  Found.note(Path.front(), "writes it only in passing");
+  Found.note(Path.front(), "the last to write it, though not for this reader");
   addWitness(Found, F, Path, "the register is overwritten", "and read");
   Found.LikelyPass = F[Path.front()].is(Role::KillLanes) ? "amdgpu-isel" : "";
 }
@@ -82,11 +82,8 @@ bool checkComparison(const Function &F, const SpecialValues &Values, const Doubt
   if (Path.empty())
     return false;
   Finding &Found = reportRead(F, Use, "{0} is overwritten between a comparison and its reader", R);
-  auto Culprit =
-      llvm::find_if(llvm::drop_begin(Path), [&](InstrId I) { return F[I].writes(Use.Read); });
-  if (Culprit != Path.end())
-    Found.note(*Culprit, "overwrites the result");
-  Found.note(Path.front(), "nothing reads this comparison");
+  Found.note(Path.front(), "nothing reads this comparison")
+      .note(Values.writerOn(Path, Use), "overwrites its result");
   addWitness(Found, F, Path, "the comparison is made", "but another value is read");
   return true;
 }
@@ -115,33 +112,6 @@ bool checkRead(const Function &F, const SpecialValues &Values, const DoubtfulRea
          checkScrap(F, Values, Use, R) || checkUnset(F, Values, Use, R);
 }
 
-auto incidentalReads(Context &Code) {
-  return llvm::make_filter_range(
-      Code.get<SpecialValues>().doubtfulReads(),
-      [](const DoubtfulRead &Use) { return Use.has(Doubt::Incidental); });
-}
-
-/// What stays of an opcode when it is shrunk, or fused with a write of `exec`: `S_AND`.
-llvm::StringRef operationOf(const Instruction &I) {
-  llvm::StringRef Operation = I.Op->Stem.take_front(I.Op->Stem.find('_', 2));
-  return Operation == "S_ADDK" ? "S_ADD" : Operation;
-}
-
-/// The operations whose by-product in SCC the code means to read.
-llvm::StringSet<> intendedOperations(Context &Code) {
-  const Function &F = Code.function();
-  llvm::StringSet<> Intended;
-  for (const DoubtfulRead &Use : incidentalReads(Code))
-    for (InstrId Writer : Code.get<SpecialValues>().writersOf(Use))
-      Intended.insert(operationOf(F[Writer]));
-  for (const Instruction &I : F.Instructions) {
-    // A kill becomes a test of whether any lane is left.
-    if (I.is(Role::KillLanes))
-      Intended.insert_range(std::array{"S_AND", "S_ANDN2"});
-  }
-  return Intended;
-}
-
 struct ScalarClobber final : Checker {
   llvm::SmallVector<Look, 2> looks() const override {
     return {{Stage::Optimized}, {Stage::Final}, {Stage::Final, Stage::Optimized}};
@@ -152,7 +122,7 @@ struct ScalarClobber final : Checker {
   /// What the earlier snapshot can add shows at the end as a read of a by-product.
   bool mayFind(Look Wanted, Stage KnownStage, Context &Known) const override {
     return KnownStage != Stage::Final || (Wanted.At == Stage::Final && !Wanted.Since) ||
-           !incidentalReads(Known).empty();
+           readsByProduct(Known);
   }
 
   void check(Context &Now, Reporter &R) const override {
@@ -162,23 +132,20 @@ struct ScalarClobber final : Checker {
   }
 
   void compare(Context &Before, Context &After, Reporter &R) const override {
-    if (incidentalReads(After).empty() || !appliesTo(Before.function()))
+    if (!appliesTo(Before.function()))
       return;
+    std::vector<RewiredRead> Rewired = rewiredSccReads(Before, After);
+    if (Rewired.empty())
+      return;
+    Reporter Alone(R.strict());
+    check(After, Alone);
+    llvm::DenseSet<InstrId> Known;
+    for (const Finding &Found : Alone.Findings)
+      Known.insert(Found.At.Instr);
     const Function &F = After.function();
-    const auto &Values = After.get<SpecialValues>();
-    llvm::StringSet<> Intended = intendedOperations(Before);
-    for (const DoubtfulRead &Use : incidentalReads(After)) {
-      if (Reporter Alone(false); checkRead(F, Values, Use, Alone))
-        continue;
-      for (InstrId Writer : Values.writersOf(Use)) {
-        Purpose For = purposeOfWrite(F[Writer], Use.Read);
-        if ((For == Purpose::ByProduct || (For == Purpose::Carry && !takesCarry(F[Use.Reader]))) &&
-            !Intended.contains(operationOf(F[Writer]))) {
-          reportOverwritten(F, Use, shortestPathBetween(F, Writer, Use.Reader), R);
-          break;
-        }
-      }
-    }
+    for (auto [Reader, Writer] : Rewired)
+      if (!Known.contains(Reader))
+        reportOverwritten(F, {Reader, cell::Scc}, shortestPathBetween(F, Writer, Reader), R);
   }
 };
 

@@ -1,6 +1,7 @@
 #include "checkers/analysis/EmptyExec.h"
 
 #include "checkers/analysis/ForwardFlow.h"
+#include "checkers/analysis/Moves.h"
 
 #include <array>
 
@@ -18,6 +19,9 @@ enum Fact : uint8_t {
   /// It was read from one lane.
   FromALane = 1 << 3,
 };
+
+/// The facts that have to hold on every path.
+constexpr uint8_t Certainties = KeepsALane | FromALane;
 
 constexpr uint8_t And = 0b1000, Or = 0b1110, Xor = 0b0110, AndNot = 0b0100;
 
@@ -44,8 +48,10 @@ public:
       Now.Facts[cell::Exec] = 0;
     uint8_t Result = resultOf(Now, I), Exec = execAfter(Now, I, Result);
     for (const Operand &O : I.writes()) {
+      if (isLivenessMarker(I, O))
+        continue;
       for (Cell C = O.Reg.First; C < std::min(O.Reg.end(), cell::Exec); ++C)
-        Now.Facts[C] = I.is(Role::Call) ? 0 : Result;
+        Now.Facts[C] = Result;
       if (O.Reg.First == cell::Scc)
         Now.SccTellsOfLanes = I.writes(cell::Exec) || (operandFacts(Now, I) & MayBeEmpty) ||
                               I.reads(cell::Exec) || I.reads(cell::Vcc);
@@ -73,7 +79,7 @@ public:
       Into.Cause = From.Cause;
     auto Old = std::pair(Into.Facts, Into.SccTellsOfLanes);
     for (auto [Fact, Other] : llvm::zip(Into.Facts, From.Facts))
-      Fact |= Other;
+      Fact = ((Fact | Other) & ~Certainties) | (Fact & Other);
     Into.SccTellsOfLanes |= From.SccTellsOfLanes;
     return Old != std::pair(Into.Facts, Into.SccTellsOfLanes);
   }
@@ -121,9 +127,11 @@ private:
     case And:
       return intersection(A, B);
     case AndNot:
-      return A;
+      // A kill takes lanes from `exec` or from a copy of it; with `exec` as an operand only, it is
+      // a condition that is being worked out.
+      return I.writes(cell::Exec) || !I.reads(cell::Exec) ? A : MayBeEmpty;
     case Or:
-      return (A | B) & (KeepsALane | RestoresEmpty);
+      return (A | B) & RestoresEmpty;
     case Xor:
       // The lanes of the other arm.
       return MayBeEmpty | (operandFacts(Now, I) & RestoresEmpty);

@@ -136,16 +136,18 @@ bool isExit(const Function &F, const Instruction &I) {
                               : F.isReturn(I) && !I.Op->matches("S_RFE_* S_ADD_PC_* *_EPILOG");
 }
 
-/// A tail call and a pseudo leave the register unsaid.
-Register registerOf(const Instruction &Exit) {
-  const Operand *Target = Exit.is(Unit::Salu) ? Exit.find(Operand::Kind::Register) : nullptr;
-  return Target ? Target->Reg : ReturnAddressAtEntry;
+/// The register that it jumps through. A pseudo that returns leaves it unsaid.
+Register targetOf(const Instruction &Exit) {
+  llvm::ArrayRef<Operand> Sources = Exit.sources();
+  bool IsSaid = !(Exit.is(Role::Return) && Exit.is(Unit::Pseudo)) && !Sources.empty() &&
+                Sources.front().isRegister();
+  return IsSaid ? Sources.front().Reg : ReturnAddressAtEntry;
 }
 
 /// Most functions never touch the register.
 bool staysInPlace(const Function &F) {
   return llvm::none_of(F.Instructions, [&](const Instruction &I) {
-    return (I.is(Role::Return) && registerOf(I) != ReturnAddressAtEntry) ||
+    return (I.is(Role::Return) && targetOf(I) != ReturnAddressAtEntry) ||
            llvm::any_of(I.Operands,
                         [](auto &O) { return O.IsDef && O.Reg.overlaps(ReturnAddressAtEntry); });
   });
@@ -165,10 +167,11 @@ ReturnAddressFlow::ReturnAddressFlow(Context &Code) {
     Solution.forEachIn(B.Id, [&](const Instruction &I, const Flow::State &Before) {
       if (!isExit(F, I))
         return;
-      Register Through = registerOf(I);
-      // A plain jump elsewhere is a tail call, if it hands on the return address.
-      bool MayBeTailCall = I.is(Role::IndirectJump);
-      if (!Before.holds(Through) && !(MayBeTailCall && Before.holds(ReturnAddressAtEntry)))
+      // In encoded code a return and a tail call are one instruction, and either reading will do.
+      bool IsPlainJump = F.WrittenAs == Form::Encoded || I.is(Role::IndirectJump);
+      Register Through = I.is(Role::TailCall) ? ReturnAddressAtEntry : targetOf(I);
+      if (IsPlainJump ? !Before.holds(targetOf(I)) && !Before.holds(ReturnAddressAtEntry)
+                      : !Before.holds(Through))
         BadExits.push_back({F.idOf(I), Through, Before.Loss});
     });
   }

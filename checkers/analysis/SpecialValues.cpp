@@ -112,11 +112,8 @@ SpecialValues::SpecialValues(Context &Code) : F(Code.function()) {
         Doubts |= bit(Doubt::Incidental);
       else if (Value & IsCarry && takesCarry(I) && !(Doubts & bit(Doubt::Incidental)))
         Doubts &= ~bit(Doubt::LostComparison);
-      if (!Doubts)
-        continue;
-      Doubtful.push_back({F.idOf(I), C, Doubts, (Value & IsSet) != 0});
-      if (C == cell::Vcc)
-        Reads &= ~volatileBit(cell::Vcc + 1);
+      if (Doubts)
+        Doubtful.push_back({F.idOf(I), C, Doubts, (Value & IsSet) != 0});
     }
   });
 }
@@ -170,14 +167,25 @@ CodePath SpecialValues::pathFromWrite(const DoubtfulRead &Use, Doubt D) const {
                            : shortestPathTo(F, Use.Reader, Guide);
 }
 
-llvm::SmallVector<InstrId> SpecialValues::writersOf(const DoubtfulRead &Use) const {
+InstrId SpecialValues::writerOn(const CodePath &Path, const DoubtfulRead &Use) const {
+  return *std::find_if(Path.begin() + 1, Path.end() - 1,
+                       [&](InstrId I) { return writes(F[I], Use.Read); });
+}
+
+llvm::SmallVector<InstrId> SpecialValues::writersOf(InstrId Reader, Cell Read) const {
+  // Without a limit, a long row of readers would each search the whole row.
+  constexpr unsigned MostOtherReaders = 16;
   llvm::SmallVector<InstrId> Writers;
-  shortestPathTo(F, Use.Reader, [&](const Instruction &I) {
-    if (writes(I, Use.Read))
+  unsigned OtherReaders = 0;
+  CodePath CutShort = shortestPathTo(F, Reader, [&](const Instruction &I) {
+    if (writes(I, Read)) {
       Writers.push_back(F.idOf(I));
-    return writes(I, Use.Read) || reads(I, Use.Read) ? Search::DeadEnd : Search::Continue;
+      return Search::DeadEnd;
+    }
+    OtherReaders += reads(I, Read);
+    return OtherReaders > MostOtherReaders ? Search::Found : Search::Continue;
   });
-  return Writers;
+  return CutShort.empty() ? Writers : llvm::SmallVector<InstrId>();
 }
 
 } // namespace amdgpulint

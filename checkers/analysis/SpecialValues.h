@@ -32,9 +32,9 @@ enum class Doubt : uint8_t {
 struct DoubtfulRead {
   InstrId Reader;
   Cell Read;
-  uint8_t Doubts;
+  uint8_t Doubts = 0;
   /// Whether some path brings a value that is neither unset nor a callee's.
-  bool MayBeSet;
+  bool MayBeSet = true;
 
   bool has(Doubt D) const { return Doubts >> static_cast<unsigned>(D) & 1; }
 };
@@ -43,15 +43,18 @@ class SpecialValues {
 public:
   explicit SpecialValues(Context &Code);
 
-  /// In layout order, with at most one for each register that an instruction reads.
+  /// In layout order.
   llvm::ArrayRef<DoubtfulRead> doubtfulReads() const { return Doubtful; }
 
   /// From the nearest write that raises \p D, or from the entry for `Unset`, to the reader.
   /// Empty for `LostComparison` if the comparison is read on another path.
   CodePath pathFromWrite(const DoubtfulRead &Use, Doubt D) const;
 
-  /// The instructions whose write reaches the reader with no other read between.
-  llvm::SmallVector<InstrId> writersOf(const DoubtfulRead &Use) const;
+  /// The first instruction after the start of \p Path that writes what is read.
+  InstrId writerOn(const CodePath &Path, const DoubtfulRead &Use) const;
+
+  /// The instructions whose write reaches \p Reader; none if many other readers come first.
+  llvm::SmallVector<InstrId> writersOf(InstrId Reader, Cell Read) const;
 
 private:
   class Flow;

@@ -53,12 +53,6 @@ Facts describe(const Opcode &Op) {
 
 const OpcodeTable<Facts> Table(describe);
 
-uint8_t cellsIn(Register R) {
-  if (R.First > cell::Scc || R.end() <= cell::Vcc)
-    return 0;
-  return volatileBit(R.First) | (R.Count > 1 ? volatileBit(R.First + 1) : 0);
-}
-
 /// A DS instruction's last explicit operand is its `gds` bit.
 bool accessesGds(const Instruction &I) {
   llvm::ArrayRef<Operand> Sources = I.sources();
@@ -81,17 +75,19 @@ bool readsImplicitM0(const Instruction &I, const Target &Chip) {
   return false;
 }
 
+/// The low half of VCC stands for a whole mask, which in wave32 it is.
 uint8_t cellsOf(const Instruction &I, const Operand &O, const Target &Chip) {
-  uint8_t Cells = cellsIn(O.Reg);
-  if (!Cells || !O.IsImplicit || O.Reg.First == cell::Scc)
-    return Cells;
-  if (O.Reg.First == cell::M0)
-    return O.IsDef || readsImplicitM0(I, Chip) ? Cells : 0;
-  if (!O.IsDef && !Table[*I.Op].ReadsImplicitVcc)
+  if (O.Reg.First < cell::Vcc || O.Reg.First > cell::Scc)
     return 0;
-  // In wave32 a vector instruction's implicit `vcc` is its low half.
-  bool IsMask = !O.IsDef || I.is(Unit::Valu);
-  return Chip.isWave32() && IsMask && !I.is(Role::ReadLane) ? volatileBit(cell::Vcc) : Cells;
+  uint8_t First = volatileBit(O.Reg.First);
+  if (!O.IsDef && O.IsImplicit && O.Reg.First == cell::M0)
+    return readsImplicitM0(I, Chip) ? First : 0;
+  if (O.Reg.First != cell::Vcc)
+    return First;
+  if (!O.IsDef)
+    return !O.IsImplicit || Table[*I.Op].ReadsImplicitVcc ? First : 0;
+  bool IsNarrowMask = Chip.isWave32() && O.IsImplicit && I.is(Unit::Valu) && !I.is(Role::ReadLane);
+  return O.Reg.Count > 1 && !IsNarrowMask ? First | volatileBit(cell::Vcc + 1) : First;
 }
 
 } // namespace

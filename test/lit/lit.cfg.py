@@ -21,6 +21,7 @@ config.environment["PATH"] = os.pathsep.join(
 # `%exits 1 COMMAND` tells a finding from a failure to check, which `not` cannot.
 config.substitutions += [
     ("%exits", f'"{config.test_source_root}/Inputs/exits"'),
+    ("%findings", f'"{sys.executable}" "{config.test_source_root}/Inputs/findings.py"'),
     ("%python", f'"{sys.executable}"'),
     ("%root", config.source_dir),
     ("%build", config.build_dir),
