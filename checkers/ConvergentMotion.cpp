@@ -30,7 +30,7 @@ bool canChangeResult(const Motion &Moved, Context &Before) {
   if (Moved.RunsUnder == Motion::Lanes::Same || Moved.Operation.Depends == Dependence::None)
     return false;
   // Higher up, all the lanes that it reads have computed its operands.
-  if (Moved.Operation.Depends == Dependence::OnSources && Moved.Was != Motion::Kind::Sunk)
+  if (Moved.Operation.Depends <= Dependence::OnFullWave && Moved.Was != Motion::Kind::Sunk)
     return false;
   return !Moved.Operation.PassesUniform ||
          llvm::any_of(Before.function()[Moved.From].reads(), [&](const Operand &O) {
@@ -55,9 +55,16 @@ void explainHarm(Finding &Found, const Motion &Moved) {
     Found.Severity = Level::Warning;
     Found.Why = "the branches around it have changed so much that it could not be proved whether "
                 "the same lanes are active";
+  } else if (Moved.Operation.Depends == Dependence::OnFullWave) {
+    Found.Why = "it works on the registers of every lane, and some lanes are off in the new place";
+  } else if (Moved.Operation.Depends == Dependence::OnSources && Moved.OperandsFollowed) {
+    Found.Why = "it reads other lanes, and those that are off in the new place never compute its "
+                "operand";
   } else if (Moved.Operation.Depends == Dependence::OnSources) {
-    Found.Why = "it reads other lanes, and those that are off in the new place may never have "
-                "computed its operands";
+    Found.Severity = Level::Warning;
+    Found.Why =
+        "it reads lanes that are off in the new place, and it could not be proved that their "
+        "operands are still in the right registers there";
   } else {
     Found.Why = "its result depends on which lanes are active";
   }

@@ -47,9 +47,8 @@ bool ActiveLanes::changesMask(const Instruction &I) const {
   return llvm::any_of(virtualReads(I), [&](const Operand &O) { return Parts.isDivergent(O.Reg); });
 }
 
-size_t ActiveLanes::changesAhead(const Instruction &I) const {
-  return llvm::lower_bound(Changes, F.idOf(I)) -
-         llvm::lower_bound(Changes, F.Blocks[I.Block].Begin);
+llvm::ArrayRef<InstrId> ActiveLanes::changesIn(BlockId B, InstrId End) const {
+  return {llvm::lower_bound(changes(), F.Blocks[B].Begin), llvm::lower_bound(changes(), End)};
 }
 
 std::optional<InstrId> ActiveLanes::causeOf(Name Lanes) const {

@@ -25,16 +25,17 @@ public:
   Name atStartOf(BlockId B) const { return {Controls[B], MaskAtStart[B]}; }
   /// Once \p I has run.
   Name at(const Instruction &I) const { return {Controls[I.Block], Masks[F.idOf(I)]}; }
-  /// Whether \p I is a kill that some lanes survive, or a write of `exec`.
-  bool changesMask(const Instruction &I) const;
-  /// How many of those come before \p I in its block.
-  size_t changesAhead(const Instruction &I) const;
+  /// The kills that some lanes survive, and the writes of `exec`.
+  llvm::ArrayRef<InstrId> changes() const { return Changes; }
+  /// Those in \p B that come before \p End.
+  llvm::ArrayRef<InstrId> changesIn(BlockId B, InstrId End) const;
   /// The branch or kill that left just those lanes, if one can be named.
   std::optional<InstrId> causeOf(Name Lanes) const;
 
 private:
   using Edge = std::pair<BlockId, BlockId>;
 
+  bool changesMask(const Instruction &I) const;
   void nameControls(const Reconvergence &Meets);
   uint32_t controlOf(BlockId B, llvm::ArrayRef<Edge> Deciders);
   uint32_t intern(std::vector<uint32_t> Key, std::optional<InstrId> Cause);

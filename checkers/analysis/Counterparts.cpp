@@ -80,6 +80,10 @@ Counterparts::Counterparts(Context &Before, Context &After)
   for (auto [Earlier, Later] : Known)
     pairOperands(*Earlier, *Later);
   follow();
+  Inheritances.resize(New.Instructions.size());
+  for (llvm::ArrayRef<InstrId> Some : Heirs)
+    for (InstrId Heir : Some)
+      ++Inheritances[Heir];
 }
 
 std::vector<Counterparts::Pair> Counterparts::pairsByName() const {

@@ -27,6 +27,8 @@ public:
   llvm::ArrayRef<InstrId> heirsOf(InstrId Earlier) const { return Heirs[Earlier]; }
   /// Whether its result kept its name or number.
   bool survives(InstrId Earlier) const { return Survives[Earlier]; }
+  /// Whether it is the heir of more than one.
+  bool isShared(InstrId Later) const { return Inheritances[Later] > 1; }
 
 private:
   using Pair = std::pair<const Instruction *, const Instruction *>;
@@ -46,6 +48,7 @@ private:
   std::vector<BlockId> LaterBlocks, EarlierBlocks, UnexploredBlocks;
   std::vector<llvm::SmallVector<InstrId, 1>> Heirs;
   std::vector<bool> Survives;
+  std::vector<unsigned> Inheritances;
   std::vector<Pair> Pending;
   llvm::DenseSet<Pair> Unpacked;
 };

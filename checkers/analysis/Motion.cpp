@@ -11,13 +11,23 @@ class LaneTies {
 public:
   LaneTies(Context &Before, Context &After, const Counterparts &Match)
       : Old(Before.get<ActiveLanes>()), New(After.get<ActiveLanes>()) {
-    for (BlockId B : Before.function().Order)
-      if (Match.blockAfter(B) != NoBlock)
-        tie(Old.atStartOf(B), New.atStartOf(Match.blockAfter(B)));
-    for (const Instruction &I : Before.function().Instructions)
-      if (Old.changesMask(I))
-        for (InstrId Heir : Match.heirsOf(Before.function().idOf(I)))
-          tie(Old.at(I), New.at(After.function()[Heir]));
+    const Function &Earlier = Before.function(), &Later = After.function();
+    llvm::DenseMap<InstrId, ActiveLanes::Name> KnownChanges;
+    for (InstrId Change : Old.changes())
+      for (InstrId Heir : Match.heirsOf(Change))
+        KnownChanges[Heir] = Old.at(Earlier[Change]);
+    for (BlockId B : Earlier.Order) {
+      BlockId Now = Match.blockAfter(B);
+      if (Now == NoBlock)
+        continue;
+      ActiveLanes::Name Was = Old.atStartOf(B);
+      tie(Was, New.atStartOf(Now));
+      // A write of `exec` that a pass added, as for whole quad mode, moves nothing.
+      for (InstrId Change : New.changesIn(Now, Later.Blocks[Now].End)) {
+        Was = KnownChanges.lookup_or(Change, Was);
+        tie(Was, New.at(Later[Change]));
+      }
+    }
   }
 
   Motion::Lanes compare(const Instruction &From, const Instruction &To) const {
@@ -44,11 +54,8 @@ public:
   MotionFinder(Context &Before, Context &After)
       : Before(Before), After(After), Old(Before.function()), New(After.function()),
         Match(Before, After), HasKills(hasKillOrMaskWrite(Old)) {
-    for (const auto &Op : Before.get<LaneDependence>().operations()) {
+    for (const auto &Op : Before.get<LaneDependence>().operations())
       ++Surplus[{Old[Op.Id].Block, Old[Op.Id].Op->Stem}];
-      for (InstrId Heir : Match.heirsOf(Op.Id))
-        ++Inheritances[Heir];
-    }
     for (const auto &Op : After.get<LaneDependence>().operations())
       if (BlockId Home = Match.blockBefore(New[Op.Id].Block); Home != NoBlock)
         --Surplus[{Home, New[Op.Id].Op->Stem}];
@@ -74,6 +81,11 @@ public:
       bool IsSunk = Found.Was == Motion::Kind::Sunk;
       const ActiveLanes &Inner = (IsSunk ? After : Before).get<ActiveLanes>();
       Found.Across = Inner.causeOf(Inner.at(IsSunk ? To : From));
+      Found.OperandsFollowed =
+          IsSunk && llvm::any_of(virtualReads(To), [&](const Operand &O) {
+            const Instruction *Origin = After.get<Values>().originOf(O.Reg);
+            return Origin && !O.Reg.isScalar() && Inner.at(*Origin) == Inner.at(To);
+          });
       return Found;
     }
     return std::nullopt;
@@ -83,14 +95,14 @@ private:
   Motion::Kind kindOf(const Instruction &From, const Instruction &To) {
     if (movedDown(From, To))
       return Motion::Kind::Sunk;
-    return Inheritances.lookup(New.idOf(To)) > 1 ? Motion::Kind::Merged : Motion::Kind::Hoisted;
+    return Match.isShared(New.idOf(To)) ? Motion::Kind::Merged : Motion::Kind::Hoisted;
   }
 
   bool movedDown(const Instruction &From, const Instruction &To) {
     BlockId Home = Match.blockAfter(From.Block), Target = Match.blockBefore(To.Block);
     if (Home == To.Block)
-      return After.get<ActiveLanes>().changesAhead(To) >
-             Before.get<ActiveLanes>().changesAhead(From);
+      return After.get<ActiveLanes>().changesIn(To.Block, New.idOf(To)).size() >
+             Before.get<ActiveLanes>().changesIn(From.Block, Old.idOf(From)).size();
     if (Home != NoBlock)
       return After.get<Loops>().rankOf(Home) < After.get<Loops>().rankOf(To.Block);
     return Target != NoBlock &&
@@ -104,8 +116,6 @@ private:
   std::optional<LaneTies> Ties;
   /// How many more operations of an opcode a block had than it has.
   llvm::DenseMap<std::pair<BlockId, llvm::StringRef>, int> Surplus;
-  /// How many operations an instruction is the heir of.
-  llvm::DenseMap<InstrId, unsigned> Inheritances;
 };
 
 } // namespace

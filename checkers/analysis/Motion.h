@@ -22,6 +22,8 @@ struct Motion {
   Lanes RunsUnder;
   /// The branch or kill between the two places, in the earlier snapshot unless it was sunk.
   std::optional<InstrId> Across;
+  /// It was sunk, and an operand is now computed only for the lanes of the new place.
+  bool OperandsFollowed = false;
 };
 
 /// Those that now run under other lanes, and those merged across blocks under the same lanes.

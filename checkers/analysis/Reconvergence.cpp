@@ -58,34 +58,50 @@ bool returns(const Function &F, const Block &B) {
          });
 }
 
-std::vector<bool> blocksThatCanReturn(const Function &F) {
-  std::vector<bool> CanReturn(F.Blocks.size());
-  llvm::SmallVector<BlockId> Pending;
-  for (const Block &B : F.Blocks)
-    if (returns(F, B))
-      Pending.push_back(B.Id);
+void markLeadingTo(const Function &F, BlockId End, std::vector<bool> &Marked) {
+  llvm::SmallVector<BlockId> Pending = {End};
   while (!Pending.empty()) {
     BlockId B = Pending.pop_back_val();
-    if (!CanReturn[B])
+    if (!Marked[B])
       llvm::append_range(Pending, F.Blocks[B].Predecessors);
-    CanReturn[B] = true;
+    Marked[B] = true;
   }
-  return CanReturn;
+}
+
+bool headsEndlessLoop(const Function &F, const Loops &Nest, BlockId Header) {
+  auto IsInside = [&](BlockId B) { return Nest.contains(Header, B); };
+  return !Nest.blocksOf(Header).empty() && llvm::all_of(Nest.blocksOf(Header), [&](BlockId B) {
+    return llvm::all_of(F.Blocks[B].Successors, IsInside);
+  });
+}
+
+/// Leaves out the edges into dead ends. The end of a trip stands in for a return in a loop that has
+/// no other way out.
+void addEdges(const Function &F, const Loops &Nest, Graph &G) {
+  std::vector<bool> GoesOn(F.Blocks.size()), IsEndless(F.Blocks.size());
+  for (const Block &B : F.Blocks)
+    if (returns(F, B))
+      markLeadingTo(F, B.Id, GoesOn);
+  for (BlockId B : F.Order)
+    if (!GoesOn[B] && headsEndlessLoop(F, Nest, B)) {
+      IsEndless[B] = true;
+      markLeadingTo(F, B, GoesOn);
+    }
+  for (const Block &B : F.Blocks)
+    for (BlockId To : B.Successors)
+      if (GoesOn[To] == GoesOn[B.Id] && !(IsEndless[To] && Nest.isBackEdge(B.Id, To))) {
+        G.Nodes[B.Id].Successors.push_back(&G.Nodes[To]);
+        G.Nodes[To].Predecessors.push_back(&G.Nodes[B.Id]);
+      }
 }
 
 } // namespace
 
 Reconvergence::Reconvergence(Context &Ctx) {
   const Function &F = Ctx.function();
-  std::vector<bool> CanReturn = blocksThatCanReturn(F);
   Graph G;
   G.Nodes.assign(F.Blocks.size(), {&G});
-  for (const Block &B : F.Blocks)
-    for (BlockId To : B.Successors)
-      if (CanReturn[To] == CanReturn[B.Id]) {
-        G.Nodes[B.Id].Successors.push_back(&G.Nodes[To]);
-        G.Nodes[To].Predecessors.push_back(&G.Nodes[B.Id]);
-      }
+  addEdges(F, Ctx.get<Loops>(), G);
   llvm::PostDomTreeBase<Node> Tree;
   Tree.recalculate(G);
   for (const Node &N : G.Nodes) {

@@ -43,11 +43,11 @@ constexpr Row Rows[] = {
      "WAVE_REDUCE_ADD_* WAVE_REDUCE_SUB_* WAVE_REDUCE_XOR_* WAVE_REDUCE_FADD_* WAVE_REDUCE_FSUB_*",
      {"wave.reduce", OnMask, true}},
     {"wave.reduce.* WAVE_REDUCE_*", {"wave.reduce", OnMask, true, true}},
-    {"mfma.* smfmac.* V_MFMA_* V_SMFMAC_*", {"MFMA", OnSources}},
-    {"wmma.* swmmac.* V_WMMA_* V_SWMMAC_*", {"WMMA", OnSources}},
+    {"mfma.* smfmac.* V_MFMA_* V_SMFMAC_*", {"MFMA", OnFullWave}},
+    {"wmma.* swmmac.* V_WMMA_* V_SWMMAC_*", {"WMMA", OnFullWave}},
     {"ds.read.tr* ds.load.tr* global.load.tr* DS_READ_B64_TR_* DS_READ_B96_TR_* DS_LOAD_TR* "
      "GLOBAL_LOAD_TR*",
-     {"transposing load", OnSources}},
+     {"transposing load", OnFullWave}},
     // An explicit level of detail, or explicit gradients, take nothing from the rest of the quad.
     {"image.sample.l* image.sample.c.l* image.sample.d.* image.sample.c.d.* image.sample.cd.* "
      "image.sample.c.cd.* image.gather4.l* image.gather4.c.l* IMAGE_SAMPLE_L* IMAGE_SAMPLE_C_L* "

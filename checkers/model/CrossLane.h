@@ -7,12 +7,14 @@
 
 namespace amdgpulint {
 
-/// How a result depends on which lanes are active.
+/// How a result depends on which lanes are active. Up to `OnFullWave`, more lanes do no harm.
 enum class Dependence : uint8_t {
   /// The operation is convergent to LLVM, but gives an active lane the same result anywhere.
   None,
   /// It reads other lanes even if they are off, so they must have computed its operands.
   OnSources,
+  /// It works on the registers of all lanes, active or not, and so needs all of them on.
+  OnFullWave,
   /// Any change in the active lanes can change it.
   OnMask,
   /// It was declared convergent, and its code is not at hand.

@@ -103,8 +103,13 @@ constexpr Row<Role> Roles[] = {
 };
 
 constexpr Row<Role> IrRoles[] = {
-    {Role::Phi, "phi"},    {Role::Copy, "bitcast freeze"}, {Role::Select, "select"},
-    {Role::Return, "ret"}, {Role::Call, "call invoke"},
+    {Role::Phi, "phi"},
+    {Role::Copy, "bitcast freeze"},
+    {Role::Select, "select"},
+    {Role::Return, "ret"},
+    {Role::Call, "call invoke"},
+    {Role::TailCall, "llvm.amdgcn.cs.chain*"},
+    {Role::EndProgram, "llvm.amdgcn.endpgm"},
 };
 
 constexpr Row<uint8_t> TruthTables[] = {
@@ -192,7 +197,7 @@ bool Opcode::matches(StringRef Patterns) const { return amdgpulint::matches(Stem
 const Opcode &Opcode::ofIr(StringRef Name) {
   return intern(Name, [](Opcode &Op) {
     Op.Stem = Op.Name;
-    Op.RunsOn = Op.Name == "asm" ? Unit::InlineAsm : Unit::Ir;
+    Op.RunsOn = Op.Name == "asm" ? Unit::InlineAsm : Op.Name == "argument" ? Unit::Meta : Unit::Ir;
     Op.Does = lookUp(IrRoles, Op.Name);
     set(Op, Trait::Atomic, Op.matches("atomicrmw cmpxchg *.atomic.*"));
   });

@@ -133,9 +133,13 @@ Diagnostic Inspector::describe(const Checker &Rule, const Finding &Found, const 
   D.Function = F.Name;
   D.Cpu = F.Chip.Cpu;
   D.At = Locate({Found.At, Found.Label});
-  D.InInput = D.At.Code.File == Task.Path ? D.At.Code : locateInInput(Holder(Found.At), Found.At);
-  D.Primary = D.At.Source.value_or(D.InInput);
   llvm::transform(Found.Notes, std::back_inserter(D.Notes), Locate);
+  // `compare` has the later snapshot for its input, and the first note is then what stands there.
+  const Step &Nearest =
+      Found.At.InEarlier && !Task.ComparedWith.empty() && !D.Notes.empty() ? D.Notes.front() : D.At;
+  D.InInput =
+      Nearest.Code.File == Task.Path ? Nearest.Code : locateInInput(Holder(Found.At), Found.At);
+  D.Primary = D.At.Source.value_or(D.InInput);
   llvm::transform(Found.Path, std::back_inserter(D.Path), Locate);
   if (!Found.LikelyPass.empty())
     D.Guilty = Blame{Found.LikelyPass};

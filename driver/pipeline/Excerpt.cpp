@@ -48,7 +48,8 @@ std::string excerpt(const Snapshot &Code, llvm::ArrayRef<InstrId> Centres, Outco
   std::set<InstrId> Ids;
   for (InstrId Centre : Centres)
     for (InstrId Id : around(Centre, Quoted, F))
-      Ids.insert(Id);
+      if (F.WrittenAs != Form::Ir || !F[Id].is(Unit::Meta))
+        Ids.insert(Id);
   std::string Text;
   std::optional<InstrId> Last;
   for (InstrId Id : Ids) {

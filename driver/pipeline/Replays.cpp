@@ -19,6 +19,9 @@ std::string irOfDump(StringRef Dump) {
       break;
     (Ir += Line) += '\n';
   }
+  // Up to LLVM 11 `byval` could stand without a type, and nothing that we check depends on it.
+  for (size_t At = Ir.find(" byval "); At != std::string::npos; At = Ir.find(" byval ", At))
+    Ir.erase(At, StringRef(" byval").size());
   return Ir;
 }
 
