@@ -74,6 +74,19 @@ llvm::Error reportNothingChecked(llvm::Error Cause, const Options &Opts) {
   return llvm::createStringError(Reason);
 }
 
+/// A directory of libraries has some for the host alone. That is a fault only if it has no others.
+void skipHostBinaries(std::vector<Input> &Inputs, const Options &Opts) {
+  auto IsHostOnly = [](const Input &In) {
+    return In.FoundInDirectory && !In.Checks.empty() && In.Checks.front().Result.HostOnly;
+  };
+  if (Opts.Share.Count == 1 && llvm::all_of(Inputs, IsHostOnly))
+    return;
+  for (Input &In : llvm::make_filter_range(Inputs, IsHostOnly)) {
+    In.Skipped.push_back({0, "it holds no AMDGPU code"});
+    In.Checks.clear();
+  }
+}
+
 /// A mistyped filter would otherwise pass the gate.
 void flagUnmatchedFilter(Report &Verdict, const Options &Opts) {
   if (Opts.Common.FunctionFilters.empty() || Opts.Share.Count > 1 || !Verdict.NotChecked.empty() ||
@@ -112,6 +125,7 @@ llvm::Expected<int> check(const Options &Opts) {
 
   runChecks(Inputs, lint, {Opts.Jobs, Opts.TimeoutSeconds});
 
+  skipHostBinaries(Inputs, Opts);
   Report Verdict(Inputs);
   flagUnmatchedFilter(Verdict, Opts);
   applySuppressions(Verdict);

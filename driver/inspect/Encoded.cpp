@@ -27,6 +27,7 @@ public:
     forEachEmbedded(Input.bytes(), [&](const Embedded &Part) { visit(Part); });
     if (Selected || HasFault)
       return llvm::Error::success();
+    Rules.outcome().HostOnly = !Seen;
     if (!Seen)
       return llvm::createStringError("it holds no AMDGPU code");
     return llvm::createStringError("it holds no code for " + Asked.Cpu + ", only for " +

@@ -99,6 +99,8 @@ struct Outcome {
   uint64_t Functions = 0, Instructions = 0;
   /// The rules that applied to at least one function.
   std::set<std::string> RulesApplied;
+  /// It is a sound binary with nothing for a GPU in it. `NotChecked` says so too.
+  bool HostOnly = false;
 };
 
 } // namespace amdgpulint

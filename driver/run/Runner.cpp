@@ -73,6 +73,7 @@ void merge(Outcome &Whole, Outcome Part) {
   llvm::move(Part.NotChecked, std::back_inserter(Whole.NotChecked));
   Whole.Listings.merge(Part.Listings);
   Whole.RulesApplied.merge(Part.RulesApplied);
+  Whole.HostOnly |= Part.HostOnly;
   Whole.Functions += Part.Functions;
   Whole.Instructions += Part.Instructions;
 }

@@ -20,7 +20,7 @@ FIELDS(Fix, Description, Edits, Applied, Refusal)
 FIELDS(Diagnostic, Rule, Severity, Message, Why, Function, Cpu, CodeObject, Primary, InInput, At,
        Notes, Path, Guilty, Cure, Signature)
 FIELDS(Unchecked, Reason, Function, Rule)
-FIELDS(Outcome, Findings, NotChecked, Listings, Functions, Instructions, RulesApplied)
+FIELDS(Outcome, Findings, NotChecked, Listings, Functions, Instructions, RulesApplied, HostOnly)
 #undef FIELDS
 
 template <typename Key, typename Mapped> auto fieldsOf(std::pair<Key, Mapped> &Entry) {
