@@ -85,7 +85,7 @@ Json uncheckedJson(const ReportedUnchecked &U) {
 Json skippedJson(const Report &Verdict) {
   Json Skipped = Json::array();
   for (const Input &In : Verdict.Inputs)
-    for (const Skip &S : In.Skipped)
+    for (const Omission &S : In.Skipped)
       Skipped.push_back({{"file", In.Path}, {"runLine", orNull(S.Line)}, {"reason", S.Reason}});
   return Skipped;
 }

@@ -31,7 +31,7 @@ void countInput(const Input &In, Totals &Sum) {
   Sum.Files += llvm::any_of(In.Checks, [](const Check &C) {
     return C.Result.Functions > 0 || C.Result.NotChecked.empty();
   });
-  for (const Skip &Skipped : In.Skipped)
+  for (const Omission &Skipped : In.Skipped)
     ++(Skipped.Line ? Sum.SkippedRunLines : Sum.SkippedFiles);
   for (const Check &C : In.Checks) {
     Sum.RunLines += C.RunLine != 0;

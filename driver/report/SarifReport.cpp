@@ -125,7 +125,7 @@ public:
     for (const Notice &N : Verdict.Notices)
       notify("warning", N.Kind + ": " + N.Message, {N.File, N.Line}, {});
     for (const Input &In : Verdict.Inputs)
-      for (const Skip &S : In.Skipped)
+      for (const Omission &S : In.Skipped)
         notify("note", "skipped: " + S.Reason, {In.Path, S.Line}, In);
     Json Run = {{"tool",
                  {{"driver",

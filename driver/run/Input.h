@@ -16,7 +16,7 @@ struct Check {
 };
 
 /// Something that is left out on purpose, which is no failure.
-struct Skip {
+struct Omission {
   /// Of a `RUN:` line; 0 for the whole file.
   unsigned Line = 0;
   std::string Reason;
@@ -31,7 +31,7 @@ struct Input {
   /// Why no check can be made.
   std::string Problem;
   std::vector<Check> Checks;
-  std::vector<Skip> Skipped;
+  std::vector<Omission> Skipped;
   /// The levels that the project gives to rules' findings.
   std::map<std::string, Level> Levels;
   /// Its text before the run, if that may hold suppression comments.
