@@ -43,6 +43,11 @@ StringRef functionStartedBy(StringRef Line, InputKind Kind) {
   return Line.starts_with("define ") ? nameAtStartOf(Line.split('@').second, "( ") : "";
 }
 
+/// In IR or MIR.
+bool endsFunction(StringRef Line) {
+  return Line.ltrim().starts_with("}") || Line.starts_with("...") || Line.starts_with("---");
+}
+
 std::string whyUnused(const Suppressions::Entry &Unused, const Input &In) {
   if (Unused.Rule.empty())
     return "expected ignore(RULE), ignore-function(RULE) or ignore-file(RULE)";
@@ -62,16 +67,16 @@ Suppressions::Suppressions(StringRef Text, InputKind Kind) {
     StringRef Line = Whole.trim();
     if (std::optional<StringRef> Comment = commentIn(Line))
       readComment(*Comment, Number);
-    if (Open && (Line.starts_with("}") || Whole.starts_with("...") || Whole.starts_with("---")))
-      std::exchange(Open, nullptr)->Last = Number;
-    if (!hasCode(Line))
-      continue;
-    for (; Placed < Entries.size(); ++Placed)
-      Entries[Placed].CodeLine = Number;
-    if (StringRef Name = functionStartedBy(Line, Kind); !Name.empty()) {
-      Extent &Started = Functions.emplace(Name, Extent{Number})->second;
-      if (Kind != InputKind::Assembly && Kind != InputKind::Disassembly)
-        (Open = &Started)->Last = EndOfFile;
+    if (hasCode(Line)) {
+      for (; Placed < Entries.size(); ++Placed)
+        Entries[Placed].CodeLine = Number;
+      if (StringRef Name = functionStartedBy(Line, Kind); !Name.empty())
+        Open = &Functions.emplace(Name, Extent{Number})->second;
+    }
+    if (Open && Kind != InputKind::Assembly && Kind != InputKind::Disassembly) {
+      Open->Last = Number;
+      if (endsFunction(Whole))
+        Open = nullptr;
     }
   }
   for (auto [Index, E] : llvm::enumerate(Entries))
