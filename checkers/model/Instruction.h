@@ -70,6 +70,8 @@ struct Instruction {
   uint16_t AliasScope = NoAliasFacts;
   /// Of a fence, or of an atomic memory operand.
   Synchronization Sync;
+  /// It has `!noalias.addrspace`, which says of a generic address that it is not in scratch.
+  bool AvoidsScratch = false;
 
   /// `OtherAliasFacts` stands for `!tbaa` or `!noalias` without a scope.
   static constexpr uint16_t NoAliasFacts = 0, OtherAliasFacts = 1, FirstAliasScope = 2;

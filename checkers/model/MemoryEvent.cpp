@@ -27,6 +27,7 @@ constexpr EventRow EventRows[] = {
     {Event::Load, Counter::Load, VectorMemory},
     {Event::Sample, Counter::Sample, VectorMemory},
     {Event::Bvh, Counter::Bvh, VectorMemory},
+    {Event::PointSample, Counter::Sample, VectorMemory},
     {Event::Dma, Counter::Load, VectorMemory},
     {Event::Store, Counter::Store, VectorMemory},
     {Event::WriteBack, Counter::Store, VectorMemory},
@@ -53,6 +54,7 @@ constexpr std::pair<StringRef, std::optional<Event>> EventsByName[] = {
     {"BUFFER_WBL2 GLOBAL_WB GLOBAL_WBINV", Event::WriteBack},
     {"BUFFER_INV GLOBAL_INV", Event::Invalidate},
     {"BUFFER_WBINV* BUFFER_INVL2 BUFFER_GL* DS_NOP *_PREFETCH_*", std::nullopt},
+    {"IMAGE_SAMPLE_V* IMAGE_SAMPLE_L_V* IMAGE_SAMPLE_LZ_V*", Event::PointSample},
     {"IMAGE_SAMPLE* IMAGE_GATHER* IMAGE_GET_LOD* IMAGE_MSAA_LOAD*", Event::Sample},
     {"IMAGE_BVH*", Event::Bvh},
     {"DS_GWS_* DS_ORDERED_COUNT *_GS_REG_RTN", Event::Gds},
@@ -127,6 +129,10 @@ bool accessesMemory(const Instruction &I) {
   return I.has(Trait::Load) || I.has(Trait::Store) || I.has(Trait::Atomic);
 }
 
+bool mayBeGeneric(const Instruction &I) {
+  return !I.AddressSpaces || I.accesses(AddressSpace::Generic);
+}
+
 bool accessesOnly(const Instruction &I, AddressSpace Space) {
   return I.AddressSpaces == 1U << static_cast<unsigned>(Space);
 }
@@ -145,8 +151,7 @@ Reach reachOf(const Instruction &I) {
     return Reach::Private;
   if (accessesOnly(I, AddressSpace::Constant) && I.has(Trait::Load))
     return Reach::Constant;
-  bool IsGeneric = !I.AddressSpaces || I.accesses(AddressSpace::Generic);
-  return I.is(Unit::Flat) && IsGeneric ? Reach::Any : Reach::Shared;
+  return I.is(Unit::Flat) && mayBeGeneric(I) && !I.AvoidsScratch ? Reach::Any : Reach::Shared;
 }
 
 CounterModel::CounterModel(const Function &F)
@@ -178,6 +183,8 @@ llvm::SmallVector<Event, 2> CounterModel::eventsOf(const Instruction &I) const {
     return {};
   if (Main == Event::Store && !I.results().empty())
     Main = Event::Load;
+  if (Main == Event::PointSample && (Chip.gfx() < 0x1150 || Chip.gfx() > 0x1152))
+    Main = Event::Sample;
   if (I.is(Unit::Flat))
     return eventsOfFlat(I, Main == Event::Load);
   if (Main == Event::Gds || (Main == Event::Lds && Chip.Major < 12 && hasGdsFlag(I)))
@@ -192,7 +199,7 @@ llvm::SmallVector<Event, 2> CounterModel::eventsOf(const Instruction &I) const {
 llvm::SmallVector<Event, 2> CounterModel::eventsOfFlat(const Instruction &I, bool Returns) const {
   if (accessesOnly(I, AddressSpace::Local))
     return {Event::Lds};
-  if (FlatIsGlobal || (reachOf(I) != Reach::Any && !I.accesses(AddressSpace::Local)))
+  if (FlatIsGlobal || (!mayBeGeneric(I) && !I.accesses(AddressSpace::Local)))
     return {Returns ? Event::Load : Event::Store};
   return {Returns ? Event::FlatLoad : Event::FlatStore, Event::FlatLds};
 }

@@ -12,6 +12,7 @@ enum class Event : uint8_t {
   Load, ///< Vector memory, without a sampler; a returning atomic too.
   Sample,
   Bvh,
+  PointSample, ///< A sample that gfx115x may turn into a load.
   Dma,
   Store, ///< Also an atomic that returns nothing.
   WriteBack,

@@ -44,6 +44,7 @@ void readMemoryOperands(const llvm::MachineInstr &Live, AliasScopes &Scopes, Ins
       setScope(Live, Access->getSyncScopeID(), Into.Sync);
     }
     llvm::AAMDNodes Facts = mayBeLds(Space) ? Access->getAAInfo() : llvm::AAMDNodes();
+    Into.AvoidsScratch |= Facts.NoAliasAddrSpace != nullptr;
     if (Facts.Scope)
       Into.AliasScope =
           Scopes.try_emplace(Facts.Scope, Instruction::FirstAliasScope + Scopes.size())

@@ -137,6 +137,7 @@ void MirMemoryReader::read(StringRef MemoryOperands, Instruction &Into) {
 }
 
 void MirMemoryReader::readAliasFacts(StringRef Access, Instruction &Into) {
+  Into.AvoidsScratch |= Access.contains(", !noalias.addrspace ");
   if (StringRef Scope = Access.split(", !alias.scope ").second; !Scope.empty()) {
     Scope = Scope.take_front(Scope.find_first_of(",)"));
     Into.AliasScope =
