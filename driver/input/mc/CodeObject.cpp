@@ -64,8 +64,10 @@ Kernel kernelOf(llvm::ArrayRef<uint8_t> Bytes, const Target &Chip) {
   // gfx1250 has no wave64, and leaves the bit clear.
   bool Wave32 = Chip.gfx() >= 0x1250 || Descriptor.kernel_code_properties &
                                             hsa::KERNEL_CODE_PROPERTY_ENABLE_WAVEFRONT_SIZE32;
-  return {Wave32 ? 32U : 64U,
-          !(Descriptor.compute_pgm_rsrc1 & hsa::COMPUTE_PGM_RSRC1_GFX10_PLUS_WGP_MODE)};
+  return {.WaveSize = Wave32 ? 32U : 64U,
+          .CuMode = !(Descriptor.compute_pgm_rsrc1 & hsa::COMPUTE_PGM_RSRC1_GFX10_PLUS_WGP_MODE),
+          .LacksScratch =
+              !(Descriptor.compute_pgm_rsrc2 & hsa::COMPUTE_PGM_RSRC2_ENABLE_PRIVATE_SEGMENT)};
 }
 
 /// Sorts the spans of function symbols, and adds those of the code between them.

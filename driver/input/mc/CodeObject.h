@@ -16,6 +16,7 @@ struct Kernel {
   /// 0 if it does not say.
   unsigned WaveSize = 0;
   bool CuMode = false, TgSplit = false;
+  bool LacksScratch = false;
 };
 
 /// A stretch of a section that holds one function, or several if no symbol tells them apart.

@@ -100,6 +100,7 @@ bool CodeReader::read(const CodeObject &Object, ListingFor Lister, const CodeSin
       Function Blank{.Chip = Chip,
                      .WrittenAs = Form::Encoded,
                      .Done = Progress::complete(),
+                     .FlatAvoidsScratch = Where.Descriptor && Where.Descriptor->LacksScratch,
                      .Arena = decoderFor(Chip).arena()};
       readRoutines(FlowGraph(Code, Where, Section), Section, Blank, Text, Sink);
     }

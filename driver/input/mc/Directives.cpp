@@ -171,6 +171,9 @@ ParseStatus Directives::parseAmdgpu(StringRef Name, SMLoc At) {
   if (Name == ".amd_kernel_code_t" ||
       (Name.ends_with("_metadata") && Name != ".amd_amdgpu_pal_metadata"))
     return skipBlock(Name, At);
+  // Where it is not a plain 0, it may depend on symbols that come later.
+  if (Current && Name == ".amdhsa_enable_private_segment")
+    Current->LacksScratch = Parser.getTok().getString() == "0";
   bool IsWaveSize = Name == ".amdhsa_wavefront_size32", IsTgSplit = Name == ".amdhsa_tg_split";
   if (!Current || !(IsWaveSize || IsTgSplit || Name == ".amdhsa_workgroup_processor_mode"))
     return skipStatement();
