@@ -1,5 +1,5 @@
 ; RUN: %exits 1 amdgpu-lint %s --mcpu gfx1100 --select early-vgpr-dealloc \
-; RUN:   | FileCheck %s --implicit-check-not='error[' --implicit-check-not='warning['
+; RUN:   | grep -v '| ;' | FileCheck %s --implicit-check-not='error[' --implicit-check-not='warning['
 
 ; CHECK: error[early-vgpr-dealloc]: VGPRs are released while a scratch store may be outstanding
 ; CHECK-NEXT: stores.s:[[@LINE+8]]

@@ -1,5 +1,5 @@
 ; RUN: %exits 1 amdgpu-lint %s --mcpu gfx900 --select missing-wait \
-; RUN:   | FileCheck %s --implicit-check-not='error[' --implicit-check-not='warning['
+; RUN:   | grep -v '| ;' | FileCheck %s --implicit-check-not='error[' --implicit-check-not='warning['
 
 ; CHECK: error[missing-wait]: v1 is read before its load returns
 ; CHECK-NEXT: gfx9.s:[[@LINE+9]]:21

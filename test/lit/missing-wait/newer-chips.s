@@ -1,6 +1,7 @@
 ; RUN: split-file %s %t
 ; DEFINE: %{lint} = amdgpu-lint --select missing-wait
-; DEFINE: %{check} = FileCheck --implicit-check-not='error[' --implicit-check-not='warning['
+; The report quotes the lines around a finding, these checks among them.
+; DEFINE: %{check} = grep -v '| ;' | FileCheck --implicit-check-not='error[' --implicit-check-not='warning['
 ; RUN: %exits 1 %{lint} %t/gfx90a.s --mcpu gfx90a | %{check} %t/gfx90a.s
 ; RUN: %exits 1 %{lint} %t/gfx11.s --mcpu gfx1100 | %{check} %t/gfx11.s
 ; RUN: %exits 1 %{lint} %t/gfx11.s --mcpu gfx1150 | %{check} %t/gfx11.s --check-prefixes=CHECK,POINT
@@ -8,7 +9,7 @@
 
 ; Silent on gfx8, whose compilers use flat instructions for global memory.
 ; RUN: %{lint} %t/flat.s --mcpu gfx803
-; RUN: %exits 1 %{lint} %t/flat.s --mcpu gfx1030 | FileCheck %t/flat.s
+; RUN: %exits 1 %{lint} %t/flat.s --mcpu gfx1030 | %{check} %t/flat.s
 
 ; RUN: %exits 2 %{lint} %t/end.s --mcpu gfx1250 2>&1 | FileCheck %t/end.s
 
@@ -123,6 +124,7 @@ same_barrier:
   s_endpgm
 
 ;--- flat.s
+; CHECK: error[missing-wait]: v0 is read
 ; CHECK: `s_waitcnt lgkmcnt(1)` would do
 flat:
   flat_load_dword v0, v[2:3]
