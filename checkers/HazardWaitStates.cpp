@@ -21,7 +21,8 @@ std::string triggerOf(const Breach &B) {
   if (B.Consumed && B.Produced && B.Produced->Reg.Count < Named->Reg.Count)
     Named = B.Produced;
   auto [Before, After] = B.Of->Trigger.split("{0}");
-  return (Before + (Named && Before != B.Of->Trigger ? Named->Reg.str() : "") + After).str();
+  std::string Name = Before == B.Of->Trigger ? "" : Named ? Named->Reg.str() : "a register";
+  return (Before + Name + After).str();
 }
 
 std::string faultOf(const Breach &B, const Function &F) {

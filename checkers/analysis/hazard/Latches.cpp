@@ -18,8 +18,8 @@ namespace {
 /// Numbered from the start of the row's register file.
 using CellSet = std::bitset<256>;
 
-/// The primer only adds a note, and may be far away.
-constexpr unsigned PrimerSearchLimit = 500;
+/// A finding goes without the steps that lie further back, or many findings would cost N squared.
+constexpr unsigned WitnessLimit = 200;
 
 class LatchFlow {
 public:
@@ -56,7 +56,7 @@ public:
     for (const Instruction &I : F.body(B)) {
       if (Row.Trip.admits(classesOf(I)) && S.Armed.any())
         if (CellSet Hit = S.Armed & touched(Row.Trip, I); Hit.any()) {
-          Found.push_back(explain(I, Hit));
+          Found.push_back(explain(F.idOf(I), Hit));
           // The cure that goes here ends the hazard for all registers.
           S.Armed.reset();
         }
@@ -99,34 +99,31 @@ private:
     return nullptr;
   }
 
-  bool takes(const Step &As, const Instruction &I, const CellSet &Wanted, bool Pairs) const {
-    return As.admits(classesOf(I)) && (touched(As, I, Pairs) & Wanted).any();
-  }
-
-  Breach explain(const Instruction &Trip, const CellSet &Hit) const {
-    Breach Result{&Row.About, shortestPathTo(F, F.idOf(Trip), [&](const Instruction &I) {
-                    return takes(Row.Arm, I, Hit, false) ? Search::Found
-                           : disarms(classesOf(I))       ? Search::DeadEnd
-                                                         : Search::Continue;
-                  })};
-    const Instruction &Arm = F[Result.Path.front()];
-    CellSet Shared = Hit & touched(Row.Arm, Arm);
-    Result.Produced = operandIn(Shared, Row.Arm, Arm);
-    Result.Consumed = operandIn(Shared, Row.Trip, Trip);
-    if (Row.Primer.AnyOf)
-      Result.Primer = primerOf(Arm, Shared);
-    return Result;
-  }
-
-  std::optional<InstrId> primerOf(const Instruction &Arm, const CellSet &Cells) const {
+  /// From the nearest instruction before \p Last that takes that step on one of \p Cells.
+  CodePath pathFrom(const Step &As, const CellSet &Cells, Classes Barriers, InstrId Last) const {
     unsigned Visited = 0;
-    CodePath Path = shortestPathTo(F, F.idOf(Arm), [&](const Instruction &I) {
-      if (takes(Row.Primer, I, Cells, Row.PrimesPairs))
+    bool Pairs = &As == &Row.Primer && Row.PrimesPairs;
+    return shortestPathTo(F, Last, [&](const Instruction &I) {
+      Classes Is = classesOf(I);
+      if (As.admits(Is) && (touched(As, I, Pairs) & Cells).any())
         return Search::Found;
-      return unprimes(classesOf(I)) || ++Visited > PrimerSearchLimit ? Search::DeadEnd
-                                                                     : Search::Continue;
+      return Is & Barriers || ++Visited > WitnessLimit ? Search::DeadEnd : Search::Continue;
     });
-    return Path.empty() ? std::nullopt : std::optional(Path.front());
+  }
+
+  Breach explain(InstrId Trip, CellSet Hit) const {
+    Breach Result{&Row.About, pathFrom(Row.Arm, Hit, Row.About.ClearedBy | Opaque, Trip)};
+    if (Result.Path.empty()) {
+      Result.Path = {Trip};
+    } else {
+      InstrId Arm = Result.Path.front();
+      Hit &= touched(Row.Arm, F[Arm]);
+      Result.Produced = operandIn(Hit, Row.Arm, F[Arm]);
+      if (CodePath Earlier = pathFrom(Row.Primer, Hit, Row.UnprimedBy, Arm); !Earlier.empty())
+        Result.Primer = Earlier.front();
+    }
+    Result.Consumed = operandIn(Hit, Row.Trip, F[Trip]);
+    return Result;
   }
 
   const Function &F;

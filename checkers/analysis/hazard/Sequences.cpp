@@ -41,10 +41,13 @@ public:
     bool Stores = F[At].has(Trait::Store) || F[At].has(Trait::Atomic);
     std::optional<InstrId> Previous = LastLoad;
     record(At);
+    bool XnackIsOn = F.Chip.Xnack == Target::Replay::On;
+    if (Clash && !XnackIsOn && Position - Clash->Position > SuspectedReach)
+      Clash.reset();
     // One instruction alone may overwrite its own address.
     if (!Previous || !(Stores || Clash))
       return;
-    const Hazard &Certain = F.Chip.Xnack == Target::Replay::On ? Clause : ClauseIfXnack;
+    const Hazard &Certain = XnackIsOn ? Clause : ClauseIfXnack;
     Breach Result{Clash ? &Certain : &StoreInClause, {*Previous, At}, nullptr, nullptr, 1};
     if (Clash) {
       Result.Path.front() = Clash->Reader == At ? *Previous : Clash->Reader;
@@ -70,6 +73,7 @@ private:
 
   void record(InstrId At) {
     const Instruction &I = F[At];
+    ++Position;
     for (const Operand &Source : I.sources())
       if (Source.isRead() && !isKeptHalf(I, Source)) {
         llvm::erase_if(Reads, [&](const Read &R) { return R.Source->Reg == Source.Reg; });
@@ -78,11 +82,9 @@ private:
     for (const Operand &Result : I.results()) {
       LastLoad = At;
       for (const Read &R : Reads)
-        if (R.Source->Reg.overlaps(Result.Reg) &&
-            (F.Chip.Xnack == Target::Replay::On || Position - R.Position <= SuspectedReach))
+        if (R.Source->Reg.overlaps(Result.Reg))
           Clash = R;
     }
-    ++Position;
   }
 
   const Function &F;
@@ -105,7 +107,8 @@ void findReplayedClauses(const ProfiledCode &Code, std::vector<Breach> &Found) {
     Classes Kind = (P.Is & Vmem ? Vmem : P.Is) & Members;
     if (Kind != Open)
       Tracker.close();
-    if ((Open = Kind))
+    Open = Kind;
+    if (Open)
       Tracker.add(At);
   }
 }

@@ -14,62 +14,46 @@ bool shifted(const Encounter &E) { return !sameRegisters(E); }
 /// From gfx942 on, a result is forwarded only to another instruction of the same kind.
 bool notForwarded(const Encounter &E) { return !sameRegisters(E) || !E.sameOperation(); }
 bool pastF64Mfma(const Encounter &E) { return E.countBetween(MfmaF64); }
+/// A later MFMA has to wait for the matrix core, and the data of a load comes later still.
+bool notLoadPastMfma(const Encounter &E) {
+  return E.consumer().is(Unit::Valu) || !E.countBetween(Mfma);
+}
 
 constexpr Distance passesPlus(int More) {
   return {uint8_t(2 + More), uint8_t(4 + More), uint8_t(8 + More), uint8_t(16 + More)};
 }
 
+constexpr Classes AnyVector = Valu | VectorMemory;
+
+/// Only the last MFMA that wrote a register counts.
+constexpr Window result(Hazard About, Classes Producer, Step Consumer, Distance Needs) {
+  return {About, {Producer, Write}, Consumer, Vectors, Needs, nullptr, 0, Mfma};
+}
 constexpr Window asSum(Chips On, Classes Producer, Classes Consumer, Distance Needs,
                        bool (*Only)(const Encounter &)) {
-  return {{On, "an MFMA writes {0}, then an MFMA accumulates onto it"},
-          {Producer, Write},
-          {Consumer, Accumulator},
-          Vectors,
-          Needs,
-          Only,
-          0,
-          Mfma};
+  Window Row = result({On, "an MFMA writes {0}, then an MFMA accumulates onto it"}, Producer,
+                      {Consumer, Accumulator}, Needs);
+  Row.Only = Only;
+  return Row;
 }
 constexpr Window asFactor(Chips On, Classes Producer, Distance Needs) {
-  return {{On, "an MFMA writes {0}, then an MFMA multiplies by it"},
-          {Producer, Write},
-          {Mfma, Factor},
-          Vectors,
-          Needs,
-          nullptr,
-          0,
-          Mfma};
+  return result({On, "an MFMA writes {0}, then an MFMA multiplies by it"}, Producer, {Mfma, Factor},
+                Needs);
 }
 constexpr Window read(Chips On, Classes Producer, Classes Consumer, Distance Needs) {
-  return {{On, "an MFMA writes {0}, then it is read"},
-          {Producer, Write},
-          {Consumer, Read, Mfma},
-          Vectors,
-          Needs,
-          nullptr,
-          0,
-          Mfma};
+  return result({On, "an MFMA writes {0}, then it is read"}, Producer, {Consumer, Read, Mfma},
+                Needs);
 }
-constexpr Classes AnyVector = Valu | VectorMemory;
 constexpr Window overwritten(Chips On, Classes Producer, Distance Needs) {
-  return {{On, "an MFMA writes {0}, then it is overwritten"},
-          {Producer, Write},
-          {AnyVector, Write, Mfma},
-          Vectors,
-          Needs,
-          nullptr,
-          0,
-          Mfma};
+  return result({On, "an MFMA writes {0}, then it is overwritten"}, Producer,
+                {AnyVector, Write, Mfma}, Needs);
 }
 constexpr Window sumOverwritten(Chips On, Classes Producer, Distance Needs) {
-  return {{On, "an MFMA accumulates onto {0}, then it is overwritten"},
-          {Producer, Accumulator},
-          {AnyVector, Write, Mfma},
-          Vectors,
-          Needs,
-          nullptr,
-          0,
-          Producer};
+  Window Row = overwritten(On, Producer, Needs);
+  Row.About.Trigger = "an MFMA accumulates onto {0}, then it is overwritten";
+  Row.Producer.Via = Accumulator;
+  Row.Only = notLoadPastMfma;
+  return Row;
 }
 
 constexpr Classes UpToF32 = MfmaXdl | MfmaF32;
