@@ -3,6 +3,7 @@
 #include "checkers/analysis/Moves.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace amdgpulint {
@@ -48,6 +49,22 @@ std::pair<Spelling, Spelling> halvesOfFusedElse(const Instruction &Else) {
                      To.mirName())}};
 }
 
+bool leadsClause(const Instruction &I) { return I.Op->Stem == "S_CLAUSE"; }
+
+/// Nothing may follow a terminator in MIR, so the restore has to stop being one.
+Spelling withoutTerminatorFlag(const Instruction &Restore) {
+  std::string Text = Restore.Operands.front().Reg.mirName() + " = " + Restore.Op->Stem.str();
+  llvm::ListSeparator Comma(",");
+  for (const Operand &O : Restore.Operands.drop_front())
+    Text += (llvm::Twine(Comma) +
+             (!O.IsImplicit ? " "
+              : O.IsDef     ? " implicit-def "
+                            : " implicit ") +
+             (O.isRegister() ? O.Reg.mirName() : std::to_string(O.Value)))
+                .str();
+  return {.Mir = Text};
+}
+
 bool isFusedElse(const Instruction &I) {
   return I.is(Role::SaveExec) && I.Op->Truth == truth::AndNotB && !I.results().empty() &&
          !I.sources().empty();
@@ -64,13 +81,14 @@ std::optional<Repair> moveWritesPastRestore(Context &Ctx, const Skip &S) {
   auto IsJoinedFromElsewhere = [&](BlockId B) {
     return std::exchange(Previous, B) != B && F.Blocks[B].Predecessors.size() > 1;
   };
-  for (InstrId Id :
-       llvm::make_range(llvm::find(S.Stretch, S.MaskedWrites.front()), S.Stretch.end())) {
+  const InstrId *First = llvm::find(S.Stretch, S.MaskedWrites.front());
+  First -= First != S.Stretch.begin() && leadsClause(F[First[-1]]);
+  for (InstrId Id : llvm::make_range(First, S.Stretch.end())) {
     const Instruction &I = F[Id];
     if (IsJoinedFromElsewhere(I.Block))
       return std::nullopt;
     bool IsMasked = !Exec.isInWindow(Id) && obeysExec(I) && !I.is(Unit::Meta);
-    if (!IsMasked && !I.is(Role::Wait) && !Moved.conflictsWith(F, I))
+    if (!IsMasked && !I.is(Role::Wait) && !leadsClause(I) && !Moved.conflictsWith(F, I))
       continue;
     if (Exec.isInWindow(Id) || Exec.changesExec(Id) || I.reads(cell::Scc))
       return std::nullopt;
@@ -85,6 +103,8 @@ std::optional<Repair> moveWritesPastRestore(Context &Ctx, const Skip &S) {
     Cure.Code.push_back({CodeEdit::Kind::Replace, S.Restore, Wake});
     Cure.Code.push_back({CodeEdit::Kind::InsertAfter, S.Restore, Park});
     Cure.Description += ", splitting the fused else around it";
+  } else if (Restore.Op->Name.ends_with("_term")) {
+    Cure.Code.push_back({CodeEdit::Kind::Replace, S.Restore, withoutTerminatorFlag(Restore)});
   }
   return Cure;
 }

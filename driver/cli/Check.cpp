@@ -2,6 +2,8 @@
 
 #include "driver/Lint.h"
 #include "driver/cli/PlanChecks.h"
+#include "driver/fix/Emit.h"
+#include "driver/fix/Fixing.h"
 #include "driver/gate/Baseline.h"
 #include "driver/gate/Suppressions.h"
 #include "driver/report/Formats.h"
@@ -33,7 +35,8 @@ llvm::Error writeReport(const Report &Verdict, const Options &Opts) {
 
 /// Whoever watches standard error learns why the exit status is not 0, wherever the report went.
 void explainStatus(const Report &Verdict, const Options &Opts) {
-  if (Opts.Format == "text" && Opts.Output == "-" && fs::equivalent("/dev/stdout", "/dev/stderr"))
+  std::string Written = Opts.Output == "-" ? "/dev/stdout" : Opts.Output;
+  if (Opts.Format == "text" && fs::equivalent(Written, "/dev/stderr"))
     return;
   constexpr size_t Most = 20;
   auto Gaps = Verdict.gaps();
@@ -47,15 +50,16 @@ void explainStatus(const Report &Verdict, const Options &Opts) {
 
 /// A slip on the command line must not cost the user a file.
 llvm::Error checkDestinations(const Options &Opts, llvm::ArrayRef<Input> Inputs) {
-  if (Opts.WriteBaseline == Opts.Output)
-    return llvm::createStringError("the report and the baseline need a file each");
-  for (const std::string &Path : {Opts.Output, Opts.WriteBaseline}) {
+  if (Opts.WriteBaseline == Opts.Output ||
+      (!Opts.Emit.empty() && llvm::is_contained({Opts.Output, Opts.WriteBaseline}, Opts.Emit)))
+    return llvm::createStringError("the report, the baseline and --emit need a file each");
+  for (const std::string &Path : {Opts.Output, Opts.WriteBaseline, Opts.Emit}) {
     if (!fs::is_regular_file(Path))
       continue;
     auto IsIt = [&](const std::string &Read) { return fs::equivalent(Path, Read); };
     if (IsIt(Opts.Common.ComparedWith) ||
         llvm::any_of(Inputs, [&](const Input &In) { return IsIt(In.Path); }) ||
-        (Path == Opts.Output && llvm::any_of(Opts.Baselines, IsIt)))
+        (Path != Opts.WriteBaseline && llvm::any_of(Opts.Baselines, IsIt)))
       return llvm::createStringError("will not write over the input " + Path);
   }
   return llvm::Error::success();
@@ -111,9 +115,21 @@ llvm::Error useBaselines(Baseline Known, Report &Verdict, const Options &Opts) {
   return writeBaseline(Opts.WriteBaseline, Verdict, std::move(Undecided));
 }
 
+llvm::Error makeFixes(std::vector<Input> &Inputs, Report &Verdict, const Options &Opts) {
+  RunLimits Limits{Opts.Jobs, Opts.TimeoutSeconds};
+  if (Opts.Fix)
+    fixFiles(Inputs, Verdict, Limits);
+  if (!Opts.Emit.empty() && !Inputs.empty())
+    emitRepaired(Inputs.front(), Verdict, Opts.Emit, Limits);
+  return Opts.Diff ? writeOutput("-", diffFiles(Inputs, Verdict, Limits)) : llvm::Error::success();
+}
+
 } // namespace
 
-llvm::Expected<int> check(const Options &Opts) {
+llvm::Expected<int> check(Options Opts) {
+  // Standard output holds the patch alone.
+  if (Opts.Diff && Opts.Output == "-")
+    Opts.Output = "/dev/stderr";
   Baseline Known;
   std::vector<Input> Inputs;
   if (llvm::Error Wrong = loadBaselines(Opts.Baselines).moveInto(Known))
@@ -123,6 +139,8 @@ llvm::Expected<int> check(const Options &Opts) {
   if (llvm::Error Wrong = checkDestinations(Opts, Inputs))
     return Wrong;
 
+  if (Opts.Fix || Opts.Diff || !Opts.Emit.empty())
+    holdTexts(Inputs);
   runChecks(Inputs, lint, {Opts.Jobs, Opts.TimeoutSeconds});
 
   skipHostBinaries(Inputs, Opts);
@@ -130,6 +148,8 @@ llvm::Expected<int> check(const Options &Opts) {
   flagUnmatchedFilter(Verdict, Opts);
   applySuppressions(Verdict);
   if (llvm::Error Failure = useBaselines(std::move(Known), Verdict, Opts))
+    return Failure;
+  if (llvm::Error Failure = makeFixes(Inputs, Verdict, Opts))
     return Failure;
   if (llvm::Error Failure = writeReport(Verdict, Opts))
     return Failure;

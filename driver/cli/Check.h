@@ -9,6 +9,6 @@
 namespace amdgpulint {
 
 /// Returns the exit status. An error is a fault of the command, not of one input.
-llvm::Expected<int> check(const Options &Opts);
+llvm::Expected<int> check(Options Opts);
 
 } // namespace amdgpulint

@@ -3,6 +3,7 @@
 #include "driver/cli/Check.h"
 #include "driver/cli/Manual.h"
 #include "driver/gate/ProjectFile.h"
+#include "driver/reduce/Reduce.h"
 #include "driver/report/OutputFile.h"
 #include "driver/report/Printable.h"
 #include "driver/report/RulePages.h"
@@ -93,6 +94,17 @@ void addReporting(CLI::App &App, Options &Opts) {
       ->needs(Write);
 }
 
+void addFixing(CLI::App &App, Options &Opts) {
+  App.option_defaults()->group("Fixing");
+  CLI::Option *Fix =
+      App.add_flag("--fix", Opts.Fix, "Write verified fixes into IR, MIR and assembly files");
+  CLI::Option *Diff =
+      App.add_flag("--diff", Opts.Diff, "Print those fixes as a patch instead")->excludes(Fix);
+  App.add_option("--emit", Opts.Emit, "Compile one input, and write repaired assembly here")
+      ->excludes(Fix, Diff)
+      ->option_text("FILE");
+}
+
 Shard parseShard(llvm::StringRef Text) {
   Shard Parsed;
   auto [Number, Count] = Text.split('/');
@@ -159,6 +171,20 @@ void addCommands(CLI::App &App, Options &Opts, Action &Chosen) {
           "The file that they made")
       ->required();
 
+  CLI::App *Reduce = addCommand(App, "reduce", "Shrink IR or MIR for as long as its finding stays",
+                                Chosen, [&] { return reduce(Opts); });
+  Reduce
+      ->add_option_function<std::string>(
+          "FILE", [&](const std::string &Path) { Opts.Paths.push_back(Path); },
+          "The input; the result goes to -o, or to NAME.reduced.ll")
+      ->required();
+  Reduce
+      ->add_option("--time-limit", Opts.TimeLimitSeconds,
+                   "Stop after this long (default: 280; 0: never)")
+      ->check(CLI::Range(0.0, 1e7))
+      ->option_text("SECONDS");
+  addCommand(App, CandidateCommand, "", Chosen, [&] { return judgeCandidate(Opts); })->group("");
+
   addCommand(App, "explain", "List the rules, or print one's page", Chosen, [&] {
     return explain(Opts.Topic);
   })->add_option("RULE", Opts.Topic, "The rule to explain");
@@ -183,6 +209,7 @@ llvm::Expected<int> parseAndRun(std::vector<std::string> Arguments) {
   addCommands(App, Opts, Chosen);
   addWhatToCheck(App, Opts);
   addReporting(App, Opts);
+  addFixing(App, Opts);
   addRunning(App, Opts);
   // An unset variable in a script must not mean the embedded LLVM, or no baseline.
   for (CLI::Option *Option : App.get_options())

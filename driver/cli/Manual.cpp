@@ -14,7 +14,7 @@ namespace amdgpulint {
 namespace {
 
 std::vector<const CLI::App *> commandsOf(const CLI::App &App) {
-  return App.get_subcommands(/*filter=*/{});
+  return App.get_subcommands([](const CLI::App *Command) { return !Command->get_group().empty(); });
 }
 
 std::vector<std::string> spellingsOf(const CLI::Option &Option) {

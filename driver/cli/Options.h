@@ -30,6 +30,10 @@ struct Options {
   std::string WriteBaseline;
   bool AcceptUnchecked = false;
 
+  bool Fix = false, Diff = false;
+  /// Where `--emit` writes; empty if it was not given.
+  std::string Emit;
+
   std::string Format = "text", Output = "-", Color = "auto";
 
   Shard Share;
@@ -37,6 +41,8 @@ struct Options {
   unsigned Jobs = 0;
   /// For each job; 0 for none.
   double TimeoutSeconds = 600;
+  /// For all of `reduce`; 0 for none.
+  double TimeLimitSeconds = 280;
 };
 
 } // namespace amdgpulint

@@ -23,6 +23,8 @@ struct Job {
   std::vector<std::string> FunctionFilters;
   /// `--finished`: MIR that stands alone has been through every pass, whatever it looks like.
   bool Finished = false;
+  /// Blame costs further compiles, which a check that nobody will read can do without.
+  bool WantsBlame = true;
   /// For `compare`: the file that `Path` was made from.
   std::string ComparedWith;
   /// A folder for temporary files. Whoever runs the job removes it, even after a crash.

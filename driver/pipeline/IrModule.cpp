@@ -50,6 +50,16 @@ parseModule(const Source &Input, llvm::LLVMContext &Context, StringRef Layout) {
                                  describe(Problem));
 }
 
+llvm::Expected<std::string> printedIr(const Source &Input) {
+  llvm::LLVMContext Context;
+  llvm::Expected<std::unique_ptr<llvm::Module>> Module = parseModule(Input, Context);
+  if (!Module)
+    return Module.takeError();
+  std::string Text;
+  llvm::raw_string_ostream(Text) << **Module;
+  return Text;
+}
+
 llvm::Error verify(const llvm::Module &M) {
   std::string Complaint;
   llvm::raw_string_ostream Out(Complaint);

@@ -20,6 +20,9 @@ std::string describe(const llvm::SMDiagnostic &Problem);
 llvm::Expected<std::unique_ptr<llvm::Module>>
 parseModule(const Source &Input, llvm::LLVMContext &Context, llvm::StringRef Layout = "");
 
+/// Bitcode as text.
+llvm::Expected<std::string> printedIr(const Source &Input);
+
 /// What LLVM's verifier makes of it.
 llvm::Error verify(const llvm::Module &M);
 

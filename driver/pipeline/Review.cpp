@@ -51,6 +51,8 @@ void Review::inspect(const Inspection &Step, const Snapshot &Code, Seen &SoFar) 
 }
 
 void Review::blame(History &Past) {
+  if (!Rules.job().WantsBlame)
+    return;
   llvm::stable_sort(Cases, [](auto &A, auto &B) { return A.FunctionName < B.FunctionName; });
   for (const Case &Each : Cases)
     assignBlame(Each, Past, Rules);

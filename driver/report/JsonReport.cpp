@@ -101,6 +101,7 @@ Json summaryJson(const Totals &Sum) {
           {"runLines", Sum.RunLines},
           {"errors", Sum.Errors},
           {"warnings", Sum.Warnings},
+          {"fixed", Sum.Fixed},
           {"rulesApplied", Sum.RulesApplied},
           {"rulesNotApplied", Sum.RulesNotApplied}};
 }

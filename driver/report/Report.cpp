@@ -23,6 +23,8 @@ std::string shapeOf(const Input &In, const Check *From, std::vector<std::string>
 void countFinding(const ReportedFinding &F, Totals &Sum) {
   if (F.isWaived())
     ++(F.WaivedBy == ReportedFinding::Waiver::Comment ? Sum.Suppressed : Sum.Baselined);
+  else if (F.What->Cure && F.What->Cure->Applied)
+    ++Sum.Fixed;
   else
     ++(F.Severity == Level::Error ? Sum.Errors : Sum.Warnings);
 }

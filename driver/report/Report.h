@@ -56,7 +56,7 @@ struct Totals {
   /// Those in which something was checked.
   uint64_t Files = 0;
   uint64_t Functions = 0, Instructions = 0;
-  uint64_t Errors = 0, Warnings = 0, Suppressed = 0, Baselined = 0;
+  uint64_t Errors = 0, Warnings = 0, Suppressed = 0, Baselined = 0, Fixed = 0;
   /// Inputs with something that was not checked, and such things that the baseline accepts.
   uint64_t Incomplete = 0, Accepted = 0;
   uint64_t RunLines = 0, SkippedRunLines = 0, SkippedFiles = 0;

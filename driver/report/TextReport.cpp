@@ -227,7 +227,10 @@ std::string textSummary(const Report &Verdict) {
   Add(Sum.Errors, "error", "");
   Add(Sum.Warnings, "warning", "");
   if (Parts.empty())
-    Parts.emplace_back(Sum.Baselined ? "no new findings" : "no findings");
+    Parts.emplace_back(Sum.Fixed       ? "no findings left"
+                       : Sum.Baselined ? "no new findings"
+                                       : "no findings");
+  Add(Sum.Fixed, "error", " fixed");
   Add(Sum.Baselined, "finding", " in the baseline");
   Add(Sum.Suppressed, "finding", " suppressed");
   Add(Sum.SkippedRunLines, "RUN line", " skipped");

@@ -1,0 +1,40 @@
+/// \file
+/// A file's text under line edits. It keeps the byte-order mark and every line end as they are, and
+/// remembers where each line came from.
+#pragma once
+
+#include "driver/inspect/Outcome.h"
+
+namespace amdgpulint {
+
+class EditedText {
+public:
+  /// \p Bytes must outlive this. Lines are counted as `Source::text` counts them.
+  explicit EditedText(llvm::StringRef Bytes);
+
+  /// Applies, of \p Fixes, each that keeps clear of the lines that those before it touch. Their
+  /// line numbers are those of the text as it now stands.
+  void apply(llvm::ArrayRef<const Fix *> Fixes);
+
+  /// The number that a line had at first; 0 for one that an edit made.
+  unsigned originOf(unsigned Line) const {
+    return Line - 1 < Lines.size() ? Lines[Line - 1].Origin : 0;
+  }
+
+  std::string bytes() const;
+  /// The change so far, as `diff -u` would show it and `patch -p0` takes it.
+  std::string diff(llvm::StringRef Path) const;
+
+private:
+  struct Line {
+    std::string Text;
+    llvm::StringRef End;
+    unsigned Origin = 0;
+  };
+  static std::vector<Line> linesOf(llvm::StringRef Bytes);
+
+  llvm::StringRef Original;
+  std::vector<Line> Lines;
+};
+
+} // namespace amdgpulint

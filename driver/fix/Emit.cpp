@@ -1,0 +1,96 @@
+#include "driver/fix/Emit.h"
+
+#include "driver/Lint.h"
+#include "driver/fix/Fixing.h"
+#include "driver/pipeline/Pipeline.h"
+#include "driver/report/OutputFile.h"
+
+namespace amdgpulint {
+namespace {
+
+constexpr const char *AssemblyKey = "assembly";
+
+Outcome printAssembly(const Job &Task, const Source &Code) {
+  if (!llvm::is_contained({InputKind::Ir, InputKind::Bitcode, InputKind::Mir}, Code.kind()))
+    return {.NotChecked = {{"it is not something that llc compiles"}}};
+  llvm::Expected<std::string> Assembly = compileToAssembly(Task, Code);
+  if (!Assembly)
+    return {.NotChecked = {{llvm::toString(Assembly.takeError())}}};
+  return {.Listings = {{AssemblyKey, std::move(*Assembly)}}};
+}
+
+llvm::Error firstGap(const Input &In) {
+  const std::vector<Unchecked> &Gaps = In.Checks.front().Result.NotChecked;
+  return Gaps.empty() ? llvm::Error::success() : llvm::createStringError(Gaps.front().Reason);
+}
+
+bool isCured(const Diagnostic &D) {
+  return D.Cure && !D.Cure->Edits.empty() && D.Cure->Refusal.empty();
+}
+
+llvm::Error uncured(const Diagnostic &D, const std::string &Because) {
+  return llvm::createStringError("a finding of " + D.Rule + " in " + D.Function + " " + Because);
+}
+
+/// A fault that the assembly does not show cannot be shown to be gone from it.
+llvm::Error checkAllShow(llvm::ArrayRef<Complaint> InSource, llvm::ArrayRef<Complaint> InAssembly) {
+  std::multiset<std::pair<std::string, std::string>> Shown;
+  for (const Complaint &C : InAssembly)
+    Shown.emplace(C.What->Rule, C.What->Function);
+  for (const Complaint &C : InSource)
+    if (!isCured(*C.What) && !Shown.extract({C.What->Rule, C.What->Function}))
+      return uncured(*C.What, "has no cure in the source, and cannot be seen in the assembly");
+  return llvm::Error::success();
+}
+
+llvm::Expected<std::string> repairedAssembly(const Input &In, llvm::ArrayRef<Complaint> Errors,
+                                             const std::string &Path, RunLimits Limits) {
+  if (In.Checks.size() != 1)
+    return llvm::createStringError("it takes one set of llc arguments");
+  llvm::Expected<Source> Code = In.open();
+  if (llvm::Error Failure = llvm::joinErrors(Code.takeError(), firstGap(In)))
+    return Failure;
+  Job Task = In.Checks.front().Task;
+  std::string Bytes = Code->bytes().getBuffer().str();
+  if (In.Piped && Code->isText())
+    Bytes = repair(In, Errors, Limits).bytes();
+  // A cure in the source changes all that follows, so the rest is looked for afresh.
+  bool IsChanged = Bytes != Code->bytes().getBuffer();
+  Input Cured = IsChanged ? checkText(In.Path, Bytes, Task, lint, Limits) : Input();
+  Input Compiled = checkText(In.Path, Bytes, Task, printAssembly, Limits);
+  if (llvm::Error Failure = firstGap(Compiled))
+    return Failure;
+
+  Task.Llc.clear();
+  Input Assembly =
+      checkText(Path, Compiled.Checks.front().Result.Listings.at(AssemblyKey), Task, lint, Limits);
+  if (llvm::Error Failure = firstGap(Assembly))
+    return Failure;
+  std::vector<Complaint> Remaining = errorsOf(Assembly);
+  if (llvm::Error Hidden = checkAllShow(IsChanged ? errorsOf(Cured) : Errors.vec(), Remaining))
+    return Hidden;
+  std::string Repaired = repair(Assembly, Remaining, Limits).bytes();
+  for (const Complaint &C : Remaining)
+    if (!isCured(*C.What))
+      return uncured(*C.What, C.What->Cure ? "was not cured: " + C.What->Cure->Refusal
+                                           : "has no known cure");
+  return Repaired;
+}
+
+} // namespace
+
+void emitRepaired(Input &In, Report &Verdict, const std::string &Path, RunLimits Limits) {
+  if (!In.Problem.empty())
+    return;
+  std::vector<Complaint> Errors = activeErrorsOf(In, Verdict);
+  llvm::Expected<std::string> Assembly = repairedAssembly(In, Errors, Path, Limits);
+  if (llvm::Error Failure = Assembly ? writeOutput(Path, *Assembly) : Assembly.takeError())
+    return Verdict.NotChecked.push_back(
+        {&In, nullptr, {"--emit wrote nothing: " + llvm::toString(std::move(Failure))}});
+  for (const Complaint &C : Errors) {
+    Fix Cure = C.What->Cure.value_or(Fix{"repair the code"});
+    C.What->Cure = Fix{Cure.Description + ", in " + Path, Cure.Edits, /*Applied=*/true};
+  }
+}
+
+} // namespace amdgpulint

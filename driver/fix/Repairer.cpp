@@ -1,0 +1,178 @@
+#include "driver/fix/Repairer.h"
+
+#include "checkers/Checker.h"
+#include "driver/Lint.h"
+
+#include "llvm/Support/ConvertUTF.h"
+
+namespace amdgpulint {
+namespace {
+
+constexpr unsigned MostFollowUps = 16, MostAttempts = 64;
+
+/// Lines move and registers change, so findings are compared by how many there are of a kind.
+using Kind = std::tuple<size_t, std::string, std::string, Level>;
+
+Kind kindOf(size_t CheckIndex, const Diagnostic &D) {
+  return {CheckIndex, D.Rule, D.Function, D.Severity};
+}
+
+template <typename Visitor> void forEachFinding(const Input &In, Visitor Visit) {
+  for (auto [Index, Each] : llvm::enumerate(In.Checks))
+    for (const Diagnostic &D : Each.Result.Findings)
+      Visit(kindOf(Index, D), D);
+}
+
+bool hasEdits(const Diagnostic &D) { return D.Cure && !D.Cure->Edits.empty(); }
+
+class Repairer {
+public:
+  Repairer(const Input &In, RunLimits Limits)
+      : Path(In.Path), Limits(Limits), Original(In.Piped->getBuffer()), Best(Original) {
+    bool HadAllRules = true;
+    for (const Check &Each : In.Checks) {
+      HadAllRules &= Each.Task.Rules.size() == allCheckers().size();
+      Job &Task = Tasks.emplace_back(Each.Task);
+      Task.Rules = allCheckers();
+      Task.WantsBlame = false;
+    }
+    Before = HadAllRules ? In : check(Original);
+  }
+
+  void tryFixes(llvm::ArrayRef<Complaint> Batch) {
+    std::vector<Complaint> Together = Verified;
+    llvm::append_range(Together, Batch);
+    llvm::Expected<EditedText> Result = attempt(Together);
+    if (Result) {
+      Best = std::move(*Result);
+      Verified = std::move(Together);
+      return;
+    }
+    std::string Refusal = llvm::toString(Result.takeError());
+    if (Batch.size() > 1 && ++Attempts < MostAttempts) {
+      tryFixes(Batch.take_front(Batch.size() / 2));
+      return tryFixes(Batch.drop_front(Batch.size() / 2));
+    }
+    for (const Complaint &C : Batch)
+      C.What->Cure->Refusal = Refusal;
+  }
+
+  EditedText result() && { return std::move(Best); }
+
+private:
+  Input check(const EditedText &Text) const {
+    return checkText(Path, Text.bytes(), Tasks, lint, Limits);
+  }
+
+  llvm::Expected<EditedText> attempt(llvm::ArrayRef<Complaint> Batch) const {
+    // What may stay, by kind and by the line that it was on.
+    std::multiset<std::pair<Kind, unsigned>> Staying;
+    forEachFinding(Before,
+                   [&](const Kind &K, const Diagnostic &D) { Staying.emplace(K, D.InInput.Line); });
+    std::vector<const Fix *> Fixes;
+    for (auto [Index, What] : Batch) {
+      Staying.extract({kindOf(Index, *What), What->InInput.Line});
+      Fixes.push_back(&*What->Cure);
+    }
+    EditedText Text = Original;
+    Input After;
+    for (unsigned Round = 0;; ++Round) {
+      Text.apply(Fixes);
+      After = check(Text);
+      if (llvm::Error Gap = newGap(After))
+        return Gap;
+      std::vector<const Diagnostic *> Excess = excessFindings(After, Text, Staying);
+      if (Excess.empty())
+        return Text;
+      Fixes.clear();
+      for (const Diagnostic *D : Excess)
+        if (hasEdits(*D))
+          Fixes.push_back(&*D->Cure);
+      if (Fixes.empty() || Round == MostFollowUps)
+        return llvm::createStringError("the result would have a finding of " + Excess[0]->Rule +
+                                       ": " + Excess[0]->Message);
+    }
+  }
+
+  /// What could not be checked before cannot vouch for a fix in it either.
+  llvm::Error newGap(const Input &After) const {
+    for (auto [Old, New] : llvm::zip(Before.Checks, After.Checks))
+      for (const Unchecked &Gap : New.Result.NotChecked)
+        if (llvm::none_of(Old.Result.NotChecked,
+                          [&](const Unchecked &Known) {
+                            return Known.Function == Gap.Function && Known.Rule == Gap.Rule;
+                          }) ||
+            New.Result.Functions < Old.Result.Functions)
+          return llvm::createStringError("the result could not be checked: " + Gap.Reason);
+    return llvm::Error::success();
+  }
+
+  static std::vector<const Diagnostic *>
+  excessFindings(const Input &After, const EditedText &Text,
+                 std::multiset<std::pair<Kind, unsigned>> Staying) {
+    std::map<Kind, int64_t> Room;
+    for (const auto &[K, Line] : Staying)
+      ++Room[K];
+    forEachFinding(After, [&](const Kind &K, const Diagnostic &) { --Room[K]; });
+    std::vector<const Diagnostic *> Excess;
+    forEachFinding(After, [&](const Kind &K, const Diagnostic &D) {
+      if (Room[K] < 0 && !Staying.extract({K, Text.originOf(D.InInput.Line)}))
+        Excess.push_back(&D);
+    });
+    return Excess;
+  }
+
+  std::string Path;
+  RunLimits Limits;
+  std::vector<Job> Tasks;
+  EditedText Original, Best;
+  Input Before;
+  std::vector<Complaint> Verified;
+  unsigned Attempts = 0;
+};
+
+} // namespace
+
+std::vector<Complaint> errorsOf(Input &In) {
+  std::vector<Complaint> Errors;
+  for (auto [Index, Each] : llvm::enumerate(In.Checks))
+    for (Diagnostic &D : Each.Result.Findings)
+      if (D.Severity == Level::Error)
+        Errors.push_back({Index, &D});
+  return Errors;
+}
+
+Input checkText(const std::string &Path, llvm::StringRef Bytes, llvm::ArrayRef<Job> Tasks,
+                JobRunner Run, RunLimits Limits) {
+  std::vector<Input> One{
+      {.Path = Path, .Piped = llvm::MemoryBuffer::getMemBufferCopy(Bytes, Path)}};
+  for (const Job &Task : Tasks)
+    One.front().Checks.emplace_back(Task).Task.Path = Path;
+  runChecks(One, Run, Limits);
+  return std::move(One.front());
+}
+
+EditedText repair(const Input &In, llvm::ArrayRef<Complaint> Wanted, RunLimits Limits) {
+  llvm::StringRef Bytes = In.Piped->getBuffer();
+  bool IsUtf16 = llvm::hasUTF16ByteOrderMark({Bytes.data(), Bytes.size()});
+  std::vector<Complaint> Editable;
+  for (const Complaint &C : Wanted) {
+    if (!C.What->Cure)
+      continue;
+    if (!hasEdits(*C.What))
+      C.What->Cure->Refusal = C.What->At.Code.File == In.Path
+                                  ? "the instructions do not each have a line of their own"
+                                  : "the fault is in code that this file does not hold; see --emit";
+    else if (IsUtf16)
+      C.What->Cure->Refusal = "the file is UTF-16; save it as UTF-8";
+    else
+      Editable.push_back(C);
+  }
+  if (Editable.empty())
+    return EditedText(Bytes);
+  Repairer Work(In, Limits);
+  Work.tryFixes(Editable);
+  return std::move(Work).result();
+}
+
+} // namespace amdgpulint

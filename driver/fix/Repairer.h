@@ -1,0 +1,31 @@
+/// \file
+/// Finds out which of an input's fixes really cure it, by checking the edited text again.
+///
+/// A set of fixes is verified if the result can be wholly checked as the input was, has lost their
+/// findings, and has no new one under any rule. One cure may call for another, as a moved load does
+/// for a wait, so new findings are first given their own fixes. A set that fails is halved.
+#pragma once
+
+#include "driver/fix/EditedText.h"
+#include "driver/run/Runner.h"
+
+namespace amdgpulint {
+
+/// A finding of one of an input's checks.
+struct Complaint {
+  size_t CheckIndex;
+  Diagnostic *What;
+};
+
+/// The errors of \p In.
+std::vector<Complaint> errorsOf(Input &In);
+
+/// Returns the text of \p In, which must be `Piped`, with the verified fixes of \p Wanted. Every
+/// other fix of theirs is given a `Refusal`.
+EditedText repair(const Input &In, llvm::ArrayRef<Complaint> Wanted, RunLimits Limits);
+
+/// Checks \p Bytes as the contents of \p Path with each of \p Tasks.
+Input checkText(const std::string &Path, llvm::StringRef Bytes, llvm::ArrayRef<Job> Tasks,
+                JobRunner Run, RunLimits Limits);
+
+} // namespace amdgpulint

@@ -1,0 +1,60 @@
+#include "driver/reduce/LitTest.h"
+
+#include "checkers/Checker.h"
+#include "driver/pipeline/IrModule.h"
+#include "driver/pipeline/LlcArguments.h"
+#include "driver/report/OutputFile.h"
+#include "driver/report/Printable.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+/// Old tests' lines, and what llvm-reduce says of its own temporary file.
+bool isNoise(StringRef Line) {
+  bool IsComment = Line.starts_with(";") || Line.starts_with("#");
+  return IsComment || Line.starts_with("source_filename");
+}
+
+std::string asLitTest(const Job &Task, StringRef Text, bool IsMir) {
+  StringRef Comment = IsMir ? "# " : "; ";
+  // MIR that is checked as it stands needs no compile.
+  auto Arguments = llvm::expectedToOptional(LlcArguments::parse(Task.LlcArguments));
+  bool IsCompiled = !IsMir || (Arguments && Arguments->startsLate());
+  std::string Words = printable(shellCommand(Task.LlcArguments));
+  std::string Test = (Comment +
+                      (IsCompiled ? "RUN: llc " + Words + " %s -o -\n"
+                                  : "RUN: not amdgpu-lint %s -- " + Words + "\n") +
+                      Comment + "amdgpu-lint reports " + Task.Rules.front()->name() + " here.\n")
+                         .str();
+  for (StringRef Line : llvm::split(Text.rtrim(), '\n'))
+    if (!isNoise(Line) && !(Line.empty() && Test.ends_with("\n\n")))
+      (Test += Line) += '\n';
+  return Test;
+}
+
+} // namespace
+
+llvm::Error startLitTest(const std::string &Path, const Job &Task, const Source &Code) {
+  llvm::Expected<std::string> Text = Code.isText() ? Code.text().str() : printedIr(Code);
+  if (!Text)
+    return Text.takeError();
+  return writeOutput(Path, asLitTest(Task, *Text, Code.kind() == InputKind::Mir));
+}
+
+llvm::Error keepIfSmaller(const std::string &Path, const Job &Task, const Source &Code) {
+  // Old releases of llvm-reduce test the bitcode that they were given before they write any text.
+  if (!Code.isText())
+    return llvm::Error::success();
+  auto Size = [](StringRef Text) { return std::pair(Text.count('\n'), Text.size()); };
+  std::string Test = asLitTest(Task, Code.text(), Code.kind() == InputKind::Mir);
+  auto Best = llvm::MemoryBuffer::getFile(Path);
+  if (Best && Size((*Best)->getBuffer()) <= Size(Test))
+    return llvm::Error::success();
+  return writeOutput(Path, Test);
+}
+
+} // namespace amdgpulint

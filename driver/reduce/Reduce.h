@@ -1,0 +1,19 @@
+/// \file
+/// `reduce`: shrinks an input with llvm-reduce for as long as one rule fires on it.
+#pragma once
+
+#include "driver/cli/Options.h"
+
+#include "llvm/Support/Error.h"
+
+namespace amdgpulint {
+
+/// Returns the exit status.
+llvm::Expected<int> reduce(const Options &Opts);
+
+/// The hidden command that llvm-reduce runs on each candidate, whose path it puts last. It returns
+/// 0 if the rule still fires, and keeps the candidate in `Opts.Output` if it is the smallest yet.
+inline constexpr const char *CandidateCommand = "judge-candidate";
+llvm::Expected<int> judgeCandidate(const Options &Opts);
+
+} // namespace amdgpulint

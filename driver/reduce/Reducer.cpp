@@ -1,0 +1,136 @@
+#include "driver/reduce/Reducer.h"
+
+#include "checkers/Checker.h"
+#include "driver/pipeline/ExternalLlc.h"
+#include "driver/pipeline/TargetChoice.h"
+#include "driver/reduce/Reduce.h"
+#include "driver/report/OutputFile.h"
+#include "driver/report/Printable.h"
+#include "driver/report/Version.h"
+#include "driver/run/Progress.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Threading.h"
+
+#include <thread>
+
+using llvm::StringRef;
+namespace fs = llvm::sys::fs;
+
+namespace amdgpulint {
+namespace {
+
+std::string contentOf(const llvm::Twine &Path) {
+  auto Bytes = llvm::MemoryBuffer::getFile(Path);
+  return Bytes ? (*Bytes)->getBuffer().str() : "";
+}
+
+/// Only the llvm-reduce of a named llc's own release is sure to write IR that it reads.
+llvm::Expected<std::string> findReducer(const Job &Task) {
+  llvm::SmallString<128> Beside;
+  if (!Task.Llc.empty())
+    if (std::optional<std::string> Llc = llvm::expectedToOptional(findProgram(Task.Llc));
+        Llc && !fs::real_path(*Llc, Beside)) {
+      llvm::sys::path::remove_filename(Beside);
+      llvm::sys::path::append(Beside, "llvm-reduce");
+      if (fs::can_execute(Beside))
+        return Beside.str().str();
+    }
+  return findProgram("llvm-reduce-" + std::to_string(LLVM_VERSION_MAJOR));
+}
+
+std::string outputOf(StringRef Program, StringRef Option) {
+  llvm::SmallString<128> Path;
+  if (fs::createTemporaryFile("amdgpu-lint", "txt", Path))
+    return "";
+  llvm::FileRemover Cleanup(Path);
+  constexpr unsigned MostSeconds = 60;
+  llvm::sys::ExecuteAndWait(Program, {Program, Option}, std::nullopt, {"", Path.str(), ""},
+                            MostSeconds);
+  return contentOf(Path);
+}
+
+std::vector<std::string> testArguments(const Job &Task, const std::string &BestPath) {
+  std::vector<std::string> Words{CandidateCommand, "--select=" + Task.Rules.front()->name().str(),
+                                 "--output=" + BestPath, "--timeout=60"};
+  if (!Task.Llc.empty())
+    Words.push_back("--llc=" + Task.Llc);
+  if (Task.Strict)
+    Words.emplace_back("--strict");
+  if (Task.Finished)
+    Words.emplace_back("--finished");
+  for (const std::string &Filter : Task.FunctionFilters)
+    Words.push_back("--function=" + Filter);
+  Words.emplace_back("--");
+  llvm::append_range(Words, Task.LlcArguments);
+  return Words;
+}
+
+llvm::Error drive(const Job &Task, const Source &Code, const std::string &BestPath, unsigned Jobs) {
+  std::string Reducer;
+  if (llvm::Error Missing = findReducer(Task).moveInto(Reducer))
+    return Missing;
+  bool IsMir = Code.kind() == InputKind::Mir;
+  std::string Stem = Task.ScratchDirectory + "/", Log = Stem + "log",
+              Extension = IsMir ? ".mir" : ".ll";
+  std::string Start = Stem + "start" + (Code.isText() ? Extension : ".bc");
+  if (llvm::Error Failure = writeOutput(Start, Code.text()))
+    return Failure;
+
+  std::vector<std::string> Words{Reducer, Start, "--output=" + Stem + "end" + Extension,
+                                 "--test=" + fs::getMainExecutable(nullptr, nullptr)};
+  for (const std::string &Word : testArguments(Task, BestPath))
+    Words.push_back("--test-arg=" + Word);
+  if (StringRef(outputOf(Reducer, "--help")).contains(" -j"))
+    Words.push_back("-j=" +
+                    std::to_string(llvm::hardware_concurrency(Jobs).compute_thread_count()));
+  if (IsMir)
+    Words.push_back("--mtriple=" + llvm::cantFail(argumentsOf(Task)).value("mtriple").str());
+
+  std::string Fate;
+  llvm::sys::ProcessInfo Running =
+      llvm::sys::ExecuteNoWait(Reducer, std::vector<StringRef>(Words.begin(), Words.end()),
+                               std::nullopt, {"", Log, Log}, 0, &Fate);
+  llvm::sys::ProcessInfo Ended{};
+  while (Running.Pid && !(Ended = llvm::sys::Wait(Running, 0, &Fate)).Pid) {
+    reportProgress(counted(StringRef(contentOf(BestPath)).count('\n'), "line") + " so far");
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+  }
+  if (Running.Pid && Ended.ReturnCode == 0)
+    return llvm::Error::success();
+  std::string Said = contentOf(Log);
+  StringRef LastLine = StringRef(Said).rtrim().rsplit('\n').second;
+  return llvm::createStringError(Reducer + " failed: " + (Fate.empty() ? LastLine : Fate));
+}
+
+} // namespace
+
+llvm::Error pinArguments(Job &Task, const Source &Code) {
+  if (!llvm::is_contained({InputKind::Ir, InputKind::Bitcode, InputKind::Mir}, Code.kind()))
+    return llvm::createStringError("reduce takes IR, bitcode or MIR");
+  llvm::Expected<LlcArguments> Arguments = argumentsToCompile(Task, Code);
+  if (Arguments)
+    Task.LlcArguments = Arguments->words();
+  return Arguments.takeError();
+}
+
+Outcome runReducer(const Job &Task, const Source &Code, const std::string &BestPath,
+                   unsigned Jobs) {
+  if (llvm::Error Failure = drive(Task, Code, BestPath, Jobs))
+    return {.NotChecked = {{llvm::toString(std::move(Failure))}}};
+  return {};
+}
+
+std::string compilerVersion(const Job &Task) {
+  if (Task.Llc.empty())
+    return "LLVM " + EmbeddedLlvmVersion.str() + ", embedded";
+  std::string Said =
+      outputOf(llvm::expectedToOptional(findProgram(Task.Llc)).value_or(Task.Llc), "--version");
+  return Task.Llc + ", " +
+         StringRef(Said).substr(Said.find("LLVM version")).split('\n').first.str();
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,22 @@
+/// \file
+/// Runs llvm-reduce, with this program as its test.
+#pragma once
+
+#include "driver/input/Source.h"
+#include "driver/inspect/Job.h"
+#include "driver/inspect/Outcome.h"
+
+namespace amdgpulint {
+
+/// Moves the target into the job's llc arguments, as reducing strips it from the file. Fails for
+/// a kind of input that llvm-reduce cannot read.
+llvm::Error pinArguments(Job &Task, const Source &Code);
+
+/// For a child process. It ends when llvm-reduce does, with any failure in `NotChecked`; the result
+/// is in \p BestPath.
+Outcome runReducer(const Job &Task, const Source &Code, const std::string &BestPath, unsigned Jobs);
+
+/// What the job's llc says that it is.
+std::string compilerVersion(const Job &Task);
+
+} // namespace amdgpulint
