@@ -23,6 +23,7 @@ public:
   struct State {
     PendingSet Events;
     LdsContents Lds = LdsContents::Nothing;
+    Outcomes Known = 0;
   };
 
   Transfer(const Function &F, std::vector<FenceSite> Sites)
@@ -45,13 +46,21 @@ public:
     return S;
   }
 
-  bool follow(State &S, BlockId /*From*/, BlockId To) const {
+  bool follow(State &S, BlockId From, BlockId To) const {
+    if (Tests) {
+      std::optional<Outcomes> Known = Tests->follow(S.Known, From, To);
+      if (!Known)
+        return false;
+      S.Known = *Known;
+      S.Events.follow(*Tests, From, To);
+    }
     passFences(S, FencesAtStart, To);
     return true;
   }
 
   bool join(State &Into, const State &From) const {
-    bool Grew = From.Lds > Into.Lds;
+    bool Grew = From.Lds > Into.Lds || (Into.Known & ~From.Known);
+    Into.Known &= From.Known;
     Into.Lds = std::max(Into.Lds, From.Lds);
     return (!OverBudget && Into.Events.join(From.Events)) | Grew;
   }
@@ -68,6 +77,8 @@ public:
         execute(S, Statement.instruction(), At, Statement.WaitsFor);
     else if (I.is(Role::Wait))
       execute(S, I, At, Wait::of(I, F.Chip));
+    else if (aborts(I))
+      finish(S, At, [](const Pending &) { return true; });
     else if (!I.is(Unit::Meta))
       execute(S, I, At, builtInWaitOf(I));
     passFences(S, FencesAfter, At);
@@ -81,6 +92,8 @@ public:
   const CounterModel Counters;
   const std::vector<FenceSite> Fences;
   mutable bool SawConflict = false, OverBudget = false;
+  /// Absent in the first, coarse solution.
+  std::optional<RepeatedTests> Tests;
   /// Null while solving.
   Record *Recording = nullptr;
 
@@ -163,7 +176,7 @@ private:
     if (Counters.counterOf(E) == Counter::Export)
       finish(S, At, [&](const Pending &P) { return readsLate(P.Kind) && covers(Wait(), P); });
 
-    Pending New{.Origin = At, .Kind = E, .Memory = reachOf(I)};
+    Pending New{.Origin = At, .Kind = E, .Memory = reachOf(I), .Only = S.Known};
     New.ReadsAtomically = Order.isAtomic() && !I.has(Trait::Store);
     if (E == Event::WriteBack)
       New.Owed = Duty::Release;
@@ -230,19 +243,22 @@ private:
 
 struct InFlight::Solution {
   Solution(const Function &F, std::vector<FenceSite> Fences)
-      : Rules(F, std::move(Fences)), Flow(F, Rules) {}
+      : Rules(F, std::move(Fences)), Flow(std::in_place, F, Rules) {
+    if (Rules.SawConflict && !Rules.Tests.emplace(F).empty())
+      Flow.emplace(F, Rules);
+  }
 
   const Record &record() {
     if (!Recorded) {
       Rules.Recording = &Recorded.emplace();
-      Flow.forEach([](const Instruction &, const Transfer::State &) {});
+      Flow->forEach([](const Instruction &, const Transfer::State &) {});
       Rules.Recording = nullptr;
     }
     return *Recorded;
   }
 
   Transfer Rules;
-  ForwardFlow<Transfer> Flow;
+  std::optional<ForwardFlow<Transfer>> Flow;
   std::optional<Record> Recorded;
 };
 
@@ -265,7 +281,7 @@ const FenceSite &InFlight::fence(uint32_t Index) const { return Solved->Rules.Fe
 
 void InFlight::forEachIn(
     BlockId B, llvm::function_ref<void(const Instruction &, llvm::ArrayRef<Pending>)> Visit) const {
-  Solved->Flow.forEachIn(
+  Solved->Flow->forEachIn(
       B, [&](const Instruction &I, const Transfer::State &S) { Visit(I, S.Events.entries()); });
 }
 

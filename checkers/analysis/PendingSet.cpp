@@ -1,6 +1,19 @@
 #include "checkers/analysis/PendingSet.h"
 
 namespace amdgpulint {
+namespace {
+
+/// For two entries of one key. Returns whether \p Into changed.
+bool absorb(Pending &Into, const Pending &Other) {
+  bool Changed = Other.Age < Into.Age || (Into.Only & ~Other.Only);
+  Outcomes Common = Into.Only & Other.Only;
+  if (Other.Age < Into.Age)
+    Into = Other;
+  Into.Only = Common;
+  return Changed;
+}
+
+} // namespace
 
 uint64_t Pending::key() const {
   // Each transfer into LDS has a destination of its own, as each load has its register.
@@ -17,8 +30,8 @@ bool PendingSet::add(const Pending &New) {
   uint64_t Key = New.key();
   Pending *At = llvm::partition_point(Entries, [&](const Pending &P) { return P.key() < Key; });
   if (At != Entries.end() && At->key() == Key) {
-    if (New.Age <= At->Age)
-      *At = New;
+    Pending Older = std::exchange(*At, New);
+    absorb(*At, Older);
     return true;
   }
   Entries.insert(At, New);
@@ -39,6 +52,12 @@ void PendingSet::removeIf(llvm::function_ref<bool(const Pending &)> IsDone) {
     Held[P.Reg.isPerLane()] |= signature(P.Reg);
 }
 
+void PendingSet::follow(const RepeatedTests &Tests, BlockId From, BlockId To) {
+  removeIf([&](const Pending &P) { return !Tests.follow(P.Only, From, To); });
+  for (Pending &P : Entries)
+    P.Only = *Tests.follow(P.Only, From, To);
+}
+
 bool PendingSet::join(const PendingSet &Other) {
   llvm::SmallVector<Pending, 32> Merged;
   bool Changed = false;
@@ -48,10 +67,8 @@ bool PendingSet::join(const PendingSet &Other) {
     for (; Mine != Entries.end() && Mine->key() < Key; ++Mine)
       Merged.push_back(*Mine);
     bool InBoth = Mine != Entries.end() && Mine->key() == Key;
-    bool TakeTheirs = !InBoth || Theirs.Age < Mine->Age;
-    Merged.push_back(TakeTheirs ? Theirs : *Mine);
-    Changed |= TakeTheirs;
-    Mine += InBoth;
+    Merged.push_back(InBoth ? *Mine++ : Theirs);
+    Changed |= !InBoth || absorb(Merged.back(), Theirs);
   }
   if (!Changed)
     return false;

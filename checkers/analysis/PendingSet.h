@@ -2,6 +2,7 @@
 /// The memory operations that may be outstanding at one point: the state of `InFlight`.
 #pragma once
 
+#include "checkers/analysis/RepeatedTests.h"
 #include "checkers/model/MemoryEvent.h"
 
 namespace amdgpulint {
@@ -22,6 +23,8 @@ struct Pending {
   enum class Duty : uint8_t { None, Release, Acquire } Owed = Duty::None;
   /// The fewest events, on any path, that were issued since and that finish after it.
   uint8_t Age = 0;
+  /// What holds on every path on which it is outstanding.
+  Outcomes Only = 0;
 
   static constexpr InstrId FromCaller = ~0U;
   static constexpr uint32_t NoFence = ~0U;
@@ -43,6 +46,8 @@ public:
   /// Counts an event that is issued after every entry.
   void age(Event Later, const CounterModel &Counters);
   void removeIf(llvm::function_ref<bool(const Pending &)> IsDone);
+  /// Keeps the entries that can be outstanding on that edge.
+  void follow(const RepeatedTests &Tests, BlockId From, BlockId To);
   /// Union, keeping the lesser age. Returns whether anything changed.
   bool join(const PendingSet &Other);
 

@@ -101,10 +101,11 @@ MemoryTraits describe(const Opcode &Op) {
   T.IsBarrierWait = Op.matches("S_BARRIER_WAIT");
   T.IsInvalidate = Op.isVmem() && Op.matches("*INV*");
   T.WaitsOnExports = Op.matches("V_INTERP_*") && Op.Name.contains("_inreg");
+  T.IsTrap = Op.matches("S_TRAP");
   T.IsIndexed = Op.matches("V_MOVREL*") || Op.Name.contains("_indirect");
   T.IsPlain =
       !T.Raises && !T.IsBarrier && !T.IsBarrierWait && !T.IsInvalidate && !T.WaitsOnExports &&
-      !Op.is(Unit::InlineAsm) && !Op.is(Unit::Meta) &&
+      !T.IsTrap && !Op.is(Unit::InlineAsm) && !Op.is(Unit::Meta) &&
       !llvm::is_contained(
           {Role::Wait, Role::Call, Role::TailCall, Role::Return, Role::IndirectJump}, Op.Does);
   return T;
@@ -262,6 +263,10 @@ bool isDisabledExportSource(const Instruction &I, const Operand &O) {
     return false;
   int64_t Enabled = I.Operands[7].Value;
   return I.Operands[6].Value ? !(Enabled >> 2 * Source & 3) : !(Enabled >> Source & 1);
+}
+
+bool aborts(const Instruction &I) {
+  return MemoryTraits::of(*I.Op).IsTrap && !I.Operands.empty() && I.Operands.front().Value == 2;
 }
 
 Wait builtInWaitOf(const Instruction &I) {

@@ -50,6 +50,7 @@ struct MemoryTraits {
   bool IsInvalidate = false;
   /// VINTERP, whose last operand is a wait on expcnt.
   bool WaitsOnExports = false;
+  bool IsTrap = false;
   /// Its implicit vector operands are real accesses, not marks of liveness.
   bool IsIndexed = false;
   /// It is none of the above, and does not wait, call or return.
@@ -128,6 +129,9 @@ llvm::SmallVector<Register, 4> registersHeldBy(const Instruction &I, Event E);
 
 /// An export's encoding has four sources, however few it enables.
 bool isDisabledExportSource(const Instruction &I, const Operand &O);
+
+/// `llvm.trap`, after which nothing runs, whatever code follows it.
+bool aborts(const Instruction &I);
 
 /// The wait that an instruction other than a wait makes before it reads its operands.
 Wait builtInWaitOf(const Instruction &I);

@@ -3,6 +3,7 @@
 #include "driver/input/mc/Assembler.h"
 #include "driver/input/mc/AssemblyTarget.h"
 #include "driver/input/mc/Columns.h"
+#include "driver/input/mc/DeadEnds.h"
 #include "driver/input/mc/Disassembly.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -86,8 +87,13 @@ llvm::Expected<bool> readPart(const Source &Input, StringRef Text, const Target 
   Object->Chip = Chip;
   if (Code.MaskWidth)
     Object->Chip.WaveSize = Code.MaskWidth;
-  for (CodeSection &Section : Object->Sections)
+  std::set<unsigned> DeadEnds = linesOfDeadEnds(Text);
+  for (CodeSection &Section : Object->Sections) {
     Section.Remarks = std::move(Code.Sections[Section.Index].Remarks);
+    for (const Statement &S : Code.Sections[Section.Index].Statements)
+      if (DeadEnds.contains(S.Line))
+        Section.DeadEnds.push_back(S.Offset);
+  }
   auto Lister = [&](const CodeSection &Section) {
     return std::make_shared<AssemblyListing>(File, Code.Sections[Section.Index]);
   };

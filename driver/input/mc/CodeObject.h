@@ -55,6 +55,8 @@ struct CodeSection {
   std::map<uint32_t, std::optional<uint32_t>> Relocations;
   /// By offset.
   std::vector<Remark> Remarks;
+  /// The offsets, in order, of the branches that are known to lead nowhere.
+  std::vector<uint32_t> DeadEnds;
 
   /// The relocation that patches the bytes from \p Begin to \p End, or null.
   const decltype(Relocations)::value_type *relocationIn(uint32_t Begin, uint32_t End) const {

@@ -94,6 +94,10 @@ private:
       R.Leaves = From.What->Goes == Flow::Jump ? Run::Exit::Indirect : Run::Exit::None;
       return;
     }
+    if (llvm::binary_search(Section.DeadEnds, From.Offset)) {
+      R.Targets.push_back(Starts.size() - 1);
+      return;
+    }
     const Destination &To = Found->second;
     bool Calls = To.IsExternal, IsLost = To.IsLost;
     for (uint32_t Offset : To.Offsets) {

@@ -114,6 +114,48 @@ next_trip:
   s_cbranch_scc1 .Ltrip
   s_endpgm
 
+; Silent: the wait is skipped only where the load was.
+same_test:
+  s_cmp_eq_u32 s4, 0
+  s_cbranch_scc1 .Lno_load
+  global_load_dword v0, v[2:3], off
+.Lno_load:
+  s_cmp_lg_u32 s4, 0
+  s_cbranch_scc0 .Lno_wait
+  s_waitcnt vmcnt(0)
+.Lno_wait:
+  v_mov_b32 v1, v0
+  s_endpgm
+
+; CHECK: error[missing-wait]: v0 is read before its load returns
+; CHECK-NEXT: changed_test
+changed_test:
+  s_cmp_eq_u32 s4, 0
+  s_cbranch_scc1 .Lchanged_no_load
+  global_load_dword v0, v[2:3], off
+  s_sub_u32 s4, s4, 1
+.Lchanged_no_load:
+  s_cmp_eq_u32 s4, 0
+  s_cbranch_scc1 .Lchanged_no_wait
+  s_waitcnt vmcnt(0)
+.Lchanged_no_wait:
+  v_mov_b32 v1, v0
+  s_endpgm
+
+; Silent: neither an unreachable block nor a trap leads on to the code behind it.
+dead_ends:
+  s_cbranch_vccz .Lother
+  global_load_dword v0, v[2:3], off
+  s_cbranch_execz .Ldead
+  s_cbranch_scc1 .Ltrap
+  s_endpgm
+.Ltrap:
+  s_trap 2
+.Ldead: ; %UnifiedUnreachableBlock
+.Lother:
+  v_mov_b32 v0, 0
+  s_endpgm
+
 ; CHECK: error[missing-wait]: v1 is overwritten before an earlier instruction has read it
 ; CHECK: error[missing-wait]: exec is overwritten before an earlier instruction has read it
 ; CHECK: error[missing-wait]: v2 is overwritten before an earlier instruction has read it

@@ -1,0 +1,41 @@
+/// \file
+/// Scalar comparisons that a function branches on more than once. Generated assembly often skips a
+/// load and, on the same test, skips its wait, so the path that does one and not the other is none.
+///
+/// What is known is a set of bits, two for each test: it held, or it failed, when last made, and
+/// its registers have not changed since. The meet is intersection. Tests match only if they are
+/// spelled alike but for `eq` and `lg`, and only the first 32 in layout are followed.
+#pragma once
+
+#include "checkers/model/Function.h"
+
+namespace amdgpulint {
+
+using Outcomes = uint64_t;
+
+class RepeatedTests {
+public:
+  explicit RepeatedTests(const Function &F);
+
+  bool empty() const { return Tests.empty(); }
+
+  /// What is known at the start of \p To, if \p Known was within \p From; nothing if that rules the
+  /// edge out.
+  std::optional<Outcomes> follow(Outcomes Known, BlockId From, BlockId To) const;
+
+private:
+  struct Exit {
+    /// The outcomes whose registers the block changes.
+    Outcomes Forgets = 0;
+    /// What its branch shows if it goes to `Target`, and if it does not.
+    Outcomes IfTaken = 0, IfNot = 0;
+    BlockId Target = 0;
+  };
+
+  Outcomes changedBy(const Instruction &I) const;
+
+  std::vector<const Instruction *> Tests;
+  std::vector<Exit> Exits;
+};
+
+} // namespace amdgpulint
