@@ -113,6 +113,8 @@ struct ConvergentMotion final : Checker {
     Form Written = Before.function().WrittenAs;
     if (Written != After.function().WrittenAs || !mayHaveMotion(Before))
       return;
+    if (Before.get<Loops>().isTooDeep() || After.get<Loops>().isTooDeep())
+      return R.giveUp(Loops::TooDeepReason);
     for (const Motion &Moved : motionsBetween(Before, After)) {
       bool IsHarmful = canChangeResult(Moved, Before);
       if (IsHarmful || (R.strict() && Moved.Was == Motion::Kind::Merged))

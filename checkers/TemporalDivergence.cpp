@@ -4,14 +4,18 @@
 /// scalar register holds one value, that of the last trip, and each lane needs that of its own.
 #include "checkers/Checker.h"
 #include "checkers/analysis/LoopEscapes.h"
+#include "checkers/analysis/Loops.h"
 
 namespace amdgpulint {
 namespace {
 
-bool branchesOnLanes(const Function &F) {
-  return llvm::any_of(F.Instructions, [](const Instruction &I) {
-    return I.is(Role::Loop) || I.is(Role::BranchExecNonZero) || I.is(Role::BranchExecZero);
+bool mayLoopOnLanes(const Function &F) {
+  bool GoesBack = llvm::any_of(F.Blocks, [](const Block &B) {
+    return !B.Successors.empty() && B.Successors.front() <= B.Id;
   });
+  return GoesBack && llvm::any_of(F.Instructions, [](const Instruction &I) {
+           return I.is(Role::Loop) || I.is(Role::BranchExecNonZero) || I.is(Role::BranchExecZero);
+         });
 }
 
 void report(const Function &F, const LoopEscape &Escape, Reporter &R) {
@@ -47,13 +51,15 @@ struct TemporalDivergence final : Checker {
   bool appliesTo(const Function &F) const override { return F.WrittenAs != Form::Ir; }
 
   bool mayFind(Look /*Wanted*/, Stage KnownStage, Context &Known) const override {
-    return KnownStage != Stage::Selected || branchesOnLanes(Known.function());
+    return KnownStage != Stage::Selected || mayLoopOnLanes(Known.function());
   }
 
   void check(Context &Now, Reporter &R) const override {
     const Function &F = Now.function();
-    if (!branchesOnLanes(F))
+    if (!mayLoopOnLanes(F))
       return;
+    if (Now.get<Loops>().isTooDeep())
+      return R.giveUp(Loops::TooDeepReason);
     for (const LoopEscape &Escape :
          F.VirtualRegisterCount ? escapesInSsaForm(Now) : escapesInRegisters(Now))
       report(F, Escape, R);

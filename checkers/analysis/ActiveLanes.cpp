@@ -58,7 +58,7 @@ std::optional<InstrId> ActiveLanes::causeOf(Name Lanes) const {
 }
 
 /// An edge decides whether a block runs if the block lies on every way on from it, short of the
-/// meeting point.
+/// meeting point. What a back edge decides is in the name of its loop.
 void ActiveLanes::nameControls(const Reconvergence &Meets) {
   intern({Entry}, std::nullopt);
   std::vector<llvm::SmallVector<Edge, 1>> Deciders(F.Blocks.size());
@@ -67,8 +67,9 @@ void ActiveLanes::nameControls(const Reconvergence &Meets) {
   for (BlockId From : F.Order) {
     Controls[From] = controlOf(From, Deciders[From]);
     for (BlockId To : F.Blocks[From].Successors)
-      for (BlockId B = To; B != NoBlock && B != Meets.after(From); B = Meets.after(B))
-        Deciders[B].emplace_back(From, To);
+      if (!Nest.isBackEdge(From, To))
+        for (BlockId B = To; B != NoBlock && B != Meets.after(From); B = Meets.after(B))
+          Deciders[B].emplace_back(From, To);
   }
 }
 

@@ -6,7 +6,7 @@ namespace amdgpulint {
 namespace {
 
 /// Keeps the work linear where one value was cloned for many users, or a phi has many ways in.
-constexpr size_t MaxHeirs = 4, MaxChoices = 8;
+constexpr size_t MaxHeirs = 4, MaxChoices = 8, MaxPacks = 16;
 
 bool sameOperation(const Instruction &A, const Instruction &B) {
   return A.Op == B.Op || A.Op->Stem == B.Op->Stem;
@@ -41,13 +41,29 @@ llvm::SmallVector<BlockId, 2> waysOutOf(const Function &F, BlockId B) {
   return Ways;
 }
 
+size_t workIn(const Function &F, BlockId B) {
+  return llvm::count_if(F.body(B), [](const Instruction &I) { return !isEffect(I); });
+}
+
 bool onlyForwards(const Block &B) { return B.Predecessors.size() == 1 && B.Successors.size() == 1; }
 
-llvm::SmallVector<const Instruction *> originsOf(const Instruction &I, const Values &Uses) {
-  llvm::SmallVector<const Instruction *> Origins;
-  for (const Operand &O : virtualReads(I))
-    if (const Instruction *Origin = Uses.originOf(O.Reg))
-      Origins.push_back(Origin);
+/// Passes that merge stores pack their values together.
+bool onlyPacks(const Instruction &I) {
+  static const OpcodeTable<bool> Packs(
+      [](const Opcode &Op) { return Op.matches("REG_SEQUENCE INSERT_SUBREG insertelement"); });
+  return Packs[*I.Op];
+}
+
+/// The instructions whose results \p Users read, in the order of the operands.
+llvm::SmallVector<const Instruction *> originsOf(llvm::ArrayRef<const Instruction *> Users,
+                                                 const Values &Uses) {
+  llvm::SmallVector<const Instruction *> Origins, Readers(Users);
+  for (size_t Next = 0; Next < Readers.size(); ++Next)
+    for (const Operand &O : virtualReads(*Readers[Next]))
+      if (const Instruction *Origin = Uses.originOf(O.Reg)) {
+        bool Unpacks = onlyPacks(*Origin) && Readers.size() < MaxPacks * Users.size();
+        (Unpacks ? Readers : Origins).push_back(Origin);
+      }
   return Origins;
 }
 
@@ -78,8 +94,9 @@ Counterparts::Counterparts(Context &Before, Context &After)
     if (LaterBlocks[B] != NoBlock)
       pairEffectsOf(B, LaterBlocks[B]);
   for (auto [Earlier, Later] : Known)
-    pairOperands(*Earlier, *Later);
+    pairOperands(Earlier, Later);
   follow();
+  pairBlocksByContents();
   Inheritances.resize(New.Instructions.size());
   for (llvm::ArrayRef<InstrId> Some : Heirs)
     for (InstrId Heir : Some)
@@ -170,7 +187,8 @@ void Counterparts::pairEffectsInOrder() {
   }
 }
 
-/// Effects of one opcode are paired in order, if there are as many as before.
+/// Effects of one opcode are paired in order, if there are as many as before. The rest were
+/// merged or rewritten, and are taken together as one user.
 void Counterparts::pairEffectsOf(BlockId Earlier, BlockId Later) {
   using List = llvm::SmallVector<const Instruction *, 2>;
   llvm::SmallMapVector<llvm::StringRef, std::pair<List, List>, 8> ByOpcode;
@@ -180,14 +198,36 @@ void Counterparts::pairEffectsOf(BlockId Earlier, BlockId Later) {
   for (const Instruction &I : New.body(Later))
     if (isEffect(I))
       ByOpcode[I.Op->Stem].second.push_back(&I);
-  for (auto &[Were, Are] : llvm::make_second_range(ByOpcode))
-    if (Were.size() == Are.size())
-      for (auto [A, B] : llvm::zip(Were, Are))
-        Pending.emplace_back(A, B);
+  List OtherBefore, OtherAfter;
+  for (auto &[Were, Are] : llvm::make_second_range(ByOpcode)) {
+    if (Were.size() != Are.size()) {
+      OtherBefore.append(Were);
+      OtherAfter.append(Are);
+      continue;
+    }
+    for (auto [A, B] : llvm::zip(Were, Are))
+      Pending.emplace_back(A, B);
+  }
+  pairOperands(OtherBefore, OtherAfter);
+}
+
+/// A block without a name is also known by holding the heirs of all that it held, and no more.
+void Counterparts::pairBlocksByContents() {
+  for (const Block &B : Old.Blocks) {
+    if (LaterBlocks[B.Id] != NoBlock || !B.IrName.empty())
+      continue;
+    llvm::SmallVector<BlockId> Homes;
+    for (InstrId Id : B.ids())
+      for (InstrId Heir : Heirs[Id])
+        Homes.push_back(New[Heir].Block);
+    if (!Homes.empty() && llvm::all_equal(Homes) && workIn(Old, B.Id) == workIn(New, Homes.front()))
+      pairBlocks(B.Id, Homes.front());
+  }
 }
 
 /// Operands may have been swapped or folded, so they are paired by opcode and not by position.
-void Counterparts::pairOperands(const Instruction &Earlier, const Instruction &Later) {
+void Counterparts::pairOperands(llvm::ArrayRef<const Instruction *> Earlier,
+                                llvm::ArrayRef<const Instruction *> Later) {
   llvm::SmallVector<const Instruction *> Were = originsOf(Earlier, OldValues);
   if (llvm::all_of(Were, [&](const Instruction *I) { return Survives[Old.idOf(*I)]; }))
     return;
@@ -227,16 +267,25 @@ void Counterparts::follow() {
       continue;
     if (sameOperation(*Earlier, *Later) || (isChoice(*Earlier) && isChoice(*Later))) {
       Known.push_back(New.idOf(*Later));
-      pairOperands(*Earlier, *Later);
+      pairOperands(Earlier, Later);
       continue;
     }
-    const Instruction &Choice = isChoice(*Later) ? *Later : *Earlier;
-    if (!isChoice(Choice) || Choice.Operands.size() > 2 * MaxChoices ||
-        !Unpacked.insert({Earlier, Later}).second)
-      continue;
-    for (const Instruction *Way : originsOf(Choice, &Choice == Later ? NewValues : OldValues))
-      Pending.push_back(&Choice == Later ? Pair(Earlier, Way) : Pair(Way, Later));
+    if (++Attempts[Earlier] <= MaxChoices)
+      followChange(Earlier, Later);
   }
+}
+
+/// One of the two chooses between values that the other may be. If not, a pass rewrote the
+/// instruction, and its operands may still be found.
+void Counterparts::followChange(const Instruction *Earlier, const Instruction *Later) {
+  if (isChoice(*Later) && Later->Operands.size() <= 2 * MaxChoices)
+    for (const Instruction *Way : originsOf(Later, NewValues))
+      Pending.emplace_back(Earlier, Way);
+  else if (isChoice(*Earlier) && Earlier->Operands.size() <= 2 * MaxChoices)
+    for (const Instruction *Way : originsOf(Earlier, OldValues))
+      Pending.emplace_back(Way, Later);
+  else
+    pairOperands(Earlier, Later);
 }
 
 } // namespace amdgpulint

@@ -11,7 +11,7 @@
 #include "checkers/analysis/Loops.h"
 #include "checkers/analysis/Values.h"
 
-#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/DenseMap.h"
 
 namespace amdgpulint {
 
@@ -38,10 +38,13 @@ private:
   void pairBlocks(BlockId Earlier, BlockId Later);
   void pairBlocksByName();
   void pairBlocksByEdges();
+  void pairBlocksByContents();
   void pairEffectsInOrder();
   void pairEffectsOf(BlockId Earlier, BlockId Later);
-  void pairOperands(const Instruction &Earlier, const Instruction &Later);
+  void pairOperands(llvm::ArrayRef<const Instruction *> Earlier,
+                    llvm::ArrayRef<const Instruction *> Later);
   void follow();
+  void followChange(const Instruction *Earlier, const Instruction *Later);
 
   const Function &Old, &New;
   const Values &OldValues, &NewValues;
@@ -50,7 +53,7 @@ private:
   std::vector<bool> Survives;
   std::vector<unsigned> Inheritances;
   std::vector<Pair> Pending;
-  llvm::DenseSet<Pair> Unpacked;
+  llvm::DenseMap<const Instruction *, unsigned> Attempts;
 };
 
 } // namespace amdgpulint

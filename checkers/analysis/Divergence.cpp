@@ -9,6 +9,9 @@
 namespace amdgpulint {
 namespace {
 
+/// How many blocks past a branch are searched for joins, which keeps the work linear.
+constexpr unsigned JoinHorizon = 128;
+
 enum class Spread : uint8_t { AsOperands, Uniform, Divergent, ByAddress };
 
 Spread spreadOf(const Opcode &Op) {
@@ -118,12 +121,12 @@ void Divergence::markJoins(const Instruction &Branch) {
       return;
     if (!Nest.isBackEdge(From, To))
       Open.emplace(Nest.rankOf(To), To);
-    else if (Nest.contains(To, Branch.Block) && !Nest.blocksOf(To).empty())
+    else if (Nest.contains(To, Branch.Block))
       markLoop(To, F.idOf(Branch));
   };
   for (BlockId To : F.Blocks[Branch.Block].Successors)
     Follow(Branch.Block, To, To);
-  while (Open.size() > 1) {
+  for (unsigned Step = 0; Step < JoinHorizon && Open.size() > 1; ++Step) {
     BlockId B = Open.extract(Open.begin()).mapped();
     for (BlockId To : F.Blocks[B].Successors)
       Follow(B, To, Labels.lookup(B));

@@ -6,7 +6,8 @@
 /// operand is, if it is a phi where two ways from a divergent branch meet, or if it is computed
 /// outside a divergent loop from a value of that loop. A lane mask counts as one bit a lane.
 ///
-/// Arithmetic is not understood, so `id / 64` is divergent, as it is to the compiler.
+/// Arithmetic is not understood, so `id / 64` is divergent, as it is to the compiler. In
+/// unstructured code, a join far from its branch and short of the meeting point is overlooked.
 #pragma once
 
 #include "checkers/analysis/Reconvergence.h"

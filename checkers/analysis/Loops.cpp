@@ -17,9 +17,14 @@ Loops::Loops(Context &Ctx) {
   std::iota(Outermost.begin(), Outermost.end(), 0);
   for (BlockId B : llvm::reverse(F.Order))
     collect(F, B, Outermost);
-  for (BlockId B : F.Order)
-    for (BlockId Header : around(B))
+  for (BlockId B : F.Order) {
+    llvm::SmallVector<BlockId, 4> Headers = around(B);
+    TooDeep = Headers.size() > MaxDepth;
+    if (TooDeep)
+      return;
+    for (BlockId Header : Headers)
       Bodies[Header].push_back(B);
+  }
 }
 
 /// Walks back from the latches. Inner loops are known by now, and each is crossed in one step.

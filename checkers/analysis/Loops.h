@@ -13,6 +13,11 @@ class Loops {
 public:
   explicit Loops(Context &Ctx);
 
+  /// Walks through a nest take time by its depth. Past this one, only the ranks may be asked for.
+  static constexpr unsigned MaxDepth = 256;
+  static constexpr const char *TooDeepReason = "its loops nest more than 256 deep";
+  bool isTooDeep() const { return TooDeep; }
+
   /// The place of \p B in `Function::Order`; `NoBlock` if nothing reaches it.
   unsigned rankOf(BlockId B) const { return Ranks[B]; }
   bool isBackEdge(BlockId From, BlockId To) const {
@@ -33,6 +38,7 @@ private:
   std::vector<BlockId> Parents;
   std::vector<bool> IsHeader;
   std::vector<llvm::SmallVector<BlockId, 0>> Bodies;
+  bool TooDeep = false;
 };
 
 } // namespace amdgpulint

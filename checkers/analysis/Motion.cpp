@@ -3,6 +3,8 @@
 #include "checkers/analysis/ActiveLanes.h"
 #include "checkers/analysis/Counterparts.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace amdgpulint {
 namespace {
 

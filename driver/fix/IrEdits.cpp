@@ -76,12 +76,13 @@ private:
   std::map<unsigned, std::vector<std::string>> Insertions;
 };
 
-/// A name that nothing in the function has or starts with. It holds the line number of \p Near, so
+/// A name that nothing in the function has. It holds the line number of \p Near, so
 /// the edits for different findings do not clash either.
-std::string freshName(StringRef Stem, StringRef Near, const IrDefinition &Whole,
+std::string freshName(StringRef Stem, StringRef Near, const IrText::Definition &Whole,
                       const IrText &Input) {
   std::string Name = formatv("{0}.{1}", Stem, Input.regionOf(Near).Line);
-  while (Whole.Body.contains(Name) || Whole.Header.contains(Name))
+  while (Whole.StatementsByName.contains(Name) || Whole.BlocksByName.contains(Name) ||
+         Whole.Header.contains(Name))
     Name += 'x';
   return Name;
 }
@@ -170,7 +171,7 @@ void splitBeforeBranch(const IrBlock &Split, const IrDefinition &Whole, const st
 } // namespace
 
 std::vector<LineEdit> irEditsFor(const SourceEdit &Edit, const Function &F, const IrText &Input) {
-  const IrDefinition *Whole = Input.definitionOf(F);
+  const IrText::Definition *Whole = Input.definitionOf(F);
   if (!Whole)
     return {};
   const Instruction &At = F[Edit.At.Instr];

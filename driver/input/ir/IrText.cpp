@@ -79,9 +79,12 @@ llvm::SmallVector<const IrStatement *> IrText::callsOf(const Function &F,
 
   llvm::SmallVector<const IrStatement *> Calls;
   auto Gather = [&](const IrBlock &B) {
-    for (const IrStatement &Statement : B.Statements)
-      if (familyOf(Statement) == Family)
-        Calls.push_back(&Statement);
+    auto [Known, IsNew] = CallsByBlock.try_emplace({&B, Family});
+    if (IsNew)
+      for (const IrStatement &Statement : B.Statements)
+        if (familyOf(Statement) == Family)
+          Known->second.push_back(&Statement);
+    Calls.append(Known->second);
   };
   if (const IrBlock *B = blockOf(F, I.Block))
     Gather(*B);

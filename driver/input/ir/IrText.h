@@ -43,6 +43,9 @@ private:
   std::vector<const char *> LineStarts;
   llvm::StringMap<llvm::StringRef> Starts;
   mutable llvm::StringMap<Definition> Definitions;
+  mutable std::map<std::pair<const IrBlock *, llvm::StringRef>,
+                   llvm::SmallVector<const IrStatement *>>
+      CallsByBlock;
 };
 
 } // namespace amdgpulint
