@@ -23,6 +23,31 @@ constexpr unsigned MaxDepth = 8;
 /// Real code shrinks to no less than a fiftieth.
 constexpr uint64_t MaxCompressionRatio = 1000;
 
+bool fits(StringRef Bytes, uint64_t Offset, uint64_t Size) {
+  return Offset <= Bytes.size() && Size <= Bytes.size() - Offset;
+}
+
+template <typename Record> std::optional<Record> recordAt(StringRef Bytes, uint64_t Offset) {
+  if (!fits(Bytes, Offset, sizeof(Record)))
+    return std::nullopt;
+  Record Result;
+  std::memcpy(&Result, Bytes.data() + Offset, sizeof Result);
+  return Result;
+}
+
+std::string propertyOf(StringRef Bytes, const object::OffloadBinary::Entry &Image, StringRef Key) {
+  using Property = object::OffloadBinary::StringEntry;
+  auto StringAt = [&](uint64_t Offset) { return Bytes.substr(Offset).split('\0').first; };
+  for (uint64_t Index = 0; Index < Image.NumStrings; ++Index) {
+    auto Each = recordAt<Property>(Bytes, Image.StringOffset + Index * sizeof(Property));
+    if (!Each)
+      break;
+    if (StringAt(Each->KeyOffset) == Key)
+      return StringAt(Each->ValueOffset).str();
+  }
+  return "";
+}
+
 bool isBundle(StringRef Bytes) {
   return Bytes.starts_with(BundleMagic) || Bytes.starts_with(CompressedMagic);
 }
@@ -68,7 +93,7 @@ private:
     if (Magic == file_magic::archive)
       return openArchive(Buffer, From);
     if (Magic == file_magic::offload_binary)
-      return openOffloadBinaries(Buffer, From);
+      return openOffloadBinaries(Bytes, From);
     // An archive may hold anything.
     if (From.TargetId.empty())
       return Error::success();
@@ -105,7 +130,7 @@ private:
     if (IsEntry)
       openEntry(Name, Bytes, From);
     else if (llvm::identify_magic(Bytes) == file_magic::offload_binary)
-      return openOffloadBinaries({Bytes, ""}, From);
+      return openOffloadBinaries(Bytes, From);
     else
       return openBundles(Bytes, From);
     return Error::success();
@@ -127,19 +152,24 @@ private:
     return Failure;
   }
 
-  Error openOffloadBinaries(llvm::MemoryBufferRef Buffer, const Origin &From) {
-    llvm::SmallVector<object::OffloadFile> Files;
-    Error Failure = object::extractOffloadBinaries(Buffer, Files);
-    for (const object::OffloadFile &File : Files) {
-      const object::OffloadBinary &Binary = *File.getBinary();
-      StringRef Image = Binary.getImage();
-      if (Image.size() > static_cast<size_t>(Binary.getData().end() - Image.begin()))
-        report(llvm::createStringError("an image reaches past the end of its offload binary"),
-               From);
-      else
-        openEntry((Binary.getTriple() + "-" + Binary.getArch()).str(), Image, From);
+  /// LLVM's own reader trusts the offsets and sizes in these.
+  Error openOffloadBinaries(StringRef Bytes, const Origin &From) {
+    using Format = object::OffloadBinary;
+    while (!(Bytes = Bytes.ltrim('\0')).empty()) {
+      auto Header = recordAt<Format::Header>(Bytes, 0);
+      if (!Header || llvm::identify_magic(Bytes) != file_magic::offload_binary ||
+          Header->Version != Format::Version || Header->Size > Bytes.size())
+        return llvm::createStringError(
+            "an offload binary is cut off, damaged, or of a newer version");
+      StringRef Whole = Bytes.take_front(Header->Size);
+      auto Entry = recordAt<Format::Entry>(Whole, Header->EntryOffset);
+      if (!Entry || !fits(Whole, Entry->ImageOffset, Entry->ImageSize))
+        return llvm::createStringError("an image reaches past the end of its offload binary");
+      openEntry(propertyOf(Whole, *Entry, "triple") + "-" + propertyOf(Whole, *Entry, "arch"),
+                Whole.substr(Entry->ImageOffset, Entry->ImageSize), From);
+      Bytes = Bytes.drop_front(Whole.size());
     }
-    return Failure;
+    return Error::success();
   }
 
   /// \p Id is such as `hipv4-amdgcn-amd-amdhsa--gfx90a:xnack-`.
@@ -181,7 +211,7 @@ private:
         llvm::consumeError(At.takeError());
         return llvm::createStringError("the table of an offload bundle is cut off or damaged");
       }
-      if (Offset > Bytes.size() || Size > Bytes.size() - Offset) {
+      if (!fits(Bytes, Offset, Size)) {
         report(llvm::createStringError("the bundle entry " + Id.take_front(80) +
                                        " reaches past the end of the file"),
                From);

@@ -1,5 +1,7 @@
 #include "driver/input/binary/SourceLines.h"
 
+#include "driver/input/mc/Survive.h"
+
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/Path.h"
@@ -15,18 +17,23 @@ SourceLines::SourceLines(llvm::StringRef Elf) : Self(std::make_unique<Impl>()) {
   auto Ignore = [](llvm::Error E) { llvm::consumeError(std::move(E)); };
   Ignore(llvm::object::ObjectFile::createELFObjectFile({Elf, ""}).moveInto(Self->Object));
   if (Self->Object)
-    Self->Dwarf = llvm::DWARFContext::create(*Self->Object,
-                                             llvm::DWARFContext::ProcessDebugRelocations::Process,
-                                             nullptr, "", Ignore, Ignore);
+    survives([&] {
+      Self->Dwarf = llvm::DWARFContext::create(*Self->Object,
+                                               llvm::DWARFContext::ProcessDebugRelocations::Process,
+                                               nullptr, "", Ignore, Ignore);
+    });
 }
 
 SourceLines::~SourceLines() = default;
 
 std::optional<Region> SourceLines::at(unsigned SectionIndex, uint64_t Address) {
-  if (!Self->Dwarf)
-    return std::nullopt;
-  std::optional<llvm::DILineInfo> Found = Self->Dwarf->getLineInfoForAddress(
-      {Address, SectionIndex}, llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath);
+  std::optional<llvm::DILineInfo> Found;
+  auto LookUp = [&] {
+    Found = Self->Dwarf->getLineInfoForAddress(
+        {Address, SectionIndex}, llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath);
+  };
+  if (Self->Dwarf && !survives(LookUp))
+    Self->Dwarf.reset();
   if (!Found || !Found->Line)
     return std::nullopt;
   llvm::SmallString<128> Path(Found->FileName);

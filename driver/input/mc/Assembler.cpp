@@ -10,6 +10,8 @@
 #include "llvm/MC/MCObjectFileInfo.h"
 #include "llvm/MC/MCObjectWriter.h"
 #include "llvm/MC/MCParser/MCParsedAsmOperand.h"
+#include "llvm/MC/MCSymbolELF.h"
+#include "llvm/MC/MCValue.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -116,8 +118,10 @@ public:
     if (!Own->stoppedFor() && sizeOf(Sections) > MaxExpansionBytes)
       return llvm::createStringError("it assembles to more than the limit of %u MiB",
                                      static_cast<unsigned>(MaxExpansionBytes >> 20));
-    if (!Own->stoppedFor())
+    if (!Own->stoppedFor()) {
+      settleSymbols(Sections);
       Sections.getWriter().writeObject();
+    }
     if (Own->stoppedFor())
       return llvm::createStringError(
           llvm::Twine(Result.Errors.empty() ? "" : Result.Errors.front() + "; ") +
@@ -132,6 +136,23 @@ private:
     for (const llvm::MCSection &Each : Sections)
       Size = llvm::SaturatingAdd(Size, Sections.getSectionFileSize(Each), Each.getAlign().value());
     return Size;
+  }
+
+  /// The writer aborts on a `.set` or a `.size` that it cannot work out, as in a function that was
+  /// cut from a larger file.
+  void settleSymbols(const llvm::MCAssembler &Sections) {
+    for (const auto &Entry : Mc.Context.getSymbols()) {
+      auto *Symbol = static_cast<llvm::MCSymbolELF *>(Entry.second.Symbol);
+      if (!Symbol)
+        continue;
+      if (llvm::MCValue Value;
+          Symbol->isVariable() && (!Symbol->getVariableValue()->evaluateAsValue(Value, Sections) ||
+                                   (Value.getAddSym() && Value.getAddSym()->isUndefined())))
+        Symbol->setVariableValue(llvm::MCConstantExpr::create(0, Mc.Context));
+      if (int64_t Size = 0;
+          Symbol->getSize() && !Symbol->getSize()->evaluateKnownAbsolute(Size, Sections))
+        Symbol->setSize(nullptr);
+    }
   }
 
   /// Only the function that holds a bad statement is lost.

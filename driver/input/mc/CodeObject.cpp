@@ -143,7 +143,8 @@ private:
       Expected<StringRef> Name = Symbol.getName(Names);
       if (!Name)
         return Name.takeError();
-      if (!Name->empty() && Symbol.isDefined() && Symbol.st_shndx < Headers.size())
+      if (!Name->empty() && Symbol.isDefined() &&
+          Symbol.st_shndx < std::min<size_t>(Headers.size(), elf::SHN_LORESERVE))
         Symbols.emplace_back(*Name, &Symbol);
     }
     return Error::success();

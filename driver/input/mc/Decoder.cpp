@@ -1,6 +1,7 @@
 #include "driver/input/mc/Decoder.h"
 
 #include "driver/input/mc/Machine.h"
+#include "driver/input/mc/Survive.h"
 #include "driver/input/mc/Translator.h"
 #include "driver/input/mc/VgprPattern.h"
 
@@ -20,7 +21,6 @@ namespace {
 
 /// Past this the cache starts afresh, so that memory does not grow with the library.
 constexpr size_t MaxCacheBytes = 32 << 20;
-constexpr size_t MaxInstructionBytes = 20;
 
 constexpr Decoded NoInstruction;
 constexpr Decoded Zeros{.IsPadding = true};
@@ -96,13 +96,10 @@ public:
 
   /// The size of the instruction, or 0 if there is none.
   uint64_t disassemble(ArrayRef<uint8_t> Bytes, llvm::MCInst &Inst) const {
-    // LLVM 22 crashes on a literal that is cut off.
-    std::array<uint8_t, MaxInstructionBytes> Padded{};
-    llvm::copy(Bytes.take_front(Padded.size()), Padded.begin());
     uint64_t Size = 0;
-    bool IsValid = Disassembler->getInstruction(Inst, Size, Padded, 0, llvm::nulls()) &&
-                   llvm::all_of(Inst, std::mem_fn(&llvm::MCOperand::isValid));
-    return IsValid && Size <= Bytes.size() ? Size : 0;
+    bool IsValid = false;
+    survives([&] { IsValid = Disassembler->getInstruction(Inst, Size, Bytes, 0, llvm::nulls()); });
+    return IsValid && llvm::all_of(Inst, std::mem_fn(&llvm::MCOperand::isValid)) ? Size : 0;
   }
 
   Machine Mc;

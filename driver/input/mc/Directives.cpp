@@ -107,6 +107,11 @@ void Directives::HandleComment(SMLoc At, StringRef Comment) {
 }
 
 ParseStatus Directives::skipStatement() {
+  using llvm::AsmToken;
+  llvm::AsmLexer &Lexer = Parser.getLexer();
+  for (; Lexer.isNot(AsmToken::EndOfStatement) && Lexer.isNot(AsmToken::Eof); Lexer.Lex())
+    if (Lexer.is(AsmToken::String) && Lexer.getTok().getString().contains('\n'))
+      return Parser.TokError("a string is not closed on its line");
   Parser.eatToEndOfStatement();
   return ParseStatus::Success;
 }

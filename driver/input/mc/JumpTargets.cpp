@@ -45,7 +45,10 @@ public:
   Value valueOf(const Operand &O) const {
     if (O.isImmediate())
       return {Value::Number, static_cast<uint32_t>(O.Value)};
-    return O.Reg.Count ? Known.lookup(O.Reg.First) : Value();
+    if (!O.isRegister())
+      return {};
+    // `null` reads as 0.
+    return O.Reg.Count ? Known.lookup(O.Reg.First) : Value{Value::Number};
   }
 
   bool holdsAddress() const {
@@ -76,7 +79,8 @@ private:
     Value B = Sources.size() < 2 ? Value() : valueOf(Sources[1]);
     switch (Effects[*S.model().Op]) {
     case Effect::GetPc:
-      return {Value::Address, S.end()};
+      // A later one is followed in its own turn.
+      return Known.empty() ? Value{Value::Address, S.end()} : Value();
     case Effect::Copy:
       return A;
     case Effect::Add:
