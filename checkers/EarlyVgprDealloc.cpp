@@ -4,19 +4,10 @@
 #include "checkers/Checker.h"
 #include "checkers/Witness.h"
 #include "checkers/analysis/InFlight.h"
+#include "checkers/model/WaveEffects.h"
 
 namespace amdgpulint {
 namespace {
-
-/// Before gfx11 this number is another message.
-constexpr int64_t DeallocVgprs = 3;
-
-bool releasesVgprs(const Instruction &I) {
-  if (!I.is(Unit::Salu) || MemoryTraits::of(*I.Op).Raises != Event::Message || !I.results().empty())
-    return false;
-  const Operand *Message = I.find(Operand::Kind::Immediate);
-  return Message && Message->Value == DeallocVgprs;
-}
 
 /// A store that is known to go to scratch if there is one, else one that may.
 const Pending *scratchStoreAmong(llvm::ArrayRef<Pending> Events, const Function &F) {
@@ -66,7 +57,7 @@ struct EarlyVgprDealloc final : Checker {
     if (F.Chip.Major && F.Chip.Major < 11)
       return;
     for (const Block &B : F.Blocks) {
-      if (llvm::none_of(F.body(B.Id), releasesVgprs))
+      if (llvm::none_of(F.body(B.Id), [&](auto &I) { return releasesVgprs(I, F.Chip); }))
         continue;
       if (std::optional<std::string> Lack = CounterModel::lacksFactsFor(F.Chip))
         return R.giveUp(*Lack);
@@ -74,7 +65,8 @@ struct EarlyVgprDealloc final : Checker {
       if (Flight.exceededBudget())
         R.giveUp("too many memory operations are in flight");
       Flight.forEachIn(B.Id, [&](const Instruction &I, llvm::ArrayRef<Pending> Events) {
-        if (const Pending *Store = releasesVgprs(I) ? scratchStoreAmong(Events, F) : nullptr)
+        if (const Pending *Store =
+                releasesVgprs(I, F.Chip) ? scratchStoreAmong(Events, F) : nullptr)
           report(F, Flight, F.idOf(I), *Store, R);
       });
     }

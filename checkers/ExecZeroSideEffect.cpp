@@ -6,6 +6,8 @@
 #include "checkers/analysis/EmptyExec.h"
 #include "checkers/model/WaveEffects.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace amdgpulint {
 namespace {
 
@@ -44,13 +46,16 @@ struct ExecZeroSideEffect final : Checker {
 
   void check(Context &Now, Reporter &R) const override {
     const Function &F = Now.function();
+    // One missing skip is one fault.
+    llvm::DenseSet<InstrId> Reported;
     for (const Instruction &I : F.Instructions) {
       llvm::StringRef Effect = effectOf(F, I);
       if (Effect.empty())
         continue;
       std::optional<InstrId> Cause = Now.get<EmptyExec>().causeAt(F.idOf(I));
       // A shader has to end its exports even when a kill has left no lane.
-      if (!Cause || (I.is(Unit::Export) && !F[*Cause].is(Role::SaveExec)))
+      if (!Cause || (I.is(Unit::Export) && !F[*Cause].is(Role::SaveExec)) ||
+          !Reported.insert(*Cause).second)
         continue;
       Finding &Found =
           R.report(F.idOf(I), "{0} is not skipped when no lane is active", mnemonicOf(I));

@@ -5,12 +5,41 @@
 #include "checkers/Witness.h"
 #include "checkers/analysis/ReturnAddressFlow.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace amdgpulint {
 namespace {
 
 bool buildsLongBranch(const Function &F, InstrId At) {
   const Block &Home = F.Blocks[F[At].Block];
   return F[Home.End - 1].is(Role::IndirectJump) && !Home.Successors.empty();
+}
+
+/// Encoded code does not show that a callee never returns: its call seems to fall through into the
+/// code that other paths branch to. Old releases do not save the address for such a call.
+bool mayEndInCall(const Function &F, InstrId At) {
+  const Block &Home = F.Blocks[F[At].Block];
+  return F.WrittenAs == Form::Encoded && F[Home.End - 1].is(Role::Call) &&
+         llvm::all_of(Home.Successors,
+                      [&](BlockId B) { return F.Blocks[B].Predecessors.size() > 1; });
+}
+
+void report(const Function &F, const ReturnAddressFlow::BadExit &Exit, Reporter &R) {
+  const auto &[At, Through, Loss] = Exit;
+  Finding &Found = R.report(At, "{0} no longer holds the return address", Through);
+  Found.Label = F[At].is(Role::TailCall) ? "the callee returns to the wrong place"
+                                         : "does not lead back to the caller";
+  Found.Why = "a return jumps to whatever the register holds";
+  Found.LikelyPass = Loss && buildsLongBranch(F, *Loss) ? "branch-relaxation" : "prologepilog";
+  if (!Loss)
+    return;
+  Found.note(*Loss, "overwrites the return address");
+  addWitness(Found, F, shortestPathBetween(F, *Loss, At), "the return address is overwritten",
+             "and is needed here");
+  if (mayEndInCall(F, *Loss)) {
+    Found.Severity = Level::Warning;
+    Found.Why = "could not prove that the call on this path ever returns";
+  }
 }
 
 struct ReturnAddress final : Checker {
@@ -29,20 +58,14 @@ struct ReturnAddress final : Checker {
     const Function &F = Now.function();
     if (F.CalledAs == Convention::Entry || F.CalledAs == Convention::Chain)
       return;
-    for (const auto &[At, Through, Loss] : Now.get<ReturnAddressFlow>().badExits()) {
+    llvm::DenseSet<InstrId> Reported;
+    for (const auto &Exit : Now.get<ReturnAddressFlow>().badExits()) {
       // Hand-written subroutines have conventions of their own.
-      if (F.CalledAs == Convention::Unknown && Through != ReturnAddressAtEntry)
+      if (F.CalledAs == Convention::Unknown && Exit.Through != ReturnAddressAtEntry)
         continue;
-      Finding &Found = R.report(At, "{0} no longer holds the return address", Through);
-      Found.Label = F[At].is(Role::TailCall) ? "the callee returns to the wrong place"
-                                             : "does not lead back to the caller";
-      Found.Why = "a return jumps to whatever the register holds";
-      Found.LikelyPass = Loss && buildsLongBranch(F, *Loss) ? "branch-relaxation" : "prologepilog";
-      if (!Loss)
+      if (Exit.Loss && !Reported.insert(*Exit.Loss).second)
         continue;
-      Found.note(*Loss, "overwrites the return address");
-      addWitness(Found, F, shortestPathBetween(F, *Loss, At), "the return address is overwritten",
-                 "and is needed here");
+      report(F, Exit, R);
     }
   }
 };

@@ -60,7 +60,7 @@ bool checkCall(const Function &F, const SpecialValues &Values, const DoubtfulRea
   Found.note(Path.front(), "the callee may leave anything in it");
   addWitness(Found, F, Path, "the call returns", "and the register is read without being set");
   Found.LikelyPass = Use.Read == cell::M0 ? "si-fix-sgpr-copies" : "";
-  if (IsVcc && F.WrittenAs == Form::Encoded)
+  if (IsVcc && !F[Path.front()].find(Operand::Kind::CallMask))
     suspect(Found, "could not prove that the callee keeps VCC, as a compiler that saw it may know");
   else if (mayBeUndefinedBranch(F, Use))
     suspect(Found, "could not prove that the source has a condition for this branch");
@@ -119,10 +119,10 @@ struct ScalarClobber final : Checker {
 
   bool appliesTo(const Function &F) const override { return F.WrittenAs != Form::Ir; }
 
-  /// What the earlier snapshot can add shows at the end as a read of a by-product.
+  /// What the earlier snapshot can add shows at the end as a suspect read.
   bool mayFind(Look Wanted, Stage KnownStage, Context &Known) const override {
     return KnownStage != Stage::Final || (Wanted.At == Stage::Final && !Wanted.Since) ||
-           readsByProduct(Known);
+           mayBeRewired(Known);
   }
 
   void check(Context &Now, Reporter &R) const override {

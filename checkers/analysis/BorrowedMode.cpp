@@ -50,6 +50,12 @@ Loan loanBy(const Function &F, const Instruction &I, ModeWrite Write) {
   return {User && IsMir ? Set : uint8_t()};
 }
 
+/// A shader that "returns" runs on into an epilogue that belongs to it.
+bool handsOver(const Function &F, const Instruction &I) {
+  return I.is(Role::Call) || I.is(Role::TailCall) ||
+         (F.isReturn(I) && F.CalledAs != Convention::Entry);
+}
+
 struct Flow {
   using State = uint8_t;
   using LoanMap = llvm::DenseMap<InstrId, Loan>;
@@ -61,6 +67,8 @@ struct Flow {
   void step(State &Borrowed, const Instruction &I) const {
     if (std::optional<ModeWrite> Write = modeWriteOf(I))
       Borrowed = (Borrowed & ~Write->Bits) | Loans.lookup(F.idOf(I)).Bits;
+    else if (handsOver(F, I))
+      Borrowed = 0;
   }
   bool join(State &Into, State From) const {
     State Old = std::exchange(Into, Into | From);
@@ -76,12 +84,6 @@ struct Flow {
     });
   }
 };
-
-/// A shader that "returns" runs on into an epilogue that belongs to it.
-bool handsOver(const Function &F, const Instruction &I) {
-  return I.is(Role::Call) || I.is(Role::TailCall) ||
-         (F.isReturn(I) && F.CalledAs != Convention::Entry);
-}
 
 } // namespace
 

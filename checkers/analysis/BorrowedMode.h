@@ -3,7 +3,8 @@
 /// and not put back.
 ///
 /// Lattice: a set of MODE bits. Meet: union. Transfer: a write takes its bits out of the set, and a
-/// write that borrows puts in those that it sets. Both modes that are borrowed are 0 otherwise.
+/// write that borrows puts in those that it sets. Both modes that are borrowed are 0 otherwise. A
+/// call empties the set, so that a leak is found once.
 ///
 /// Precision: a borrowing write is told from the user's by its form and by what follows it. A user
 /// who writes the same field ahead of the same instruction is told apart only in MIR.

@@ -34,6 +34,7 @@ public:
     std::array<uint8_t, cell::Exec + 1> Facts{};
     /// The outermost narrowing that made `exec` maybe empty.
     InstrId Cause = 0;
+    std::optional<InstrId> SccFrom;
     bool SccTellsOfLanes = false;
 
     bool mayBeEmpty() const { return Facts[cell::Exec] & MayBeEmpty; }
@@ -46,36 +47,14 @@ public:
   void step(State &Now, const Instruction &I) const {
     if (testsLanes(Now, I))
       Now.Facts[cell::Exec] = 0;
-    uint8_t Result = resultOf(Now, I), Exec = execAfter(Now, I, Result);
-    for (const Operand &O : I.writes()) {
-      if (isLivenessMarker(I, O))
-        continue;
-      for (Cell C = O.Reg.First; C < std::min(O.Reg.end(), cell::Exec); ++C)
-        Now.Facts[C] = Result;
-      if (O.Reg.First == cell::Scc)
-        Now.SccTellsOfLanes = I.writes(cell::Exec) || (operandFacts(Now, I) & MayBeEmpty) ||
-                              I.reads(cell::Exec) || I.reads(cell::Vcc);
-    }
-    if (!I.writes(cell::Exec))
-      return;
-    if (Exec & MayBeEmpty && !Now.mayBeEmpty() && !restores(Now, I))
-      Now.Cause = F.idOf(I);
-    Now.Facts[cell::Exec] = Exec & MayBeEmpty;
-  }
-
-  /// A branch on a mask proves that the mask has a lane, where it matters.
-  bool follow(State &Now, BlockId From, BlockId /*To*/) const {
-    for (const Instruction &I : llvm::reverse(F.body(From))) {
-      if (!I.Op->isBranch())
-        break;
-      if (I.is(Role::BranchVccZero) || I.is(Role::BranchVccNonZero))
-        Now.Facts[cell::Vcc] = KeepsALane;
-    }
-    return true;
+    if (I.Op->isBranch())
+      trustTested(Now, I);
+    if (llvm::any_of(I.Operands, [](const Operand &O) { return O.IsDef && O.Reg.isScalar(); }))
+      write(Now, I);
   }
 
   bool join(State &Into, const State &From) const {
-    if (From.mayBeEmpty() && !Into.mayBeEmpty())
+    if (!Into.mayBeEmpty() && (From.mayBeEmpty() || !Into.Cause))
       Into.Cause = From.Cause;
     auto Old = std::pair(Into.Facts, Into.SccTellsOfLanes);
     for (auto [Fact, Other] : llvm::zip(Into.Facts, From.Facts))
@@ -85,6 +64,38 @@ public:
   }
 
 private:
+  void write(State &Now, const Instruction &I) const {
+    uint8_t Result = resultOf(Now, I), Exec = execAfter(Now, I, Result);
+    for (const Operand &O : I.writes()) {
+      if (isLivenessMarker(I, O))
+        continue;
+      for (Cell C = O.Reg.First; C < std::min(O.Reg.end(), cell::Exec); ++C)
+        Now.Facts[C] = Result;
+      if (O.Reg.First != cell::Scc)
+        continue;
+      Now.SccFrom = F.idOf(I);
+      Now.SccTellsOfLanes = I.writes(cell::Exec) || (operandFacts(Now, I) & MayBeEmpty) ||
+                            I.reads(cell::Exec) || I.reads(cell::Vcc);
+    }
+    if (!I.writes(cell::Exec))
+      return;
+    if (Exec & MayBeEmpty && !Now.mayBeEmpty() && !restores(Now, I))
+      Now.Cause = F.idOf(I);
+    Now.Facts[cell::Exec] = Exec & MayBeEmpty;
+  }
+
+  /// A branch on a mask proves that the mask has a lane, on the side where that matters.
+  void trustTested(State &Now, const Instruction &Branch) const {
+    bool OnVcc = Branch.is(Role::BranchVccZero) || Branch.is(Role::BranchVccNonZero);
+    if (OnVcc)
+      Now.Facts[cell::Vcc] = KeepsALane;
+    if (!Now.SccFrom || !(OnVcc ? F[*Now.SccFrom].writes(cell::Vcc) : Branch.is(Role::BranchScc)))
+      return;
+    for (const Operand &O : F[*Now.SccFrom].Operands)
+      if (O.Reg.Count && O.Reg.First < cell::Exec && !F[*Now.SccFrom].writes(cell::Exec))
+        Now.Facts[O.Reg.First] = KeepsALane | (Now.Facts[O.Reg.First] & RestoresEmpty);
+  }
+
   bool testsLanes(const State &Now, const Instruction &I) const {
     // `SI_MASK_BRANCH` marks where a skip may go, and in finished code is only a comment.
     if (I.is(Unit::Meta))

@@ -42,17 +42,36 @@ llvm::StringSet<> operationsRead(Context &Code) {
   return Operations;
 }
 
-void addNewByProducts(Context &Before, Context &After, Rewirings &Found) {
-  const Function &F = After.function();
-  llvm::StringSet<> Intended = operationsRead(Before);
-  for (const DoubtfulRead &Use : incidentalReads(After))
-    for (InstrId Writer : writersOf(After, Use.Reader)) {
+/// What lowering puts amid other code: updates of `exec` and of the live mask, and stack addresses.
+bool mayComeFromLowering(const Instruction &I) {
+  return I.writes(cell::Exec) ||
+         llvm::is_contained<StringRef>({"S_ANDN2", "S_WQM", "S_ADD", "S_SUB", "S_LSHR"},
+                                       operationOf(I));
+}
+
+/// The reads of such an instruction's by-product.
+std::vector<RewiredRead> suspectReads(Context &Code) {
+  const Function &F = Code.function();
+  std::vector<RewiredRead> Suspects;
+  for (const DoubtfulRead &Use : incidentalReads(Code))
+    for (InstrId Writer : writersOf(Code, Use.Reader)) {
       Purpose For = purposeOfWrite(F[Writer], cell::Scc);
       bool IsIncidental =
           For == Purpose::ByProduct || (For == Purpose::Carry && !takesCarry(F[Use.Reader]));
-      if (IsIncidental && !Intended.contains(operationOf(F[Writer])))
-        Found.emplace(Use.Reader, Writer);
+      if (IsIncidental && mayComeFromLowering(F[Writer]))
+        Suspects.push_back({Use.Reader, Writer});
     }
+  return Suspects;
+}
+
+void addNewByProducts(Context &Before, Context &After, Rewirings &Found) {
+  std::vector<RewiredRead> Suspects = suspectReads(After);
+  if (Suspects.empty())
+    return;
+  llvm::StringSet<> Intended = operationsRead(Before);
+  for (auto [Reader, Writer] : Suspects)
+    if (!Intended.contains(operationOf(After.function()[Writer])))
+      Found.emplace(Reader, Writer);
 }
 
 /// The readers of SCC by opcode and result. A branch may be inverted, so all go by one name.
@@ -104,10 +123,8 @@ void addChangedWriters(Context &Before, Context &After, Rewirings &Found) {
 
 std::vector<RewiredRead> rewiredSccReads(Context &Before, Context &After) {
   Rewirings Found;
-  if (readsByProduct(After))
-    addNewByProducts(Before, After, Found);
-  if (!Before.function().VirtualRegisterCount && !Before.function().HasStructuredControlFlow &&
-      readsByProduct(Before))
+  addNewByProducts(Before, After, Found);
+  if (!Before.function().VirtualRegisterCount && !incidentalReads(Before).empty())
     addChangedWriters(Before, After, Found);
   std::vector<RewiredRead> Reads;
   for (auto [Reader, Writer] : Found)
@@ -115,6 +132,6 @@ std::vector<RewiredRead> rewiredSccReads(Context &Before, Context &After) {
   return Reads;
 }
 
-bool readsByProduct(Context &Code) { return !incidentalReads(Code).empty(); }
+bool mayBeRewired(Context &Code) { return !suspectReads(Code).empty(); }
 
 } // namespace amdgpulint

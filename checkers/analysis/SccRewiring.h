@@ -2,7 +2,7 @@
 /// Readers of SCC that passes have cut off from their definition, where one snapshot alone looks
 /// innocent. Instructions have no identity between snapshots, so two coarser things are compared:
 ///
-/// - which operations have their by-product read at all, since no late pass starts to read one;
+/// - which of the operations that lowering inserts have their by-product read at all;
 /// - once registers are allocated, what feeds each reader that its opcode and result single out.
 ///
 /// Precision: the first misses a clobber by an operation whose by-product is rightly read elsewhere
@@ -22,7 +22,7 @@ struct RewiredRead {
 /// In layout order, and in terms of \p After.
 std::vector<RewiredRead> rewiredSccReads(Context &Before, Context &After);
 
-/// Whether the code reads a by-product in SCC, as it does after most such faults.
-bool readsByProduct(Context &Code);
+/// Whether a snapshot from before register allocation could show such a reader in \p Code.
+bool mayBeRewired(Context &Code);
 
 } // namespace amdgpulint

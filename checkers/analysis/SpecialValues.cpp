@@ -43,14 +43,8 @@ public:
 
   void step(State &Now, const Instruction &I) const {
     SpecialAccess Access = Values.Accesses[F.idOf(I)];
-    if (!(Access.Reads | Access.Writes))
-      return;
-    for (auto [Value, C] : llvm::zip(Now, SpecialCells)) {
-      if (Access.Reads & volatileBit(C))
-        Value &= ~(IsUnreadComparison | bit(Doubt::LostComparison));
-      if (Access.Writes & volatileBit(C))
-        Value = written(I, C, Value);
-    }
+    if (Access.Reads | Access.Writes)
+      apply(Now, I, Access);
   }
 
   bool join(State &Into, const State &From) const {
@@ -61,6 +55,21 @@ public:
   }
 
 private:
+  void apply(State &Now, const Instruction &I, SpecialAccess Access) const {
+    for (auto [Value, C] : llvm::zip(Now, SpecialCells)) {
+      if (Access.Writes & volatileBit(C))
+        Value = written(I, C, Access.Reads & volatileBit(C) ? 0 : Value);
+      else if (Access.Reads & volatileBit(C))
+        Value &= IsSet | IsCarry | bit(Doubt::Incidental) | survivors(I, Value);
+    }
+  }
+
+  /// One wrong value is one fault, however many read it.
+  static uint8_t survivors(const Instruction &Reader, uint8_t Value) {
+    constexpr uint8_t Undefined = bit(Doubt::Unset) | bit(Doubt::Called);
+    return Value & Undefined && toleratesUnsetValue(Reader) ? Undefined : 0;
+  }
+
   /// MIR that does not track liveness may have anything at its entry.
   bool isLiveIn(Cell C) const {
     if (!F.LiveIns)

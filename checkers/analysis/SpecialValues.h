@@ -3,7 +3,8 @@
 ///
 /// Lattice: for each of the four cells, the set of `Doubt`s that hold on some path. Meet: union.
 /// Transfer: a write replaces the set, but passes on that an unread comparison was overwritten; a
-/// read settles that. A call writes every cell that its mask does not keep.
+/// read settles every doubt that it is reported for. A call writes every cell that its mask does
+/// not keep.
 ///
 /// Precision: every path counts, feasible or not. Which instruction raised a doubt is not kept;
 /// `pathFromWrite` finds it again for the few reads that have one.

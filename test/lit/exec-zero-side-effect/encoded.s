@@ -199,6 +199,20 @@ tested_first:
 	s_endpgm
 	.size tested_first, .-tested_first
 
+; Silent: so it is here, by the SCC of the operation that made it.
+	.type tested_on_scc,@function
+tested_on_scc:
+	v_cmp_eq_u32 vcc, 13, v0
+	s_mov_b64 s[0:1], exec
+	s_and_b64 s[2:3], vcc, exec
+	s_cbranch_scc0 .Lempty
+	s_mov_b64 exec, s[2:3]
+	s_sethalt 1
+	s_mov_b64 exec, s[0:1]
+.Lempty:
+	s_endpgm
+	.size tested_on_scc, .-tested_on_scc
+
 ; Silent: all lanes are back.
 	.type restored,@function
 restored:

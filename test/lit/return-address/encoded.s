@@ -96,6 +96,16 @@ tail_call:
 	s_setpc_b64 s[4:5]
 	.size tail_call, .-tail_call
 
+; This is also how LLVM 13 calls a function that never returns.
+; CHECK: last_call: warning: s[30:31] no longer holds the return address
+	.type last_call,@function
+last_call:
+	s_cbranch_execz .Lfine
+	s_swappc_b64 s[30:31], s[6:7]
+.Lfine:
+	s_setpc_b64 s[30:31]
+	.size last_call, .-last_call
+
 ; Silent: saved and restored.
 	.type in_lanes,@function
 in_lanes:
@@ -153,4 +163,4 @@ never_returns:
 	s_endpgm
 	.size never_returns, .-never_returns
 
-; CHECK: total: 8 found
+; CHECK: total: 9 found
