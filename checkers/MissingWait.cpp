@@ -103,7 +103,7 @@ void report(const Function &F, InFlight &Flight, bool OfFences, Reporter &R) {
                               quoted(Fault.Why.Needed, F.Chip));
     explain(Found, F, Flight, Fault);
     if (Fence)
-      Found.note(Place::earlier(Fence->Fence), "this fence stood between them");
+      Found.note(Place::earlier(Fence->Fence), "this stood between them");
     Found.LikelyPass = "si-insert-waitcnts";
     Found.Fix = waitRepair(F, Fault, Previous);
   }

@@ -29,15 +29,24 @@ struct Gap {
   }
 };
 
-std::optional<FenceSite> place(InstrId Id, const Instruction &Fence, const Gap &Was,
-                               const Gap &Is) {
-  if (Was.Start && Fence.Block == Was.First)
-    return FenceSite{Id, Fence.Sync, Is.Start, Is.First};
-  if (Was.End && Fence.Block == Was.Last)
-    return FenceSite{Id, Fence.Sync, std::nullopt, Is.Last};
-  if (Fence.Block == 0 || Is.Last - Is.First == Was.Last - Was.First)
-    return FenceSite{Id, Fence.Sync, std::nullopt, Is.First + (Fence.Block - Was.First)};
-  return std::nullopt;
+FenceSite unplaced(const Function &F, InstrId Id) {
+  if (F[Id].is(Role::Fence))
+    return {Id, F[Id].Sync, Wait::forAll(F.Chip)};
+  return {
+      Id, {.Among = Scope::Device, .Acquires = true, .Releases = true}, Wait::of(F[Id], F.Chip)};
+}
+
+/// Returns false if the place of \p Home cannot be told.
+bool place(FenceSite &Site, BlockId Home, const Gap &Was, const Gap &Is) {
+  if (Was.Start && Home == Was.First)
+    Site.After = Is.Start;
+  else if (Was.End && Home == Was.Last)
+    Site.Block = Is.Last;
+  else if (Home == 0 || Is.Last - Is.First == Was.Last - Was.First)
+    Site.Block = Is.First + (Home - Was.First);
+  else
+    return false;
+  return true;
 }
 
 } // namespace
@@ -54,11 +63,9 @@ std::optional<std::vector<FenceSite>> findFenceSites(const Function &Earlier,
     if (!ordersWaves(Earlier[Id]))
       continue;
     size_t Index = llvm::lower_bound(Was, Id) - Was.begin();
-    std::optional<FenceSite> Site =
-        place(Id, Earlier[Id], Gap(Earlier, Was, Index), Gap(Later, Is, Index));
-    if (!Site)
+    if (!place(Sites.emplace_back(unplaced(Earlier, Id)), Earlier[Id].Block,
+               Gap(Earlier, Was, Index), Gap(Later, Is, Index)))
       return std::nullopt;
-    Sites.push_back(*Site);
   }
   return Sites;
 }

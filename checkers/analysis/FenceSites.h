@@ -9,6 +9,7 @@
 #pragma once
 
 #include "checkers/model/Function.h"
+#include "checkers/model/Wait.h"
 
 namespace amdgpulint {
 
@@ -16,14 +17,16 @@ struct FenceSite {
   /// In the earlier snapshot.
   InstrId Fence;
   Synchronization Order;
+  /// The counters that it concerns.
+  Wait Drains;
   /// In the later one: right after an instruction, or else at the start of `Block`.
   std::optional<InstrId> After;
-  BlockId Block;
+  BlockId Block = 0;
 };
 
-/// Whether \p I is a fence that may need a wait.
+/// Whether \p I is a fence that may need a wait, or the soft wait that one has become.
 inline bool ordersWaves(const Instruction &I) {
-  return I.is(Role::Fence) && I.Sync.Among > Scope::Wave;
+  return I.is(Role::Fence) ? I.Sync.Among > Scope::Wave : I.is(Role::Wait) && I.has(Trait::Soft);
 }
 
 /// A site for each fence of \p Earlier that `ordersWaves`; nothing if one cannot be placed.

@@ -199,6 +199,8 @@ private:
   void incur(State &S, const Synchronization &Order, Duty Owed, uint32_t Fence) const {
     for (Pending P : llvm::to_vector<16>(S.Events.entries())) {
       bool Matters = Owed == Duty::Release ? P.Memory >= Reach::Shared : P.ReadsAtomically;
+      if (Fence != Pending::NoFence)
+        Matters &= Fences[Fence].Drains.drains(Counters.counterOf(P.Kind));
       if (!Matters || P.Owed != Duty::None || !Counters.mustFinish(P.Kind, Order))
         continue;
       P.Reg = {};

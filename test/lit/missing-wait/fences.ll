@@ -4,6 +4,11 @@
 ; RUN: %exits 1 amdgpu-lint %s --select missing-wait -- %{llc} | %{check}
 ; RUN: %exits 1 amdgpu-lint %s --select missing-wait --llc llc -- %{llc} | %{check}
 
+; The same is seen from the soft waits that the fences have become.
+; RUN: llc %{llc} %s -stop-after=si-memory-legalizer -o %t.soft.mir
+; RUN: %exits 1 amdgpu-lint %t.soft.mir --select missing-wait \
+; RUN:   -- %{llc} -start-before=si-insert-waitcnts | %{check}
+
 ; In one compute unit, global memory needs no wait within a work-group.
 ; RUN: amdgpu-lint %s --select missing-wait --function global_in_loop -- %{llc} -mattr=+cumode
 
@@ -15,7 +20,7 @@
 
 ; CHECK: error[missing-wait]: a release does not wait for an earlier access
 ; CHECK-NEXT: lds_in_loop
-; CHECK: this fence stood between them
+; CHECK: this stood between them
 ; CHECK: `s_waitcnt lgkmcnt(0)` would do
 ; CHECK: blame: si-insert-waitcnts (observed
 define amdgpu_cs void @lds_in_loop(i32 inreg %n, ptr addrspace(3) %cell) {
