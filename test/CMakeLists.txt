@@ -11,3 +11,12 @@ add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
 
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/lit)
+
+# Every build compiles it, but only one with sanitizers and coverage can make use of it.
+add_library(fuzz-targets OBJECT fuzz/Fuzz.cpp)
+target_link_libraries(fuzz-targets PUBLIC driver)
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  add_executable(fuzz)
+  target_link_libraries(fuzz PRIVATE fuzz-targets checkers)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+endif()

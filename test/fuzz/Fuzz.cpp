@@ -1,0 +1,75 @@
+/// \file
+/// libFuzzer's entry to each parser that we wrote. `FUZZ_TARGET` picks one.
+#include "checkers/Checker.h"
+#include "driver/gate/Baseline.h"
+#include "driver/gate/RunLines.h"
+#include "driver/gate/Suppressions.h"
+#include "driver/input/binary/Containers.h"
+#include "driver/input/log/PassLog.h"
+#include "driver/input/mc/Disassembly.h"
+#include "driver/input/mir/MirReader.h"
+#include "driver/inspect/Inspector.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/xxhash.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+/// The rules run too, since nothing verifies what the reader hands them.
+void mir(StringRef Text) {
+  std::optional<Source> Input = llvm::expectedToOptional(Source::fromText("f.mir", Text));
+  if (!Input || !Input->isText())
+    return;
+  constexpr const char *Chips[] = {"gfx803", "gfx942", "gfx1010", "gfx1100", "gfx1200"};
+  Job Task{.Path = Input->path(), .Rules = allCheckers(), .Strict = true};
+  Outcome Result;
+  Inspector Rules(Task, *Input, Result);
+  llvm::consumeError(readMir({.Name = Task.Path,
+                              .Text = Input->text(),
+                              .Cpu = Chips[Text.size() % std::size(Chips)],
+                              .Done = Progress::complete()},
+                             [&](const Snapshot &Code) { Rules.inspect(Code); }));
+}
+
+void suppressions(StringRef Text) {
+  for (InputKind Kind : {InputKind::Ir, InputKind::Mir, InputKind::Assembly})
+    Suppressions(Text, Kind).waive({.Rule = "missing-wait", .Function = "f", .InInput = {"f", 3}});
+}
+
+void bundles(StringRef Bytes) {
+  // Hashing reads every byte that a size field claims.
+  forEachEmbedded({Bytes, "f"}, [](const Embedded &Found) { llvm::xxh3_64bits(Found.Bytes); });
+}
+
+using Target = void (*)(StringRef);
+
+Target chosenTarget() {
+  const char *Name = std::getenv("FUZZ_TARGET");
+  Target Chosen =
+      llvm::StringSwitch<Target>(Name ? Name : "")
+          .Case("mir", mir)
+          .Case("log", [](StringRef Text) { splitPassLog(Text); })
+          .Case("run-lines", [](StringRef Text) { parseRunLines(Text); })
+          .Case("objdump", [](StringRef Text) { assemblyOfListing(Text); })
+          .Case("bundle", bundles)
+          .Case("baseline",
+                [](StringRef Text) { llvm::consumeError(parseBaseline(Text).takeError()); })
+          .Case("suppressions", suppressions)
+          .Default(nullptr);
+  if (!Chosen)
+    llvm::reportFatalUsageError("FUZZ_TARGET names no target");
+  return Chosen;
+}
+
+} // namespace
+} // namespace amdgpulint
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
+  static const auto Run = amdgpulint::chosenTarget();
+  // Every caller gives the parsers a NUL past the end.
+  Run(std::string(Data, Data + Size));
+  return 0;
+}
