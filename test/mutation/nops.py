@@ -14,6 +14,7 @@ GFX9 = ("gfx8", "gfx9", "gfx90a", "gfx94x")
 VALU = r"v_(?!mfma|smfmac|accvgpr|nop)"
 TRANSCENDENTAL = r"(?:rcp|rsq|sqrt|exp|log|sin|cos)_"
 WRITES_SCALAR = r"v_read(?:first)?lane|v_cmp_"
+WRITES_VECTOR = rf"(?!{WRITES_SCALAR}){VALU}"
 
 
 def sources(instruction: Instruction) -> set[str]:
@@ -34,12 +35,12 @@ PAIRS = [
     Pair(GFX9, WRITES_SCALAR, r"t?buffer_|global_|scratch_|image_", 5),
     Pair(GFX9, WRITES_SCALAR, r"v_(?:read|write)lane", 4, lambda i: i.mentions(2)),
     Pair(GFX9, r"v_cmp_", r"v_div_fmas", 4, lambda _: {"vcc"}),
-    Pair(GFX9, rf"(?!{WRITES_SCALAR}){VALU}", r"v_\w+_dpp", 2, lambda i: i.mentions(1, 2) - {"vcc"}),
+    Pair(GFX9, WRITES_VECTOR, r"v_\w+_dpp", 2, lambda i: i.mentions(1, 2) - {"vcc"}),
     Pair(GFX9, r"s_(?:mov|and|add)_", r"s_sendmsg", 1, lambda _: {"m0"}),
     Pair(("gfx90a",), r"v_mfma_f32_32x32x8f16", r"v_accvgpr_read|v_add_f32", 19),
     Pair(("gfx94x",), WRITES_SCALAR, r"v_cndmask", 2),
     Pair(("gfx94x",), f"v_{TRANSCENDENTAL}", rf"{VALU}(?!{TRANSCENDENTAL})", 1),
-    Pair(("gfx94x",), rf"(?!{WRITES_SCALAR}){VALU}", r"v_read(?:first)?lane", 1, lambda i: i.mentions(1, 2)),
+    Pair(("gfx94x",), WRITES_VECTOR, r"v_read(?:first)?lane", 1, lambda i: i.mentions(1, 2)),
 ]
 
 
@@ -47,7 +48,9 @@ def wait_states(instruction: Instruction) -> int:
     return int(instruction.operands[0], 0) + 1 if instruction.mnemonic == "s_nop" else 1
 
 
-def shortened(code: list[Instruction], first: int, nop: int, last: int, pair: Pair) -> Mutant | None:
+def shortened(
+    code: list[Instruction], first: int, nop: int, last: int, pair: Pair
+) -> Mutant | None:
     producer, consumer, between = code[first], code[last], code[first + 1 : last]
     passed = producer.mentions(0, 1) & pair.reads(consumer)
     if not passed or any(other.mentions() & passed for other in between):

@@ -74,11 +74,18 @@ def touches(instruction: Instruction, loaded: set[str]) -> bool:
 
 def loaded_by(instruction: Instruction, kind: LoadKind) -> set[str]:
     text = instruction.mnemonic + " ".join(instruction.operands)
-    is_partial = re.search("lds|d16", text)
-    return instruction.mentions(0, 1) if instruction.matches(kind.mnemonics) and not is_partial else set()
+    if re.search("lds|d16", text) or not instruction.matches(kind.mnemonics):
+        return set()
+    return instruction.mentions(0, 1)
 
 
-def mutants_of_counter(code: list[Instruction], at: int, counter: str, kind: LoadKind) -> Iterator[Mutant]:
+def followers_among(code: list[Instruction], kind: LoadKind) -> int:
+    return sum(instruction.matches(kind.followers) for instruction in code) if kind.followers else 0
+
+
+def mutants_of_counter(
+    code: list[Instruction], at: int, counter: str, kind: LoadKind
+) -> Iterator[Mutant]:
     wait, counts = code[at], counts_of(code[at]) or {}
     before = until_wait(counter, code[:at][::-1])
     after = until_wait(counter, code[at + 1 :])
@@ -87,10 +94,9 @@ def mutants_of_counter(code: list[Instruction], at: int, counter: str, kind: Loa
         use = next((n for n, later in enumerate(after) if loaded and touches(later, loaded)), None)
         if use is None or any(between.mentions() & loaded for between in before[:distance]):
             continue
-        behind = [kind.followers and i.matches(kind.followers) for i in before[:distance] + after[:use]]
-        if sum(map(bool, behind)) >= SMALLEST_COUNTER - 1:
+        if followers_among(before[:distance] + after[:use], kind) >= SMALLEST_COUNTER - 1:
             return
-        weaker = counts | {counter: sum(map(bool, behind[:distance])) + 1}
+        weaker = counts | {counter: followers_among(before[:distance], kind) + 1}
         without = {name: n for name, n in counts.items() if name != counter}
         yield Mutant("weakened wait", RULE, wait.line, spell(wait, weaker), load, after[use])
         yield Mutant("deleted wait", RULE, wait.line, spell(wait, without), load, after[use])
