@@ -13,7 +13,8 @@ bool onlyKeepsOtherHalf(const Instruction &I, const Operand &O) {
   if (O.IsDef || !I.has(Trait::Load) || I.results().empty() || I.results().front().Reg != O.Reg ||
       !MemoryTraits::of(*I.Op).KeepsOtherHalf)
     return false;
-  return std::none_of(&O + 1, I.sources().end(), std::mem_fn(&Operand::isRegister));
+  return std::none_of(&O + 1, I.Operands.end(),
+                      [](const Operand &Later) { return Later.isRegister() && !Later.IsImplicit; });
 }
 
 /// A pixel shader whose lanes are all killed clears `exec` and ends, and its colours are void.

@@ -1,6 +1,9 @@
 #include "checkers/analysis/RepeatedTests.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/Twine.h"
+
+#include <map>
 
 namespace amdgpulint {
 namespace {

@@ -49,7 +49,7 @@ private:
   /// For `$2` or `${2:x}`. The text and a word of flags come first, then a flag before each value.
   const Operand *placeholder(StringRef Word) const {
     uint16_t Number = 0;
-    if (!Word.consume_front("$") || (Word = Word.ltrim('{')).consumeInteger(10, Number))
+    if (!Word.consume_front("$") || Word.ltrim('{').consumeInteger(10, Number))
       return nullptr;
     size_t Index = 3 + 2 * size_t{Number};
     return Index < Asm.Operands.size() ? &Asm.Operands[Index] : nullptr;

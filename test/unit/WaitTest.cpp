@@ -33,7 +33,7 @@ TEST(Wait, ReadsEachLayout) {
 }
 
 TEST(Wait, ReadsWhatItSpells) {
-  std::mt19937 Random(1);
+  std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   for (const char *Cpu : {"gfx803", "gfx900", "gfx1030", "gfx1100", "gfx1200"}) {
     Target Chip = Target::named(Cpu);
     for (int Round = 0; Round < 100; ++Round) {
@@ -105,7 +105,7 @@ bool readsTooEarly(const Program &Blocks, unsigned At, std::deque<unsigned> Queu
 }
 
 TEST(InFlight, AgreesWithRunningEveryPath) {
-  std::mt19937 Random(1);
+  std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   unsigned Faulty = 0;
   for (int Round = 0; Round < 1000; ++Round) {
     Program Blocks = randomProgram(Random);
