@@ -85,7 +85,7 @@ std::string mirOf(const Program &Blocks) {
     if (B.Jump)
       Text += llvm::formatv("    S_CBRANCH_SCC1 %bb.{0}\n", *B.Jump);
   }
-  return Text + "    S_WAITCNT 0\n    S_ENDPGM 0\n";
+  return Text + "  bb.99:\n    S_WAITCNT 0\n    S_ENDPGM 0\n";
 }
 
 /// Runs every path of up to \p Depth blocks on a queue whose loads return as late as they may.
