@@ -6,7 +6,9 @@
 ///     void step(State &, const Instruction &) const;
 ///     bool join(State &Into, const State &From) const; // whether Into changed
 ///
-/// `join` must stop changing a state after a bounded number of calls.
+/// and, if a branch tells it something, `bool follow(State &, BlockId From, BlockId To) const`,
+/// which returns false for an edge that cannot be taken. `join` must stop changing a state after a
+/// bounded number of calls.
 #pragma once
 
 #include "checkers/model/Function.h"
@@ -58,11 +60,20 @@ private:
       for (const Instruction &I : F.body(B))
         Rules.step(Now, I);
       for (BlockId Next : F.Blocks[B].Successors)
-        if (merge(Next, Now))
+        if (propagate(Now, B, Next))
           Changed.set(Rank[Next]);
       Position = Changed.find_next(Position);
       if (Position < 0)
         Position = Changed.find_first();
+    }
+  }
+
+  bool propagate(const State &AtEnd, BlockId From, BlockId To) {
+    if constexpr (requires(State S) { Rules.follow(S, From, To); }) {
+      State OnEdge = AtEnd;
+      return Rules.follow(OnEdge, From, To) && merge(To, OnEdge);
+    } else {
+      return merge(To, AtEnd);
     }
   }
 
