@@ -112,12 +112,4 @@ llvm::ArrayRef<NodeId> LaneGraph::nodesOf(InstrId I) const {
   });
 }
 
-std::vector<NodeId> LaneGraph::pathTo(NodeId N) const {
-  std::vector<NodeId> Path;
-  while (!Nodes[N].Predecessors.empty())
-    Path.push_back(N = Nodes[N].Predecessors.front());
-  std::reverse(Path.begin(), Path.end());
-  return Path;
-}
-
 } // namespace amdgpulint

@@ -51,8 +51,6 @@ public:
   const LaneNode &operator[](NodeId N) const { return Nodes[N]; }
   /// The nodes that \p I is in.
   llvm::ArrayRef<NodeId> nodesOf(InstrId I) const;
-  /// From an entry to \p N, which is left out.
-  std::vector<NodeId> pathTo(NodeId N) const;
 
 private:
   class Builder;

@@ -6,6 +6,7 @@ namespace {
 constexpr unsigned MostRounds = 64;
 /// A replay that keeps only some of its states can fail to confirm, but cannot confirm wrongly.
 constexpr size_t MostReplayedStates = 256;
+constexpr size_t StepsForEachState = 16;
 
 } // namespace
 
@@ -27,55 +28,75 @@ std::optional<std::string> LaneSearch::run(Context &Ctx,
     if (S.ToRemember.empty())
       break;
     S.Remembered.At.insert_range(std::exchange(S.ToRemember, {}));
+    S.Reached.clear();
     S.Graph = &S.Refined.emplace(Ctx, S.Remembered);
   }
   return "a possible fault depends on conditions that could not be decided";
 }
 
 bool LaneSearch::confirms(llvm::ArrayRef<NodeId> Path) {
-  std::vector<NodeId> Whole = Graph->pathTo(Path.front());
-  llvm::append_range(Whole, Path);
-  size_t Followed = replay(Whole);
-  if (Followed == Whole.size())
+  if (!Exact)
+    Exact.emplace(Ctx.function(), RememberedConditions{.All = true});
+  NodeId Last = replayFromEntry(Path.front());
+  States Now = Reached[Last];
+  size_t Followed = Last == Path.front();
+  while (Followed && Followed < Path.size() &&
+         !(Now = follow(Now, Path[Followed - 1], Path[Followed])).empty())
+    ++Followed;
+  if (Followed == Path.size())
     return true;
+
+  // The graph let the lane through because it had forgotten a condition, most likely the last one.
   Refuted = true;
-  rememberLastCondition(llvm::ArrayRef(Whole).take_front(Followed));
+  if (llvm::none_of(llvm::reverse(Path.take_front(Followed)),
+                    [&](NodeId N) { return rememberCondition(N); }))
+    while (!rememberCondition(Last) && !(*Graph)[Last].Predecessors.empty())
+      Last = (*Graph)[Last].Predecessors.front();
   return false;
 }
 
-size_t LaneSearch::replay(llvm::ArrayRef<NodeId> Path) {
-  if (!Exact)
-    Exact.emplace(Ctx.function(), RememberedConditions{.All = true});
-  std::vector<LaneState> Now{LaneState((*Graph)[Path.front()].Active)};
-  for (size_t Step = 1; Step < Path.size(); ++Step) {
-    const LaneNode &From = (*Graph)[Path[Step - 1]], &To = (*Graph)[Path[Step]];
-    std::vector<LaneState> Next;
-    for (const LaneState &State : Now)
-      if (auto After = State.after(Exact->ops(From.Begin, From.End));
-          After.size() <= LaneState::MostStates)
-        llvm::append_range(Next, After);
-    spend(Next.size());
-    llvm::erase_if(Next, [&](const LaneState &State) { return State.isActive() != To.Active; });
-    if (To.Begin == Ctx.function().Blocks[To.Block].Begin)
-      for (LaneState &State : Next)
-        State.keepOnly(Exact->liveInto(To.Block));
-    llvm::sort(Next);
-    Next.erase(llvm::unique(Next), Next.end());
-    if (Next.empty())
-      return Step;
-    Now.assign(Next.begin(), Next.begin() + std::min(Next.size(), MostReplayedStates));
+NodeId LaneSearch::replayFromEntry(NodeId Goal) {
+  std::vector<NodeId> Ahead;
+  NodeId N = Goal;
+  for (; !Reached.contains(N) && !(*Graph)[N].Predecessors.empty();
+       N = (*Graph)[N].Predecessors.front())
+    Ahead.push_back(N);
+  Reached.try_emplace(N, States{LaneState((*Graph)[N].Active)});
+  for (NodeId Next : llvm::reverse(Ahead)) {
+    States There = follow(Reached[N], N, Next);
+    if (There.empty())
+      break;
+    Reached[N = Next] = std::move(There);
   }
-  return Path.size();
+  spend(Ahead.size());
+  return N;
 }
 
-/// The graph let the lane through because it had forgotten a condition, most likely the last one.
-void LaneSearch::rememberLastCondition(llvm::ArrayRef<NodeId> Path) {
-  for (NodeId N : llvm::reverse(Path))
-    for (const MaskOp &Op : llvm::reverse(Exact->ops((*Graph)[N].Begin, (*Graph)[N].End)))
-      if ((Op.A.Narrows || Op.B.Narrows) && !Remembered.At.contains(Op.Instr)) {
-        ToRemember.insert(Op.Instr);
-        return;
-      }
+LaneSearch::States LaneSearch::follow(const States &Now, NodeId FromNode, NodeId ToNode) {
+  const LaneNode &From = (*Graph)[FromNode], &To = (*Graph)[ToNode];
+  States Next;
+  for (const LaneState &State : Now)
+    if (auto After = State.after(Exact->ops(From.Begin, From.End));
+        After.size() <= LaneState::MostStates)
+      llvm::append_range(Next, After);
+  spend(StepsForEachState * Next.size());
+  llvm::erase_if(Next, [&](const LaneState &State) { return State.isActive() != To.Active; });
+  if (To.Begin == Ctx.function().Blocks[To.Block].Begin)
+    for (LaneState &State : Next)
+      State.keepOnly(Exact->liveInto(To.Block));
+  llvm::sort(Next);
+  Next.erase(Next.begin() + std::min<size_t>(llvm::unique(Next) - Next.begin(), MostReplayedStates),
+             Next.end());
+  return Next;
+}
+
+bool LaneSearch::rememberCondition(NodeId N) {
+  for (const MaskOp &Op : llvm::reverse(Exact->ops((*Graph)[N].Begin, (*Graph)[N].End)))
+    if ((Op.A.Narrows || Op.B.Narrows) && !Remembered.At.contains(Op.Instr)) {
+      ToRemember.insert(Op.Instr);
+      return true;
+    }
+  return false;
 }
 
 } // namespace amdgpulint

@@ -27,9 +27,12 @@ public:
 
 private:
   explicit LaneSearch(Context &Ctx);
-  /// How many nodes of \p Path the lane can follow.
-  size_t replay(llvm::ArrayRef<NodeId> Path);
-  void rememberLastCondition(llvm::ArrayRef<NodeId> Path);
+  using States = std::vector<LaneState>;
+  /// The last node that the lane gets to on the shortest way to \p Goal.
+  NodeId replayFromEntry(NodeId Goal);
+  States follow(const States &Now, NodeId From, NodeId To);
+  /// Picks the last condition of \p N that is not remembered yet, if there is one.
+  bool rememberCondition(NodeId N);
 
   Context &Ctx;
   const LaneGraph *Graph;
@@ -38,6 +41,8 @@ private:
   RememberedConditions Remembered;
   /// Learnt from the current graph.
   llvm::DenseSet<InstrId> ToRemember;
+  /// The exact states on the shortest ways from the entry, which witnesses share.
+  llvm::DenseMap<NodeId, States> Reached;
   bool Refuted = false;
   int64_t StepsLeft;
 };

@@ -1,0 +1,37 @@
+"""Runs a command and reports what it cost."""
+
+import os
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+Command = Sequence[object]
+
+
+@dataclass(frozen=True)
+class Cost:
+    cpu_seconds: float
+    wall_seconds: float
+    peak_megabytes: float
+
+
+def run_once(command: Command) -> Cost:
+    """Children count too. Exit status 1 is a finding, and no failure."""
+    words = [str(word) for word in command]
+    started = time.monotonic()
+    child = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode not in (0, 1):
+        raise subprocess.CalledProcessError(child.returncode, words)
+    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - started, usage.ru_maxrss / 1024)
+
+
+def measure(command: Command, prepare: Callable[[], object] = lambda: None) -> Cost:
+    """The cheapest of as many runs as fit in half a second."""
+    costs: list[Cost] = []
+    while sum(cost.wall_seconds for cost in costs) < 0.5:
+        prepare()
+        costs.append(run_once(command))
+    return min(costs, key=lambda cost: cost.cpu_seconds)
