@@ -157,7 +157,8 @@ void classify(Opcode &Op) {
   set(Op, Trait::Soft, Name.ends_with("_soft") || Name.ends_with("_lds_direct"));
   set(Op, Trait::WholeWave, matches(Stem, "WWM_COPY SI_SPILL_WWM_* V_SET_INACTIVE_*"));
   set(Op, Trait::Dual, Stem.starts_with("V_DUAL_"));
-  set(Op, Trait::Matrix, matches(Stem, "V_MFMA_* V_SMFMAC_* V_WMMA_* V_SWMMAC_*"));
+  set(Op, Trait::Matrix,
+      matches(Stem, "V_MFMA_* V_SMFMAC_* V_WMMA_* V_SWMMAC_*") && !Stem.contains("_LD_SCALE"));
   if (Op.isVmem() || Op.is(Unit::Smem) || Op.is(Unit::Lds) || Op.is(Unit::LdsParam))
     classifyMemory(Op);
 

@@ -108,11 +108,15 @@ void Translator::applyEncodingBits(const Shape &Of, llvm::ArrayRef<uint8_t> Byte
 
 Instruction Translator::translate(const llvm::MCInst &Inst, llvm::ArrayRef<uint8_t> Bytes) {
   const Shape &Of = shapeOf(Inst.getOpcode());
-  unsigned Results = Mc.Opcodes->get(Inst.getOpcode()).getNumDefs();
+  const llvm::MCInstrDesc &Desc = Mc.Opcodes->get(Inst.getOpcode());
   Operands.clear();
   for (const llvm::MCOperand &From : Inst) {
-    Operands.push_back(operandOf(From, Of));
-    Operands.back().IsDef = Operands.size() <= Results;
+    // LLVM decodes the accumulator of a dual instruction's second half without its lowest bit.
+    int Tied = Of.Op->has(Trait::Dual)
+                   ? Desc.getOperandConstraint(Operands.size(), llvm::MCOI::TIED_TO)
+                   : -1;
+    Operands.push_back(operandOf(Tied < 0 ? From : Inst.getOperand(Tied), Of));
+    Operands.back().IsDef = Operands.size() <= Desc.getNumDefs();
   }
   llvm::append_range(Operands, Of.Implicit);
   applyEncodingBits(Of, Bytes);
