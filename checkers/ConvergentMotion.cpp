@@ -26,6 +26,18 @@ bool mayHaveMotion(Context &Before) {
          !Before.get<LaneDependence>().operations().empty();
 }
 
+/// An operation that was moved is still there at the end. Compares and single-lane moves have other
+/// uses too, so the IR has to tell of those.
+bool showsCrossLaneWork(const Function &Final, bool CallsCount) {
+  return Final.mayHaveHadIntrinsic([](const Opcode &Op) { return bool(crossLaneOf(Op)); }) ||
+         llvm::any_of(Final.Instructions, [&](const Instruction &I) {
+           if (I.is(Role::Call) || I.is(Role::TailCall))
+             return CallsCount;
+           return !I.is(Role::Compare) && !I.is(Role::ReadLane) && !I.is(Role::WriteLane) &&
+                  crossLaneOf(Final, I);
+         });
+}
+
 bool canChangeResult(const Motion &Moved, Context &Before) {
   if (Moved.RunsUnder == Motion::Lanes::Same || Moved.Operation.Depends == Dependence::None)
     return false;
@@ -106,6 +118,8 @@ struct ConvergentMotion final : Checker {
   }
 
   bool mayFind(Look Wanted, Stage KnownStage, Context &Known) const override {
+    if (KnownStage == Stage::Final)
+      return showsCrossLaneWork(Known.function(), /*CallsCount=*/isOnIr(Wanted.At));
     return KnownStage != Wanted.Since || mayHaveMotion(Known);
   }
 

@@ -79,6 +79,19 @@ void checkElse(const Function &F, const Instruction &If, const Instruction &Else
                      .Source = SourceEdit{SourceEdit::Kind::SplitBeforeBranch, F.idOf(Else)}};
 }
 
+bool isIrElse(const Opcode &Op) { return Op.matches("llvm.amdgcn.else*"); }
+
+/// Instruction selection splits a block only to expand an instruction in it.
+bool hasCodeAheadOfAnElse(const Function &Ir) {
+  return llvm::any_of(Ir.Blocks, [&](const Block &B) {
+    auto IsElse = [](const Instruction &I) { return I.is(Role::Else); };
+    auto IsFlow = [](const Instruction &I) {
+      return I.is(Role::Phi) || I.Op->isStructuredControlFlow() || I.Op->matches("br extractvalue");
+    };
+    return llvm::any_of(Ir.body(B.Id), IsElse) && !llvm::all_of(Ir.body(B.Id), IsFlow);
+  });
+}
+
 struct ElseBlockSplit final : Checker {
   llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Selected}}; }
 
@@ -87,7 +100,9 @@ struct ElseBlockSplit final : Checker {
   }
 
   bool mayFind(Look /*Wanted*/, Stage KnownStage, Context &Known) const override {
-    return KnownStage > Stage::LoweredIr || Known.function().Blocks.size() > 1;
+    if (KnownStage == Stage::LoweredIr)
+      return hasCodeAheadOfAnElse(Known.function());
+    return Known.function().mayHaveHadIntrinsic(isIrElse);
   }
 
   void check(Context &Now, Reporter &R) const override {

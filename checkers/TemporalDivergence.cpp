@@ -51,7 +51,13 @@ struct TemporalDivergence final : Checker {
   bool appliesTo(const Function &F) const override { return F.WrittenAs != Form::Ir; }
 
   bool mayFind(Look /*Wanted*/, Stage KnownStage, Context &Known) const override {
-    return KnownStage != Stage::Selected || mayLoopOnLanes(Known.function());
+    const Function &F = Known.function();
+    // A waterfall loop has no IR of its own, but keeps its branch.
+    if (KnownStage == Stage::Final)
+      return F.mayHaveHadIntrinsic([](const Opcode &Op) {
+        return Op.matches("llvm.amdgcn.loop*");
+      }) || llvm::any_of(F.Instructions, [](auto &I) { return I.is(Role::BranchExecNonZero); });
+    return KnownStage != Stage::Selected || mayLoopOnLanes(F);
   }
 
   void check(Context &Now, Reporter &R) const override {

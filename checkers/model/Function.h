@@ -68,6 +68,8 @@ struct Function {
   bool FlatAvoidsScratch = false;
   /// False if the IR that it was made from is known to have no fence.
   bool MayHaveHadFences = true;
+  /// The target's intrinsics, type suffixes and all, in the IR that it was made from, if known.
+  std::optional<std::vector<const Opcode *>> IrIntrinsics;
 
   /// The registers that hold a value at entry, in MIR that tracks liveness.
   std::optional<llvm::SmallVector<Register, 0>> LiveIns;
@@ -101,6 +103,10 @@ struct Function {
   }
   /// Machine code whose control flow is spelled out in masks.
   bool hasExplicitMasks() const { return WrittenAs != Form::Ir && !HasStructuredControlFlow; }
+  template <typename Predicate> bool mayHaveHadIntrinsic(Predicate Test) const {
+    return !IrIntrinsics ||
+           llvm::any_of(*IrIntrinsics, [&](const Opcode *Op) { return Test(*Op); });
+  }
   bool isReturn(const Instruction &I) const {
     return I.is(Role::Return) || (I.is(Role::IndirectJump) && Blocks[I.Block].Successors.empty());
   }

@@ -193,7 +193,7 @@ llvm::Error EmbeddedCompile::load(const Source &Input) {
   if (Module->getCodeModel() && !llvm::codegen::getExplicitCodeModel())
     Machine->setCodeModel(*Module->getCodeModel());
 
-  if (llvm::Error Invalid = Tool.SkipsVerifier ? llvm::Error::success() : verify(*Module))
+  if (llvm::Error Invalid = verify(*Module))
     return Invalid;
   llvm::codegen::setFunctionAttributes(llvm::codegen::getCPUStr(), llvm::codegen::getFeaturesStr(),
                                        *Module);

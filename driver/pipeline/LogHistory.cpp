@@ -111,8 +111,7 @@ Progress LogHistory::progressAt(Position At, const Function &F) const {
 
 llvm::Error LogHistory::readIrDump(const LoggedDump &Dump,
                                    llvm::function_ref<void(Snapshot)> Take) const {
-  IrFile Fragment{
-      .EveryFunction = true, .IsFragment = true, .Cpu = Facts.Cpu, .Features = Facts.Features};
+  IrFile Fragment{.IsFragment = true, .Cpu = Facts.Cpu, .Features = Facts.Features};
   if (llvm::Error Failure = Source::fromText(Facts.File.path(), Facts.Log.Types + Dump.Text.str())
                                 .moveInto(Fragment.Code))
     return Failure;

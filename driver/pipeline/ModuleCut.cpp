@@ -5,9 +5,7 @@
 #include "driver/input/ir/ValueNames.h"
 #include "driver/input/mir/MirSyntax.h"
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/InstIterator.h"
@@ -19,41 +17,8 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
-/// What lies between the braces of each function. Text is cut as text, since it may be of a release
-/// that LLVM 22 cannot write.
-std::vector<std::pair<std::string, StringRef>> bodiesIn(StringRef Text) {
-  std::vector<std::pair<std::string, StringRef>> Bodies;
-  forEachDefinition(Text, [&](const std::string &Name, StringRef Rest) {
-    Bodies.emplace_back(Name, splitDefinition(Rest).Body.rtrim('}'));
-  });
-  return Bodies;
-}
-
-std::optional<std::string> cutText(StringRef Text, llvm::ArrayRef<StringRef> Names) {
-  auto Bodies = bodiesIn(Text);
-  llvm::StringMap<StringRef> Unused;
-  Unused.insert(Bodies.begin(), Bodies.end());
-  for (std::vector<std::string> Work(Names.begin(), Names.end()); !Work.empty();) {
-    auto Found = Unused.find(Work.back());
-    Work.pop_back();
-    if (Found == Unused.end())
-      continue;
-    for (StringRef Use : llvm::drop_begin(llvm::split(Found->second, '@')))
-      Work.push_back(readLlvmName(Use));
-    Unused.erase(Found);
-  }
-  if (Unused.empty())
-    return std::nullopt;
-
-  std::string Cut;
-  const char *Copied = Text.begin();
-  for (const auto &[Name, Body] : Bodies)
-    if (Unused.contains(Name)) {
-      Cut.append(Copied, Body.begin()).append("\n  unreachable\n");
-      Copied = Body.end();
-    }
-  return Cut.append(Copied, Text.end());
-}
+/// A cut that leaves more than this share of the code does not pay for itself.
+constexpr double LargestUsefulCut = 0.9;
 
 /// Null unless the bitcode is of our own release: only then can its llc read what we write.
 std::unique_ptr<llvm::Module> loadLazily(const Source &Bitcode, llvm::LLVMContext &Context) {
@@ -71,35 +36,6 @@ std::string bitcodeOf(const llvm::Module &M) {
   // The order of uses decides that of predecessors, and so can change the code.
   llvm::WriteBitcodeToFile(M, Out, /*ShouldPreserveUseListOrder=*/true);
   return Bytes;
-}
-
-std::optional<std::string> cutBitcode(const Source &Bitcode, llvm::ArrayRef<StringRef> Names) {
-  llvm::LLVMContext Context;
-  std::unique_ptr<llvm::Module> M = loadLazily(Bitcode, Context);
-  if (!M)
-    return std::nullopt;
-  llvm::SetVector<llvm::Function *> Used;
-  for (StringRef Name : Names)
-    if (llvm::Function *F = M->getFunction(Name))
-      Used.insert(F);
-  for (size_t I = 0; I < Used.size(); ++I) {
-    if (llvm::errorToBool(Used[I]->materialize()))
-      return std::nullopt;
-    for (llvm::Instruction &User : llvm::instructions(Used[I]))
-      for (llvm::Value *Operand : User.operands())
-        if (auto *Callee = llvm::dyn_cast<llvm::Function>(Operand->stripPointerCastsAndAliases()))
-          Used.insert(Callee);
-  }
-  bool IsCut = false;
-  for (llvm::Function &F : *M)
-    if (F.isMaterializable()) {
-      F.deleteBody();
-      F.setComdat(nullptr);
-      IsCut = true;
-    }
-  if (!IsCut || llvm::errorToBool(M->materializeAll()))
-    return std::nullopt;
-  return bitcodeOf(*M);
 }
 
 std::optional<std::string> namedBitcode(const Source &Bitcode) {
@@ -120,11 +56,88 @@ std::optional<Source> rewritten(const Source &Module, const std::optional<std::s
 
 } // namespace
 
-std::optional<Source> cutModule(const Source &Module, llvm::ArrayRef<StringRef> Names) {
-  if (Module.kind() == InputKind::Mir)
+// Text is cut as text, since it may be of a release that LLVM 22 cannot write.
+void ModuleCutter::readText() {
+  forEachDefinition(Module.text(), [&](const std::string &Name, StringRef Rest) {
+    Body &B = Bodies[Name];
+    B.Text = splitDefinition(Rest).Body.rtrim('}');
+    B.Size = B.Text.size();
+    for (StringRef Use : llvm::drop_begin(llvm::split(B.Text, '@')))
+      B.Uses.push_back(readLlvmName(Use));
+  });
+}
+
+void ModuleCutter::readBitcode() {
+  llvm::LLVMContext Context;
+  std::unique_ptr<llvm::Module> M = loadLazily(Module, Context);
+  if (!M || llvm::errorToBool(M->materializeAll()))
+    return;
+  for (llvm::Function &F : M->getFunctionDefs()) {
+    Body &B = Bodies[F.getName().str()];
+    B.Size = F.getInstructionCount();
+    for (llvm::Instruction &User : llvm::instructions(F))
+      for (llvm::Value *Operand : User.operands())
+        if (auto *Used = llvm::dyn_cast<llvm::GlobalValue>(Operand);
+            Used && Used->getAliaseeObject())
+          B.Uses.push_back(Used->getAliaseeObject()->getName().str());
+  }
+}
+
+std::string ModuleCutter::cutText(const llvm::StringSet<> &Kept) const {
+  std::string Cut;
+  const char *Copied = Module.text().begin();
+  for (const auto &[Name, B] : Bodies)
+    if (!Kept.contains(Name) && B.Text.begin() >= Copied) {
+      Cut.append(Copied, B.Text.begin()).append("\n  unreachable\n");
+      Copied = B.Text.end();
+    }
+  return Cut.append(Copied, Module.text().end());
+}
+
+std::optional<std::string> ModuleCutter::cutBitcode(const llvm::StringSet<> &Kept) const {
+  llvm::LLVMContext Context;
+  std::unique_ptr<llvm::Module> M = loadLazily(Module, Context);
+  for (llvm::Function &F : *M)
+    // An alias has to point at a definition.
+    if (F.isMaterializable() && !Kept.contains(F.getName()) &&
+        llvm::none_of(F.materialized_users(), llvm::IsaPred<llvm::GlobalAlias>)) {
+      F.deleteBody();
+      F.setComdat(nullptr);
+    }
+  if (llvm::errorToBool(M->materializeAll()))
     return std::nullopt;
-  return rewritten(Module,
-                   Module.isText() ? cutText(Module.text(), Names) : cutBitcode(Module, Names));
+  return bitcodeOf(*M);
+}
+
+std::optional<Source> ModuleCutter::keeping(llvm::ArrayRef<StringRef> Names) {
+  if (!std::exchange(IsRead, true) && Module.kind() != InputKind::Mir) {
+    Module.isText() ? readText() : readBitcode();
+    for (auto &[Name, B] : Bodies)
+      for (const std::string &Use : B.Uses)
+        if (auto *Used = Bodies.find(Use); Used != Bodies.end())
+          Used->second.UsedBy.push_back(Name);
+  }
+  llvm::StringSet<> Kept;
+  Kept.insert_range(Names);
+  for (auto Edges : {&Body::UsedBy, &Body::Uses})
+    for (std::vector<StringRef> Work(Kept.keys().begin(), Kept.keys().end()); !Work.empty();) {
+      auto *Found = Bodies.find(Work.back().str());
+      Work.pop_back();
+      if (Found != Bodies.end())
+        llvm::copy_if(Found->second.*Edges, std::back_inserter(Work),
+                      [&](StringRef Next) { return Kept.insert(Next).second; });
+    }
+
+  size_t Whole = 0, Left = 0;
+  for (const auto &[Name, B] : Bodies) {
+    Whole += B.Size;
+    Left += Kept.contains(Name) ? B.Size : 0;
+  }
+  // A function that a pass made has no body in the input, and needs all of it.
+  auto IsInInput = [&](StringRef Name) { return Bodies.contains(Name.str()); };
+  if (Left >= LargestUsefulCut * Whole || !llvm::all_of(Names, IsInInput))
+    return std::nullopt;
+  return rewritten(Module, Module.isText() ? cutText(Kept) : cutBitcode(Kept));
 }
 
 Source withNamedValues(const Source &Module) {

@@ -5,11 +5,39 @@
 
 #include "driver/input/Source.h"
 
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringSet.h"
+
 namespace amdgpulint {
 
-/// \p Module with no body but those of \p Names and of the functions that they use. Nothing if that
-/// would leave out no function, or the module is not IR that we can rewrite.
-std::optional<Source> cutModule(const Source &Module, llvm::ArrayRef<llvm::StringRef> Names);
+class ModuleCutter {
+public:
+  /// \p Module must outlive this. It is read on first use.
+  explicit ModuleCutter(const Source &Module) : Module(Module) {}
+
+  /// The module with no bodies but those that can bear on the code of \p Names: their own, their
+  /// callers', and those of all that these call. Nothing if that would save little, or if the
+  /// module is not IR that we can rewrite.
+  std::optional<Source> keeping(llvm::ArrayRef<llvm::StringRef> Names);
+
+private:
+  struct Body {
+    std::vector<std::string> Uses, UsedBy;
+    size_t Size = 0;
+    /// What lies between its braces, if the module is text.
+    llvm::StringRef Text;
+  };
+
+  void readText();
+  void readBitcode();
+  std::string cutText(const llvm::StringSet<> &Kept) const;
+  std::optional<std::string> cutBitcode(const llvm::StringSet<> &Kept) const;
+
+  const Source &Module;
+  bool IsRead = false;
+  /// In the module's order.
+  llvm::MapVector<std::string, Body, llvm::StringMap<unsigned>> Bodies;
+};
 
 /// \p Module with names for its unnamed values, as `nameValues` gives them, if it can be rewritten.
 Source withNamedValues(const Source &Module);

@@ -19,9 +19,6 @@ std::string irOfDump(StringRef Dump) {
       break;
     (Ir += Line) += '\n';
   }
-  // Up to LLVM 11 `byval` could stand without a type, and nothing that we check depends on it.
-  for (size_t At = Ir.find(" byval "); At != std::string::npos; At = Ir.find(" byval ", At))
-    Ir.erase(At, StringRef(" byval").size());
   return Ir;
 }
 
@@ -71,11 +68,8 @@ llvm::Error Replays::readMirDump(Text Dump, Position At, std::function<bool(Stri
 llvm::Expected<Functions> Replays::readFrom(const Source &Module, Position At,
                                             const std::function<bool(StringRef)> &Wanted) {
   Functions Read;
-  auto Keep = [&](const Snapshot &Code) {
-    if (Wanted(Code.function().Name))
-      Read.insert({Code.function().Name, Code});
-  };
-  IrFile Ir{.Code = Input, .EveryFunction = At == passes().end(), .NameValues = true};
+  auto Keep = [&](const Snapshot &Code) { Read.insert({Code.function().Name, Code}); };
+  IrFile Ir{.Code = Input, .Wants = Wanted, .NameValues = true};
   if (At == 0 && !passes().isMir(At)) {
     llvm::Error Failure = readIrFile(Ir, Keep);
     if (!Failure)
@@ -100,15 +94,20 @@ llvm::Expected<Functions> Replays::readFrom(const Source &Module, Position At,
 }
 
 llvm::Expected<Functions> Replays::snapshots(Position At, llvm::ArrayRef<StringRef> Needed) {
-  if (Needed.empty() || !passes().isMir(At))
+  if (Needed.empty())
     return readFrom(Compiled, At, Wants);
   std::set<StringRef> Names(Needed.begin(), Needed.end());
-  return readFrom(Compiled, At, [&](StringRef Name) { return Names.contains(Name); });
+  auto IsNeeded = [&](StringRef Name) { return Names.contains(Name); };
+  if (std::optional<Source> Cut = passes().isMir(At) ? Cutter.keeping(Needed) : std::nullopt)
+    // llc may refuse it, say for the address of a block that is gone.
+    if (std::optional<Functions> Read = llvm::expectedToOptional(readFrom(*Cut, At, IsNeeded)))
+      return std::move(*Read);
+  return readFrom(Compiled, At, IsNeeded);
 }
 
 std::optional<Snapshot> Replays::at(StringRef FunctionName, Position At, Company With) {
   if (With == Company::Alone && Lone.Name != FunctionName)
-    Lone = {FunctionName.str(), cutModule(Compiled, FunctionName)};
+    Lone = {FunctionName.str(), Cutter.keeping(FunctionName)};
   bool IsAlone = With == Company::Alone && Lone.Module;
   auto [Entry, IsNew] = (IsAlone ? Lone.Seen : OfWholeModule).try_emplace(At);
   if (IsNew)

@@ -5,6 +5,7 @@
 #include "driver/pipeline/Compiler.h"
 #include "driver/pipeline/History.h"
 #include "driver/pipeline/InputPlaces.h"
+#include "driver/pipeline/ModuleCut.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -25,8 +26,7 @@ public:
   std::optional<Snapshot> at(llvm::StringRef FunctionName, Position At, Company With) override;
   std::vector<std::string> commandFor(llvm::StringRef FunctionName, Position At) const override;
 
-  /// The wanted functions at \p At; of IR, only those that a rule has something to look at in.
-  /// Unless \p Needed is empty, the compile may leave out all others.
+  /// The wanted functions at \p At. Unless \p Needed is empty, just those.
   llvm::Expected<Functions> snapshots(Position At, llvm::ArrayRef<llvm::StringRef> Needed = {});
 
   /// \name For snapshots that are read live.
@@ -51,6 +51,7 @@ private:
   Compiler &Llc;
   const Source &Input;
   Source Compiled;
+  ModuleCutter Cutter{Compiled};
   std::function<bool(llvm::StringRef)> Wants;
   std::shared_ptr<InputPlaces> Places;
 

@@ -7,22 +7,13 @@ namespace amdgpulint {
 
 llvm::Error readStanding(const Source &File, const LlcArguments &Arguments, const Inspector &Rules,
                          llvm::function_ref<void(Snapshot)> Each) {
-  std::string Cpu = Arguments.value("mcpu").str();
+  std::string Cpu = Arguments.value("mcpu").str(), Features = Arguments.features();
+  auto Wants = [&](llvm::StringRef Name) { return Rules.wants(Name); };
   if (File.kind() != InputKind::Mir)
-    return readIrFile({.Code = File,
-                       .EveryFunction = true,
-                       .Verify = true,
-                       .Cpu = Cpu,
-                       .Features = Arguments.features()},
-                      [&](Snapshot Code) {
-                        if (Rules.wants(Code.function().Name))
-                          Each(std::move(Code));
-                      });
-  MirText Mir{.Name = File.path(),
-              .Text = File.text(),
-              .Cpu = Cpu,
-              .Features = Arguments.features(),
-              .Wants = [&](llvm::StringRef Name) { return Rules.wants(Name); }};
+    return readIrFile(
+        {.Code = File, .Wants = Wants, .Verify = true, .Cpu = Cpu, .Features = Features}, Each);
+  MirText Mir{
+      .Name = File.path(), .Text = File.text(), .Cpu = Cpu, .Features = Features, .Wants = Wants};
   if (Rules.job().Finished)
     Mir.Done = Progress::complete();
   return readMir(Mir, Each);

@@ -26,14 +26,19 @@ public:
 
 private:
   void visit(Position At) {
+    // The last IR comes with any dump, and what it shows may save a run for a later stop.
+    bool IsFree = At == Passes.positionOf(Stage::LoweredIr);
     std::vector<StringRef> Needed;
     std::set<StringRef> Askers;
     for (StringRef Name : llvm::make_first_range(Taken[Passes.end()]))
-      for (const Inspection &Step : Judge.plan())
-        if ((Step.At == At || Step.Since == At) && mayFind(Step, Name)) {
-          Needed.push_back(Name);
+      for (const Inspection &Step : Judge.plan()) {
+        bool IsHere = Step.At == At || Step.Since == At;
+        if (!(IsHere || (IsFree && Step.Wanted.At == Stage::Selected)) || !mayFind(Step, Name))
+          continue;
+        Needed.push_back(Name);
+        if (IsHere)
           Askers.insert(Step.Rule->name());
-        }
+      }
     if (Needed.empty())
       return;
     if (llvm::Error Failure = Past.snapshots(At, Needed).moveInto(Taken[At])) {

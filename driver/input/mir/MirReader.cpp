@@ -150,6 +150,7 @@ private:
     readFences(Doc.Body, *Ir, F);
     F.FlatAvoidsScratch = Ir->hasAttribute(F.Name, "amdgpu-no-flat-scratch-init");
     F.CalledAs = conventionOf(Doc, F);
+    F.IrIntrinsics = Ir->intrinsicsOf(F.Name);
     F.Done = Mir.Done ? *Mir.Done : progressShownBy(F);
     F.Chip = Target::named(Mir.Cpu.empty() ? Ir->attributeOf(F.Name, "target-cpu") : Mir.Cpu,
                            (Ir->attributeOf(F.Name, "target-features") + "," + Mir.Features).str());
