@@ -84,9 +84,9 @@ bool isIrElse(const Opcode &Op) { return Op.matches("llvm.amdgcn.else*"); }
 /// Instruction selection splits a block only to expand an instruction in it.
 bool hasCodeAheadOfAnElse(const Function &Ir) {
   return llvm::any_of(Ir.Blocks, [&](const Block &B) {
-    auto IsElse = [](const Instruction &I) { return I.is(Role::Else); };
+    auto IsElse = [](const Instruction &I) { return isIrElse(*I.Op); };
     auto IsFlow = [](const Instruction &I) {
-      return I.is(Role::Phi) || I.Op->isStructuredControlFlow() || I.Op->matches("br extractvalue");
+      return I.Op->matches("phi br extractvalue llvm.amdgcn.else* llvm.amdgcn.end.cf*");
     };
     return llvm::any_of(Ir.body(B.Id), IsElse) && !llvm::all_of(Ir.body(B.Id), IsFlow);
   });

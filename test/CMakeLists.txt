@@ -4,7 +4,8 @@ find_program(LIT lit PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${sources})
 target_link_libraries(unit-tests PRIVATE driver checkers GTest::gmock_main)
-target_compile_definitions(unit-tests PRIVATE TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(unit-tests PRIVATE TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}"
+                                              LLC="${LLVM_TOOLS_BINARY_DIR}/llc")
 # Optimising GoogleTest's macros takes longer than running the tests.
 target_compile_options(unit-tests PRIVATE -O0)
 add_test(NAME unit COMMAND unit-tests --gtest_brief=1)

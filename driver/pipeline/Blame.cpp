@@ -39,8 +39,10 @@ public:
     Position Culprit = Present;
     if (std::optional<Position> Guess = Passes.lastAfter(Likely, Present))
       Culprit = *Guess > Absent || !WasSound ? *Guess : Present;
-    if (Passes.passBefore(Culprit).empty())
-      return true;
+    // A log may not name the pass. And if the rule's own was renamed, it can judge only the end.
+    if (Passes.passBefore(Culprit).empty() ||
+        (!WasSound && Passes.isWhole() && Culprit == Passes.end()))
+      return false;
     Guilty = Blame{.Pass = Passes.passBefore(Culprit),
                    .Reproduce = Past.commandFor(Open.FunctionName, Present)};
     Guilty->Observed = Before && Culprit == Present && (WasSound || Guilty->Pass == Likely);

@@ -29,7 +29,7 @@ std::string complaintIn(StringRef Log) {
       continue;
     if (Line.contains_insensitive("error") || Line.contains("Assertion") ||
         Line.contains("UNREACHABLE") || Line.contains("Bad machine code") ||
-        Line.starts_with("Running pass") || Line.contains("\tRunning pass 'F"))
+        Line.contains("' on function '"))
       return Line.trim().take_front(500).str();
     First = First.empty() ? Line : First;
   }

@@ -41,8 +41,10 @@ std::unique_ptr<llvm::Module> parse(llvm::MemoryBufferRef Bytes, llvm::LLVMConte
                                     StringRef Layout, llvm::SMDiagnostic &Problem) {
   // That upgrade aborts on invalid IR, and does not say why. `verify` does its work.
   ParserSwitch NoUpgrade("disable-auto-upgrade-debug-info", true);
-  return llvm::parseIR(Bytes, Problem, Context,
-                       llvm::ParserCallbacks([&](StringRef, StringRef) { return Layout.empty() ? llvm::Triple("amdgcn").computeDataLayout() : Layout.str(); }));
+  return llvm::parseIR(Bytes, Problem, Context, llvm::ParserCallbacks([&](StringRef, StringRef) {
+                         return Layout.empty() ? llvm::Triple("amdgcn").computeDataLayout()
+                                               : Layout.str();
+                       }));
 }
 
 /// Other releases have a few words that ours lacks, or takes only with an argument.

@@ -102,18 +102,20 @@ Progress LogHistory::progressAt(Position At, const Function &F) const {
     return shows(Pass, Passes.end()) ? shows(Pass, At) : Otherwise;
   };
   Progress Shown = progressShownBy(F);
-  bool IsLate = showsLatePass(At);
+  bool IsLate = showsLatePass(At) && Shown.Frame;
   return {.Frame = HasRun("prologepilog", Shown.Frame),
-          .Waits = HasRun("si-insert-waitcnts", Shown.Waits || (IsLate && Shown.Frame)),
-          .WaitStates = HasRun("post-RA-hazard-rec", IsLate && Shown.Frame),
-          .Fences = HasRun("si-memory-legalizer", Shown.Waits || (IsLate && Shown.Frame))};
+          .Waits = HasRun("si-insert-waitcnts", Shown.Waits || IsLate),
+          .WaitStates = HasRun("post-RA-hazard-rec", IsLate),
+          .Fences = HasRun("si-memory-legalizer", Shown.Waits || IsLate),
+          .SgprWaits = HasRun("amdgpu-wait-sgpr-hazards", IsLate)};
 }
 
 llvm::Error LogHistory::readIrDump(const LoggedDump &Dump,
                                    llvm::function_ref<void(Snapshot)> Take) const {
   IrFile Fragment{.IsFragment = true, .Cpu = Facts.Cpu, .Features = Facts.Features};
-  if (llvm::Error Failure = Source::fromText(Facts.File.path(), Facts.Log.Types + Dump.Text.str())
-                                .moveInto(Fragment.Code))
+  if (llvm::Error Failure =
+          Source::fromText(Facts.File.path(), Facts.Log.Declarations + Dump.Text.str())
+              .moveInto(Fragment.Code))
     return Failure;
   if (llvm::Error Failure = readIrFile(Fragment, Take))
     return llvm::createStringError(
@@ -127,7 +129,7 @@ llvm::Expected<std::optional<Snapshot>> LogHistory::read(Position At) const {
   std::optional<Snapshot> Read;
   if (Dump.Text.empty())
     return Read;
-  int Shift = Dump.IsMir ? 0 : Dump.Line - 1 - llvm::count(Facts.Log.Types, '\n');
+  int Shift = Dump.IsMir ? 0 : Dump.Line - 1 - llvm::count(Facts.Log.Declarations, '\n');
   auto Take = [&](const Snapshot &Code) {
     Function F = Code.function();
     if (Dump.IsMir)

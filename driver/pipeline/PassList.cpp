@@ -75,12 +75,12 @@ std::optional<Position> PassList::positionOf(Stage S) const {
   for (const Landmark &L : Landmarks) {
     if (L.Marks != S)
       continue;
-    if (L.Where == Side::AfterLast) {
-      if (std::optional<Position> At = lastAfter(L.Pass, end()))
-        return At;
-    } else if (auto Found = llvm::find(Names, L.Pass); Found != Names.end()) {
-      return Found - Names.begin();
-    }
+    // A fork may have added to the name.
+    auto IsIt = [&](StringRef Name) { return Name.contains(L.Pass); };
+    if (auto First = llvm::find_if(Names, IsIt); First != Names.end())
+      return L.Where == Side::BeforeFirst
+                 ? First - Names.begin()
+                 : Names.rend() - llvm::find_if(llvm::reverse(Names), IsIt);
   }
   return std::nullopt;
 }

@@ -44,18 +44,30 @@ llvm::Error checkCompile(const Source &Input, Inspector &Rules) {
   return Failure;
 }
 
+/// No llc will see them, yet a mistake in them must not pass for a check.
+llvm::Error checkUnusedArguments(const Job &Task, const LlcArguments &Arguments) {
+  llvm::StringRef Cpu = Arguments.value("mcpu");
+  if (!Cpu.empty() && !Target::named(Cpu).Major)
+    return llvm::createStringError("unknown cpu '" + Cpu + "'");
+  if (!Task.Llc.empty() || Task.LlcArguments.empty())
+    return llvm::Error::success();
+  return setLlvmOptions(Arguments).takeError();
+}
+
 } // namespace
 
 llvm::Error checkLlcInput(const Source &Input, Inspector &Rules) {
   llvm::Expected<LlcArguments> Arguments = argumentsOf(Rules.job());
   if (!Arguments)
     return Arguments.takeError();
-  if (Input.kind() == InputKind::PassLog)
-    return checkPassLog(Input, *Arguments, Rules);
-  if (Input.kind() == InputKind::Mir && !Arguments->startsLate())
-    return readStanding(Input, *Arguments, Rules,
-                        [&](const Snapshot &Code) { Rules.inspect(Code); });
-  return checkCompile(Input, Rules);
+  bool IsLog = Input.kind() == InputKind::PassLog;
+  if (!IsLog && (Input.kind() != InputKind::Mir || Arguments->startsLate()))
+    return checkCompile(Input, Rules);
+  if (llvm::Error Failure = checkUnusedArguments(Rules.job(), *Arguments))
+    return Failure;
+  return IsLog ? checkPassLog(Input, *Arguments, Rules)
+               : readStanding(Input, *Arguments, Rules,
+                              [&](const Snapshot &Code) { Rules.inspect(Code); });
 }
 
 llvm::Expected<std::string> compileToAssembly(const Job &Task, const Source &Input) {

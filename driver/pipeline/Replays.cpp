@@ -68,7 +68,10 @@ llvm::Error Replays::readMirDump(Text Dump, Position At, std::function<bool(Stri
 llvm::Expected<Functions> Replays::readFrom(const Source &Module, Position At,
                                             const std::function<bool(StringRef)> &Wanted) {
   Functions Read;
-  auto Keep = [&](const Snapshot &Code) { Read.insert({Code.function().Name, Code}); };
+  bool NamesClash = false;
+  auto Keep = [&](const Snapshot &Code) {
+    NamesClash |= !Read.insert({Code.function().Name, Code}).second;
+  };
   IrFile Ir{.Code = Input, .Wants = Wanted, .NameValues = true};
   if (At == 0 && !passes().isMir(At)) {
     llvm::Error Failure = readIrFile(Ir, Keep);
@@ -83,6 +86,8 @@ llvm::Expected<Functions> Replays::readFrom(const Source &Module, Position At,
   if (passes().isMir(At)) {
     if (llvm::Error Failure = readMirDump(Dump, At, Wanted, Keep))
       return Failure;
+    if (NamesClash)
+      return llvm::createStringError("MIR cannot tell unnamed functions apart: give them names");
     return Read;
   }
   Ir.IsInput = Ir.NameValues = false;

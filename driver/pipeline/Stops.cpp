@@ -17,6 +17,11 @@ public:
       return Failure;
     for (Position At : Judge.stops().drop_back())
       visit(At);
+    // Ruling a finding out is a verdict too.
+    if (Passes.isWhole() && !Taken[Passes.end()].empty())
+      for (const Inspection &Step : Judge.plan())
+        if (Step.At != Passes.end())
+          Rules.outcome().RulesApplied.insert(Step.Rule->name().str());
     for (StringRef Name : llvm::make_first_range(Taken[Passes.end()]))
       for (auto &[At, Snapshots] : Taken)
         if (auto *Found = Snapshots.find(Name); Found != Snapshots.end())

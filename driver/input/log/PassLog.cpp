@@ -31,6 +31,8 @@ public:
       read(Line);
     }
     breakOff();
+    if (IsBare)
+      Log.Problems.emplace_back("the log is cut off: nothing follows its last banner");
     return std::move(Log);
   }
 
@@ -56,11 +58,14 @@ private:
     Open.IsBefore = Heading.starts_with("Before");
     Open.Pass = passOf(Heading.split(' ').second);
     IsOfModule = false;
+    IsBare = true;
+    Following.consume_front(":");
     // A call graph pass puts no line end after its banner.
     readBetweenFunctions(Following, Following.trim());
   }
 
   void readBetweenFunctions(StringRef Line, StringRef Trimmed) {
+    IsBare &= MirStart.starts_with(Trimmed);
     if (Trimmed.starts_with("; ModuleID")) {
       IsOfModule = true;
       Log.Attributes.clear();
@@ -72,9 +77,10 @@ private:
         Log.DefineLines[Open.FunctionName] = Trimmed;
     } else if (Trimmed.starts_with("attributes #")) {
       Log.Attributes.append(Trimmed) += '\n';
-    } else if (Trimmed.starts_with("%") && Trimmed.contains(" = type ")) {
-      if (TypeNames.insert(Trimmed.split(" = ").first).second)
-        Log.Types.append(Trimmed) += '\n';
+    } else if ((Trimmed.starts_with("%") && Trimmed.contains(" = type ")) ||
+               Trimmed.starts_with("@llvm.amdgcn.")) {
+      if (Declared.insert(Trimmed.split(" = ").first).second)
+        Log.Declarations.append(Trimmed) += '\n';
     } else if (Trimmed == "; Preheader:" && !Open.FunctionName.empty()) {
       Log.Dumps.push_back({Open.Pass, Open.IsBefore, false, Open.FunctionName});
     }
@@ -111,10 +117,12 @@ private:
   }
 
   PassLog Log;
-  llvm::StringSet<> TypeNames;
+  llvm::StringSet<> Declared;
   LoggedDump Open;
   const char *Start = nullptr;
   bool IsOpen = false, IsOfModule = false;
+  /// The last banner has had nothing but the start of a heading after it.
+  bool IsBare = false;
   unsigned LineNumber = 0;
 };
 

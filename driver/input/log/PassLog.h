@@ -25,8 +25,10 @@ struct LoggedDump {
 struct PassLog {
   std::vector<LoggedDump> Dumps;
   /// Only a dump of the whole module defines these, and numbers the attributes to match.
-  std::string Attributes, Types;
+  std::string Attributes;
   llvm::StringMap<llvm::StringRef> DefineLines;
+  /// What a parser cannot make up for a lone function: types, and globals named like intrinsics.
+  std::string Declarations;
   /// From an llc command that was pasted above the log.
   llvm::StringRef Cpu;
   /// The dumps that break off, which are not in `Dumps`.

@@ -1,0 +1,177 @@
+#include "driver/pipeline/Pipeline.h"
+#include "driver/Lint.h"
+#include "driver/input/log/PassLog.h"
+#include "driver/pipeline/Faults.h"
+#include "driver/pipeline/PassList.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+
+#include <gmock/gmock.h>
+
+using namespace amdgpulint;
+using llvm::formatv;
+using llvm::StringRef;
+using testing::ElementsAre;
+
+namespace {
+
+std::string describe(const Function &F, const Operand &O) {
+  std::string Value =
+      O.Is == Operand::Kind::Symbol ? F.Symbols[O.Value].str() : std::to_string(O.Value);
+  return formatv(" [{0} {1}{2}{3}{4} {5}+{6}/{7}/{8} {9}]", int(O.Is), int(O.IsDef),
+                 int(O.IsImplicit), int(O.IsUndef), int(O.IsDead), O.Reg.First, O.Reg.Count,
+                 int(O.Reg.File), int(O.Reg.Part), Value);
+}
+
+/// Everything that a rule can see.
+std::string describe(const Function &F) {
+  std::string Text = formatv("{0} {1} wave{2} {3} {4}{5}{6}\n", F.Name, F.Chip.Cpu, F.Chip.WaveSize,
+                             int(F.CalledAs), F.Done.Frame, F.Done.Waits, F.Done.WaitStates);
+  for (const Block &B : F.Blocks) {
+    Text +=
+        formatv("{0} -> {1}\n", B.Id, llvm::make_range(B.Successors.begin(), B.Successors.end()));
+    for (const Instruction &I : F.body(B.Id)) {
+      Text += formatv("{0} {1} {2} {3}{4}{5}", I.Op->Name, I.AddressSpaces, I.AliasScope,
+                      int(I.Sync.Among), int(I.Sync.Acquires), int(I.Sync.Releases));
+      for (const Operand &O : I.Operands)
+        Text += describe(F, O);
+      Text += '\n';
+    }
+  }
+  return Text;
+}
+
+/// A rule that keeps what it is shown at every stop point, by function.
+struct Recorder final : Checker {
+  llvm::SmallVector<Look, 2> looks() const override {
+    return {{Stage::Selected},
+            {Stage::Optimized},
+            {Stage::Allocated},
+            {Stage::Scheduled},
+            {Stage::Final}};
+  }
+  bool appliesTo(const Function &F) const override { return F.WrittenAs == Form::Mir; }
+  void check(Context &Now, Reporter & /*R*/) const override {
+    Seen[Now.function().Name].push_back(describe(Now.function()));
+  }
+  mutable std::map<std::string, std::vector<std::string>> Seen;
+};
+
+class EmbeddedLlcTest : public testing::TestWithParam<const char *> {
+protected:
+  void SetUp() override { ASSERT_FALSE(llvm::sys::fs::createUniqueDirectory("pipeline", Scratch)); }
+  void TearDown() override { EXPECT_FALSE(llvm::sys::fs::remove_directories(Scratch)); }
+
+  Job job(const char *Llc) const {
+    Job Task{.Path = Input.path(), .Llc = Llc, .ScratchDirectory = Scratch.str().str()};
+    for (StringRef Word : llvm::split(GetParam(), ' '))
+      Task.LlcArguments.emplace_back(Word);
+    return Task;
+  }
+
+  auto snapshots(const char *Llc) const {
+    Recorder Rule;
+    Job Task = job(Llc);
+    Task.Rules = {&Rule};
+    for (const Unchecked &Missed : lint(Task, Input).NotChecked)
+      ADD_FAILURE() << Missed.Reason;
+    return Rule.Seen;
+  }
+
+  Source Input = llvm::cantFail(Source::open(TEST_DIR "/lit/pipeline/Inputs/varied.ll"));
+  llvm::SmallString<128> Scratch;
+};
+
+// One side is read live among probes, the other from the text that the llc program writes.
+TEST_P(EmbeddedLlcTest, ShowsRulesWhatTheProgramDoes) {
+  auto Live = snapshots(""), FromText = snapshots(LLC);
+  ASSERT_GE(Live.size(), 1U);
+  ASSERT_EQ(Live.size(), FromText.size());
+  for (const auto &[Name, Stages] : Live) {
+    ASSERT_EQ(Stages.size(), 5U);
+    for (auto [Ours, Theirs] : llvm::zip_equal(Stages, FromText[Name]))
+      ASSERT_EQ(Ours, Theirs);
+  }
+}
+
+TEST_P(EmbeddedLlcTest, PrintsTheAssemblyThatTheProgramDoes) {
+  std::string Ours = llvm::cantFail(compileToAssembly(job(""), Input));
+  EXPECT_THAT(Ours, testing::HasSubstr("s_endpgm"));
+  EXPECT_EQ(Ours, llvm::cantFail(compileToAssembly(job(LLC), Input)));
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Arguments, EmbeddedLlcTest,
+    testing::Values("-mcpu=gfx900", "-mcpu gfx90a -O0", "-mcpu=gfx942 -O3",
+                    "-mcpu=gfx1030 -global-isel", "-mcpu=gfx1200 -enable-misched=0",
+                    "-mcpu=gfx1100 -mattr=+wavefrontsize64,+real-true16 -verify-machineinstrs"));
+
+PassList passes(StringRef Names, bool IsWhole) {
+  PassList List(!IsWhole, IsWhole);
+  for (StringRef Name : llvm::split(Names, ' '))
+    List.append(Name, Name.contains("isel"));
+  return List;
+}
+
+TEST(PassList, PlacesStagesByTheLastAllocationHoweverManyThereAre) {
+  PassList List =
+      passes("licm isel finalize-isel phi-node-elimination greedy virtregrewriter greedy "
+             "virtregrewriter si-memory-legalizer",
+             true);
+  EXPECT_EQ(List.positionOf(Stage::LoweredIr), 1U);
+  EXPECT_EQ(List.positionOf(Stage::Optimized), 3U);
+  EXPECT_EQ(List.positionOf(Stage::Allocated), 8U);
+  EXPECT_EQ(List.instanceBefore(6), "virtregrewriter");
+  EXPECT_EQ(List.instanceBefore(8), "virtregrewriter,1");
+}
+
+TEST(PassList, CountsOnlyThePassesThatRan) {
+  Progress AfterWaits = passes("si-insert-waitcnts", false).progressAt(1);
+  EXPECT_TRUE(AfterWaits.Waits && !AfterWaits.WaitStates);
+  Progress AfterHazards = passes("post-RA-hazard-rec branch-relaxation", false).progressAt(2);
+  EXPECT_TRUE(!AfterHazards.Waits && AfterHazards.WaitStates);
+}
+
+TEST(Faults, PairLikeWithLikeAndLeaveASecondFaultOver) {
+  Fault Copy{Level::Error, "COPY", "v1"}, Move{Level::Error, "V_MOV_B32", "v1"},
+      Load{Level::Error, "LOAD", "v2"}, Doubt{Level::Warning, "COPY", "v1"};
+  EXPECT_THAT(pairFaults({Move, Load}, {Load}), ElementsAre(std::nullopt, 0));
+  EXPECT_THAT(pairFaults({Move, Load}, {Load, Copy}), ElementsAre(1, 0));
+  EXPECT_THAT(pairFaults({Copy}, {Doubt}), ElementsAre(std::nullopt));
+}
+
+constexpr StringRef Log = R"(*** IR Dump After Early CSE ***define void @"a b"() {
+  ret void
+}
+# *** IR Dump Before Some Pass (some-pass) ***:
+# Machine code for function a b: NoVRegs
+Frame Objects:
+0B	bb.0:
+16B	  S_ENDPGM 0
+# End machine code for function a b.
+)";
+
+TEST(PassLog, NamesPassesAndFunctions) {
+  PassLog Split = splitPassLog(Log);
+  ASSERT_EQ(Split.Dumps.size(), 2U);
+  EXPECT_EQ(Split.Dumps[0].Pass, "early-cse");
+  EXPECT_EQ(Split.Dumps[0].FunctionName, Split.Dumps[1].FunctionName);
+  EXPECT_EQ(Split.Dumps[1].Pass, "some-pass");
+  EXPECT_TRUE(Split.Dumps[1].IsBefore);
+  EXPECT_EQ(Split.Dumps[1].Line, 7U);
+}
+
+TEST(PassLog, NeverTakesPartOfADumpForTheWhole) {
+  PassLog Whole = splitPassLog(Log);
+  for (size_t Length : llvm::seq(Log.size())) {
+    PassLog Cut = splitPassLog(Log.take_front(Length));
+    for (auto [Kept, Full] : llvm::zip(Cut.Dumps, Whole.Dumps))
+      EXPECT_EQ(Kept.Text, Full.Text);
+    if (Length > Log.find("# *** IR Dump ") + 14 && Cut.Dumps.size() < 2)
+      EXPECT_EQ(Cut.Problems.size(), 1U) << Length;
+  }
+}
+
+} // namespace
