@@ -107,12 +107,19 @@ struct ElseBlockSplit final : Checker {
 
   void check(Context &Now, Reporter &R) const override {
     const Function &F = Now.function();
-    for (const Instruction &Else : F.Instructions) {
-      if (!Else.is(Role::Else) || Else.sources().empty())
+    // Outside SSA form a register has no one definition, and the latest if that wrote it counts.
+    llvm::DenseMap<Cell, const Instruction *> LatestIf;
+    for (const Instruction &I : F.Instructions) {
+      if (I.is(Role::If) && !I.results().empty())
+        LatestIf[I.results().front().Reg.First] = &I;
+      if (!I.is(Role::Else) || I.sources().empty())
         continue;
-      const Instruction *If = Now.get<Values>().originOf(Else.sources().front().Reg);
+      Register Parked = I.sources().front().Reg;
+      const Instruction *If = Now.get<Values>().originOf(Parked);
+      if (!If)
+        If = LatestIf.lookup(Parked.First);
       if (If && If->is(Role::If))
-        checkElse(F, *If, Else, R);
+        checkElse(F, *If, I, R);
     }
   }
 };

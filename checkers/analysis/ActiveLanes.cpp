@@ -28,10 +28,9 @@ bool hasKillOrMaskWrite(const Function &F) {
                       [&](const Instruction &I) { return isKill(F, I) || writesMask(I); });
 }
 
-ActiveLanes::ActiveLanes(Context &Ctx)
-    : F(Ctx.function()), Uses(Ctx.get<Values>()), Nest(Ctx.get<Loops>()),
-      Parts(Ctx.get<Divergence>()), Controls(F.Blocks.size()),
-      MaskAtStart(F.Blocks.size(), F.Instructions.size()),
+ActiveLanes::ActiveLanes(Context &Ctx, const Divergence &Parts)
+    : F(Ctx.function()), Uses(Ctx.get<Values>()), Nest(Ctx.get<Loops>()), Parts(Parts),
+      Controls(F.Blocks.size()), MaskAtStart(F.Blocks.size(), F.Instructions.size()),
       Masks(F.Instructions.size(), F.Instructions.size()) {
   nameControls(Ctx.get<Reconvergence>());
   llvm::copy_if(F.ids(), std::back_inserter(Changes),

@@ -20,7 +20,8 @@ class ActiveLanes {
 public:
   using Name = std::pair<uint32_t, uint32_t>;
 
-  explicit ActiveLanes(Context &Ctx);
+  explicit ActiveLanes(Context &Ctx) : ActiveLanes(Ctx, Ctx.get<Divergence>()) {}
+  ActiveLanes(Context &Ctx, const Divergence &Parts);
 
   Name atStartOf(BlockId B) const { return {Controls[B], MaskAtStart[B]}; }
   /// Once \p I has run.

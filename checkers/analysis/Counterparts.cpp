@@ -114,19 +114,22 @@ std::vector<Counterparts::Pair> Counterparts::pairsByName() const {
   return Pairs;
 }
 
-/// LLVM renumbers the registers of a file that was written by hand. Many opcodes then disagree,
-/// and only names count.
+/// LLVM renumbers the registers of a file that was written by hand. Few instructions then look as
+/// they did, and only names count.
 std::vector<Counterparts::Pair> Counterparts::pairsByNumber() const {
   std::vector<Pair> Pairs;
-  size_t Changed = 0;
+  size_t Alike = 0;
   for (const Instruction &Earlier : Old.Instructions) {
     const Instruction *Later = NewValues.definitionOf(resultOf(Earlier));
     if (!Later || OldValues.definitionOf(resultOf(Earlier)) != &Earlier)
       continue;
     Pairs.emplace_back(&Earlier, Later);
-    Changed += !sameOperation(Earlier, *Later) && !Earlier.is(Role::Copy) && !Later->is(Role::Copy);
+    Alike += sameOperation(Earlier, *Later) &&
+             (virtualReads(Earlier).empty() ||
+              llvm::any_of(virtualReads(Earlier),
+                           [&](const Operand &O) { return Later->reads(O.Reg.First); }));
   }
-  if (Changed * 3 > Pairs.size())
+  if (Alike * 2 < Pairs.size())
     llvm::erase_if(Pairs, [&](Pair P) {
       return !Old.VirtualNames.contains(resultOf(*P.first).virtualNumber());
     });
@@ -286,6 +289,42 @@ void Counterparts::followChange(const Instruction *Earlier, const Instruction *L
       Pending.emplace_back(Way, Later);
   else
     pairOperands(Earlier, Later);
+}
+
+bool Counterparts::readsTheSame(const Instruction &Earlier, const Instruction &Later) const {
+  llvm::SmallVector<const Instruction *> Are = originsOf(&Later, NewValues);
+  return llvm::all_of(originsOf(&Earlier, OldValues), [&](const Instruction *Was) {
+    llvm::ArrayRef<InstrId> Known = Heirs[Old.idOf(*Was)];
+    return Known.empty() || (Was->is(Role::Copy) && Was->find(Operand::Kind::Immediate)) ||
+           llvm::any_of(Known, [&](InstrId Heir) { return llvm::is_contained(Are, &New[Heir]); });
+  });
+}
+
+/// The condition has lost a user and the graph an edge. A branch also goes when both arms are
+/// hoisted or turned into a select, and then both live on.
+bool Counterparts::wasDecided(const Instruction &Branch) const {
+  Register Condition = Branch.Operands.empty() ? Register() : Branch.Operands.front().Reg;
+  const Instruction *Test = OldValues.definitionOf(Condition);
+  if (!Test || Old.WrittenAs != Form::Ir)
+    return false;
+  size_t UsersLeft = 0, LivingArms = 0;
+  for (InstrId Heir : Heirs[Old.idOf(*Test)])
+    UsersLeft += NewValues.usersOf(resultOf(New[Heir])).size();
+  auto BecameSelect = [&](InstrId Id) {
+    return Old[Id].is(Role::Phi) && !Heirs[Id].empty() && New[Heirs[Id].front()].is(Role::Select);
+  };
+  bool LostEdge = false;
+  for (BlockId To : Old.Blocks[Branch.Block].Successors) {
+    const Block &Arm = Old.Blocks[To];
+    if (llvm::any_of(Arm.ids(), BecameSelect))
+      return false;
+    LostEdge |= LaterBlocks[To] == NoBlock ||
+                New.Blocks[LaterBlocks[To]].Predecessors.size() < Arm.Predecessors.size();
+    LivingArms += Arm.Predecessors.size() == 1 && llvm::any_of(Arm.ids(), [&](InstrId Id) {
+                    return !Heirs[Id].empty() && (Survives[Id] || !isEffect(Old[Id]));
+                  });
+  }
+  return UsersLeft < OldValues.usersOf(Condition).size() && LostEdge && LivingArms < 2;
 }
 
 } // namespace amdgpulint

@@ -29,6 +29,10 @@ public:
   bool survives(InstrId Earlier) const { return Survives[Earlier]; }
   /// Whether it is the heir of more than one.
   bool isShared(InstrId Later) const { return Inheritances[Later] > 1; }
+  /// Whether nothing shows that the two have different operands.
+  bool readsTheSame(const Instruction &Earlier, const Instruction &Later) const;
+  /// Whether a pass found that an IR branch always goes one way, and removed it.
+  bool wasDecided(const Instruction &Branch) const;
 
 private:
   using Pair = std::pair<const Instruction *, const Instruction *>;

@@ -60,11 +60,13 @@ bool readsPerLane(const Instruction &User, Register R) {
 
 } // namespace
 
-Divergence::Divergence(Context &Ctx)
+Divergence::Divergence(Context &Ctx, llvm::ArrayRef<InstrId> Decided)
     : F(Ctx.function()), Uses(Ctx.get<Values>()), Nest(Ctx.get<Loops>()),
       Meets(Ctx.get<Reconvergence>()), DivergentValues(F.VirtualRegisterCount),
       Marked(F.Instructions.size()), Joins(F.Blocks.size()), Branches(F.Blocks.size()),
       Exits(F.Blocks.size()) {
+  for (InstrId Branch : Decided)
+    Marked[Branch] = true;
   auto IsLaneRegister = [](const Operand &O) { return !O.Reg.isVirtual() && O.Reg.isPerLane(); };
   for (const Instruction &I : F.Instructions) {
     Spread Kind = spreadOf(F, I);

@@ -17,7 +17,8 @@ namespace amdgpulint {
 
 class Divergence {
 public:
-  explicit Divergence(Context &Ctx);
+  /// The branches in \p Decided are known to send all lanes one way.
+  explicit Divergence(Context &Ctx, llvm::ArrayRef<InstrId> Decided = {});
 
   bool isDivergent(Register R) const {
     return R.isVirtual() ? DivergentValues[R.virtualNumber()] : R.isPerLane();

@@ -20,6 +20,8 @@ constexpr uint8_t And = 0b1000, AndNot = 0b0100, Xor = 0b0110;
 std::optional<InstrId> branchOnLanesLeft(const Function &F, const Block &B) {
   std::optional<InstrId> Branch;
   for (const Instruction &I : llvm::reverse(F.body(B.Id))) {
+    if (I.is(Role::Loop))
+      return F.idOf(I);
     if (I.is(Role::BranchExecZero) || I.is(Role::BranchExecNonZero))
       Branch = F.idOf(I);
     else if (!Branch && !I.Op->isBranch() && !I.is(Unit::Meta))

@@ -8,11 +8,20 @@
 namespace amdgpulint {
 namespace {
 
+std::vector<InstrId> decidedBranches(const Function &Before, const Counterparts &Match) {
+  std::vector<InstrId> Decided;
+  for (const Block &B : Before.Blocks)
+    if (B.Successors.size() > 1 && !B.empty() && Match.wasDecided(Before[B.End - 1]))
+      Decided.push_back(B.End - 1);
+  return Decided;
+}
+
 /// Ties the names for lanes in the earlier snapshot to those in the later one.
 class LaneTies {
 public:
   LaneTies(Context &Before, Context &After, const Counterparts &Match)
-      : Old(Before.get<ActiveLanes>()), New(After.get<ActiveLanes>()) {
+      : Parts(Before, decidedBranches(Before.function(), Match)), Old(Before, Parts),
+        New(After.get<ActiveLanes>()) {
     const Function &Earlier = Before.function(), &Later = After.function();
     llvm::DenseMap<InstrId, ActiveLanes::Name> KnownChanges;
     for (InstrId Change : Old.changes())
@@ -46,7 +55,9 @@ private:
     TiedAfter.insert(Later);
   }
 
-  const ActiveLanes &Old, &New;
+  Divergence Parts;
+  ActiveLanes Old;
+  const ActiveLanes &New;
   llvm::DenseSet<std::pair<ActiveLanes::Name, ActiveLanes::Name>> Ties;
   llvm::DenseSet<ActiveLanes::Name> TiedBefore, TiedAfter;
 };
@@ -72,6 +83,9 @@ public:
       const Instruction &To = New[Heir];
       BlockId Home = Match.blockAfter(From.Block);
       if ((To.Block == Home && !HasKills) || !After.get<Values>().isUsed(To))
+        continue;
+      // A phi that lost a way in also leaves its users with another operation.
+      if (!Match.survives(Op.Id) && Match.isShared(Heir) && !Match.readsTheSame(From, To))
         continue;
       if (!Ties)
         Ties.emplace(Before, After, Match);
