@@ -3,6 +3,7 @@
 #include "driver/input/mc/Survive.h"
 #include "driver/input/mc/Translator.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCDisassembler/MCDisassembler.h"
 #include "llvm/MC/MCInst.h"
@@ -96,7 +97,7 @@ TEST(EncodedOperands, HaveSignedImmediates) {
 
 /// The decoder's caches and short cuts must not show.
 TEST(Decoder, AgreesWithLlvmOnRandomEncodings) {
-  std::mt19937 Random(1);
+  std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed)
   for (StringRef Cpu : {"gfx803", "gfx90a", "gfx950", "gfx1030", "gfx1100", "gfx1200"}) {
     Target Chip = Target::named(Cpu);
     Machine Mc(Chip, "");
@@ -187,6 +188,12 @@ TEST(ControlFlow, FindsTailCalls) {
   }
 }
 
+TEST(ControlFlow, KnowsAChainCallByItsMask) {
+  std::string Call = "s_mov_b32 exec_lo, s2\ns_setpc_b64 s[0:1]";
+  EXPECT_EQ(only("gfx1100", "s_waitcnt 0\n" + Call).CalledAs, Convention::Chain);
+  EXPECT_EQ(only("gfx1100", Call).CalledAs, Convention::Entry);
+}
+
 TEST(ControlFlow, TakesAJumpThroughACopyForAReturn) {
   Function F = only("gfx900", "s_waitcnt 0\ns_mov_b64 s[4:5], s[30:31]\ns_setpc_b64 s[4:5]");
   EXPECT_TRUE(F.isReturn(F[2]));
@@ -242,9 +249,7 @@ TEST(Assembly, KeepsMetaInstructionsOnTheirPath) {
 join: ; implicit-def: $vgpr2_vgpr3
       s_setpc_b64 s[30:31]
       .cfi_endproc)");
-  std::vector<std::string> Stems;
-  for (const Instruction &I : F.Instructions)
-    Stems.push_back(I.Op->Stem.str());
+  auto Stems = llvm::map_to_vector(F.Instructions, [](auto &I) { return I.Op->Stem.str(); });
   ASSERT_THAT(Stems, ElementsAre("S_WAITCNT", "DBG_VALUE", "CFI_INSTRUCTION", "S_CBRANCH_SCC0",
                                  "IMPLICIT_DEF", "S_SETPC_B64"));
   EXPECT_EQ(registersOf(F[4]), "=v[2:3]");

@@ -59,7 +59,9 @@ Line readLine(StringRef Text) {
     return {Line::Section, Text.rtrim(':')};
   if (Text == "...")
     return {Line::Zeros};
-  if (Text.contains("file format "))
+  // The command, if it was pasted too; the title; a relocation, as `-r` shows them.
+  if (Text.contains("objdump ") || Text.contains("objdump-") || Text.contains("file format ") ||
+      Text.contains(" R_AMDGPU_"))
     return {};
   auto [Number, Rest] = llvm::getToken(Text);
   if (uint64_t Address = 0; !Number.getAsInteger(16, Address) && Rest.consume_back(":"))
@@ -106,6 +108,8 @@ private:
     Out << llvm::formatv(".section {0},\"ax\",@progbits,unique,{1}", quoted(L.Text),
                          L.SectionNumber);
     Previous = nullptr;
+    // Code that has no symbol is headed by its section's name, which the assembler has taken.
+    ++Names[L.Text];
   }
 
   /// They are as many as lie between the addresses on either side.
@@ -146,6 +150,9 @@ private:
     }
     if (std::optional<Place> Target = L.target())
       Out << llvm::getToken(L.Text).first << ' ' << label(*Target);
+    else if (L.Words.size() == 1 && L.Words[0] == 0)
+      // Padding, which shows as an instruction that gfx9's assembler refuses.
+      Out << ".long 0";
     else if (L.hasSmallLiteral())
       Out << ".long " << L.Words[0] << ", " << L.Words[1];
     else
@@ -165,7 +172,7 @@ private:
 
   std::vector<Line> Lines;
   std::set<Place> Targets, Defined;
-  llvm::StringMap<unsigned> Names;
+  llvm::StringMap<unsigned> Names = {{".text", 1}, {".elsewhere", 1}};
   /// The last instruction with an address so far in this section.
   const Line *Previous = nullptr;
   std::string Result, Declarations;

@@ -157,9 +157,8 @@ private:
         R.Runs.push_back(Index);
     };
     Visit(Entry);
-    for (size_t Done = 0; Done < R.Runs.size();
-         ++Done) { // NOLINT(modernize-loop-convert): it grows.
-      unsigned Index = R.Runs[Done];
+    for (size_t Done = 0; Done < R.Runs.size();) {
+      unsigned Index = R.Runs[Done++];
       const Run &From = Runs[Index];
       llvm::for_each(From.Targets, Visit);
       if (From.FallsThrough && (!Runs[Index + 1].Code.empty() || !From.Targets.empty()))

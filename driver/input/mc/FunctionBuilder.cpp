@@ -78,8 +78,8 @@ private:
     return U;
   }
 
-  Jump kindOfJump(const Instruction &I) {
-    Register Through = I.Operands[0].Reg;
+  Jump kindOfJump(const Run &R) {
+    Register Through = R.Code.back().model().Operands[0].Reg;
     if (IsKernel || !Through.Count)
       return Jump::Unresolved;
     if (Through.First == ReturnAddress)
@@ -87,7 +87,7 @@ private:
     // Old releases return through a copy, and do not put the address back in its place.
     if (uses().Read[ReturnAddress] && !(HasEntryWait && uses().Written[ReturnAddress]))
       return Jump::Return;
-    if (HasEntryWait)
+    if (HasEntryWait || isChainCall(&R))
       return leavesCodeBehind() ? Jump::Unresolved : Jump::TailCall;
     return uses().Written[Through.First] || uses().EndsProgram ? Jump::Unresolved
                                                                : Jump::ReturnOutsideAbi;
@@ -104,7 +104,7 @@ private:
       return Obstacle{Last.Offset, "cannot be decoded"};
     std::optional<Jump> Kind;
     if (R.Leaves == Run::Exit::Indirect)
-      Kind = kindOfJump(Last.model());
+      Kind = kindOfJump(R);
     if (R.Leaves == Run::Exit::Unresolved || Kind == Jump::Unresolved)
       return Obstacle{Last.Offset, Unresolved};
     Returns |= Kind == Jump::Return;
@@ -133,7 +133,7 @@ private:
     if (Returns)
       return Convention::Callable;
     if (!HasEntryWait)
-      return TailCalls.empty() ? Convention::Entry : Convention::Unknown;
+      return llvm::all_of(TailCalls, isChainCall) ? Convention::Entry : Convention::Unknown;
     return llvm::any_of(TailCalls, isChainCall) ? Convention::Chain : Convention::Callable;
   }
 

@@ -4,7 +4,7 @@
 ; RUN: set -e && for target in gfx803 gfx90a gfx942 gfx1030 gfx1100 gfx1200 "gfx1100 -mattr=+wavefrontsize64"; do \
 ; RUN:   llc -mtriple=amdgcn-amd-amdhsa -mcpu=$target -amdgpu-s-branch-bits=6 -asm-verbose=0 %s -o k.s; \
 ; RUN:   llc -mtriple=amdgcn-amd-amdhsa -mcpu=$target -amdgpu-s-branch-bits=6 -filetype=obj %s -o k.o; \
-; RUN:   llvm-objdump -d k.o > k.txt; \
+; RUN:   llvm-objdump -dr k.o > k.txt; \
 ; RUN:   grep -q getpc k.s; \
 ; RUN:   for form in s o txt; do \
 ; RUN:     %exits 1 amdgpu-lint --mcpu ${target/ */} k.$form 2>&1 | grep -E '^(error|warning|Checked)' | sort > $form.out; \
