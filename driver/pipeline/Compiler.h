@@ -27,6 +27,14 @@ public:
   /// The MIR file that llc writes when it is stopped at \p At, or nothing if it cannot stop there.
   virtual llvm::Expected<std::optional<std::string>> dump(const Source &Input, Position At) = 0;
 
+  /// A callee that is stopped early never tells its callers which registers it leaves alone, so
+  /// they come out differently. This gives the true code of \p Callers at \p At, as a pass log of
+  /// the pass that ends there. It is empty if `dump` has the true code already.
+  virtual llvm::Expected<std::string> logOfCallers(const Source & /*Input*/, Position /*At*/,
+                                                   llvm::ArrayRef<llvm::StringRef> /*Callers*/) {
+    return "";
+  }
+
   virtual llvm::Expected<std::string> assembly(const Source &Input) = 0;
 
 protected:

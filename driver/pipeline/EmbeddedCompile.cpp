@@ -225,7 +225,9 @@ llvm::Error EmbeddedCompile::run(const PassList &Passes, llvm::ArrayRef<Position
       Watch(At, F, Code);
   };
   llvm::legacy::PassManager Manager;
-  Position At = 0;
+  bool HasCallee = llvm::any_of(Module->getFunctionDefs(), [](auto &F) { return !F.use_empty(); });
+  Position At = 0, Last = HasCallee && Passes.dependsOnFinishedCallees(Stops.back()) ? Passes.end()
+                                                                                     : Stops.back();
   // As late as it can be, so that it follows the verifier and shares the next pass's manager.
   auto AddProbe = [&] {
     if (llvm::is_contained(Stops, At))
@@ -234,7 +236,7 @@ llvm::Error EmbeddedCompile::run(const PassList &Passes, llvm::ArrayRef<Position
   };
   for (std::unique_ptr<llvm::Pass> &P : All.Passes) {
     if (!listedName(*P).empty()) {
-      if (At == Stops.back())
+      if (At == Last)
         break;
       AddProbe();
       ++At;

@@ -35,7 +35,7 @@ public:
   llvm::Module &module() { return *Module; }
   const llvm::MachineModuleInfo &machineInfo() const { return *MachineInfo; }
 
-  /// Runs the passes up to the last of \p Stops, which are sorted.
+  /// Runs as many passes as \p Stops need, which are sorted.
   llvm::Error run(const PassList &Passes, llvm::ArrayRef<Position> Stops, Observer Watch);
   /// Runs them all, and the assembly printer.
   llvm::Error runToAssembly(llvm::raw_pwrite_stream &Out);

@@ -24,15 +24,6 @@ llvm::Error withModule(const LlcArguments &Arguments, ToolOptions Tool, const So
   });
 }
 
-/// Functions, blocks and values are followed through a compile by their names.
-void nameEverything(llvm::Module &M) {
-  for (llvm::Function &F : M.getFunctionDefs()) {
-    if (!F.hasName())
-      F.setName("__unnamed");
-    nameValues(F);
-  }
-}
-
 std::string printed(const EmbeddedCompile &Compile, const llvm::MachineFunction &Code) {
   std::string Text;
   llvm::raw_string_ostream Out(Text);
@@ -88,7 +79,7 @@ llvm::Expected<std::optional<std::string>> EmbeddedLlc::dump(const Source &Input
   std::string Text, Functions;
   llvm::Error Failure = withModule(Arguments, Tool, Input, [&](EmbeddedCompile &Compile) {
     if (Input.kind() != InputKind::Mir)
-      nameEverything(Compile.module());
+      nameValues(Compile.module());
     llvm::Error Outcome = Compile.run(
         Passes, At, [&](Position, const llvm::Function &, const llvm::MachineFunction *Code) {
           if (Code)
@@ -115,7 +106,7 @@ llvm::Expected<std::string> EmbeddedLlc::assembly(const Source &Input) {
 
 llvm::Error EmbeddedLlc::watch(const Source &Input, Review &Judge, Replays &Past) {
   return withModule(Arguments, Tool, Input, [&](EmbeddedCompile &Compile) {
-    nameEverything(Compile.module());
+    nameValues(Compile.module());
     llvm::Error Outcome = Compile.run(Passes, Judge.stops(), Watcher(Compile, Input, Judge, Past));
     // Its snapshots point into the module.
     Judge.dropSnapshots();

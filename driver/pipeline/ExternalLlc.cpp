@@ -192,6 +192,20 @@ llvm::Expected<std::optional<std::string>> ExternalLlc::dump(const Source &Input
   return std::nullopt;
 }
 
+llvm::Expected<std::string> ExternalLlc::logOfCallers(const Source &Input, Position At,
+                                                      llvm::ArrayRef<StringRef> Callers) {
+  LlcArguments Printing = Arguments;
+  Printing.set("print-after", Passes.passBefore(At));
+  // Some modules have more callers than one argument holds.
+  if (std::string Names = llvm::join(Callers, ",");
+      llvm::sys::commandLineFitsWithinSystemLimits(Executable, {StringRef(Names)}))
+    Printing.set("filter-print-funcs", Names);
+  llvm::Expected<Run> Done = run(Printing, &Input);
+  if (!Done)
+    return Done.takeError();
+  return std::move(Done->Log);
+}
+
 llvm::Expected<std::string> ExternalLlc::assembly(const Source &Input) {
   llvm::Expected<Run> Done = run(Arguments, &Input);
   if (!Done)

@@ -18,6 +18,8 @@ public:
   std::string program() const override { return Task.Llc; }
   llvm::Error start() override;
   llvm::Expected<std::optional<std::string>> dump(const Source &Input, Position At) override;
+  llvm::Expected<std::string> logOfCallers(const Source &Input, Position At,
+                                           llvm::ArrayRef<llvm::StringRef> Callers) override;
   llvm::Expected<std::string> assembly(const Source &Input) override;
 
 private:

@@ -121,14 +121,14 @@ llvm::Error readIrFile(IrFile File, llvm::function_ref<void(Snapshot)> Each) {
     return Failure;
   if (llvm::Error Invalid = Kept.Verify ? verify(*Parsed->Module) : llvm::Error::success())
     return Invalid;
+  if (Kept.NameValues)
+    nameValues(*Parsed->Module);
   IrOrigin Origin{Kept.IsInput ? &Kept.Code : nullptr, Kept.Code.path(), Kept.Cpu, Kept.Features};
   if (!Kept.Code.isText())
     Origin.ListingName += ".ll";
   for (llvm::Function &F : Parsed->Module->getFunctionDefs()) {
     if (Kept.Wants && !Kept.Wants(F.getName()))
       continue;
-    if (Kept.NameValues)
-      nameValues(F);
     Snapshot Code = readIr(F, Origin);
     auto Owner =
         std::make_shared<std::pair<decltype(Parsed), decltype(Code.Text)>>(Parsed, Code.Text);

@@ -41,9 +41,10 @@ std::string bitcodeOf(const llvm::Module &M) {
 std::optional<std::string> namedBitcode(const Source &Bitcode) {
   llvm::LLVMContext Context;
   std::unique_ptr<llvm::Module> M = loadLazily(Bitcode, Context);
-  if (!M || llvm::errorToBool(M->materializeAll()) || llvm::none_of(*M, hasCrossLaneOperation))
+  if (!M || llvm::errorToBool(M->materializeAll()) ||
+      llvm::none_of(*M, [](auto &F) { return !F.hasName() || hasCrossLaneOperation(F); }))
     return std::nullopt;
-  llvm::for_each(M->getFunctionDefs(), nameValues);
+  nameValues(*M);
   return bitcodeOf(*M);
 }
 

@@ -85,6 +85,12 @@ std::optional<Position> PassList::positionOf(Stage S) const {
   return std::nullopt;
 }
 
+bool PassList::dependsOnFinishedCallees(Position At) const {
+  // Until registers are allocated, it shows only in the masks of the calls.
+  return lastAfter("reg-usage-propagation", At) && At > positionOf(Stage::Optimized) &&
+         lastAfter("RegUsageInfoCollector", end()) > At;
+}
+
 Progress PassList::progressAt(Position At) const {
   if (IsWhole && At == end())
     return Progress::complete();

@@ -36,6 +36,8 @@ public:
   /// Nothing if none of the passes that mark that stage is in the list.
   std::optional<Position> positionOf(Stage S) const;
   Progress progressAt(Position At) const;
+  /// Whether code at \p At depends on what later passes find out about the functions that it calls.
+  bool dependsOnFinishedCallees(Position At) const;
 
 private:
   std::vector<std::string> Names;

@@ -1,6 +1,7 @@
 #include "driver/pipeline/Replays.h"
 
-#include "driver/input/mir/MirReader.h"
+#include "driver/input/log/PassLog.h"
+#include "driver/input/mir/EmbeddedIr.h"
 #include "driver/pipeline/IrModule.h"
 #include "driver/pipeline/ModuleCut.h"
 
@@ -51,18 +52,53 @@ llvm::Expected<Replays::Text> Replays::dump(const Source &Module, Position At) {
   return Dump;
 }
 
+MirText Replays::mirTextAt(StringRef Dump, Position At) const {
+  // llc puts the target into each function's attributes, where one that was there already wins.
+  bool NamesCpu = Dump.contains("\"target-cpu\"");
+  return {.Name = nameAt(At),
+          .Text = Dump,
+          .IsInput = false,
+          .Cpu = NamesCpu ? "" : Llc.arguments().value("mcpu").str(),
+          .Features = Llc.arguments().features(),
+          .Done = passes().progressAt(At)};
+}
+
 llvm::Error Replays::readMirDump(Text Dump, Position At, std::function<bool(StringRef)> Wanted,
                                  llvm::function_ref<void(Snapshot)> Each) const {
-  // llc puts the target into each function's attributes, where one that was there already wins.
-  bool NamesCpu = StringRef(*Dump).contains("\"target-cpu\"");
-  MirText Mir{.Name = nameAt(At),
-              .Text = *Dump,
-              .IsInput = false,
-              .Cpu = NamesCpu ? "" : Llc.arguments().value("mcpu").str(),
-              .Features = Llc.arguments().features(),
-              .Done = passes().progressAt(At),
-              .Wants = std::move(Wanted)};
+  MirText Mir = mirTextAt(*Dump, At);
+  Mir.Wants = std::move(Wanted);
   return readMir(Mir, [&](Snapshot Code) { Each(Places->tie(std::move(Code), Dump)); });
+}
+
+llvm::Error Replays::correctCallers(const Source &Module, Position At, const Text &Dump,
+                                    Functions &Read) {
+  auto Ir = std::make_shared<EmbeddedIr>(StringRef(*Dump).split("\n...\n").first);
+  std::vector<StringRef> Callers;
+  for (const auto &[Name, Code] : Read)
+    if (llvm::any_of(Code.function().Symbols, [&](StringRef Symbol) {
+          return Ir->conventionOf(Symbol) == Convention::Callable;
+        }))
+      Callers.push_back(Name);
+  if (Callers.empty())
+    return llvm::Error::success();
+  auto Texts = std::make_shared<std::pair<Text, std::string>>(Dump, "");
+  if (llvm::Error Failure = Llc.logOfCallers(Module, At, Callers).moveInto(Texts->second))
+    return Failure;
+
+  MirText Mir = mirTextAt(*Dump, At);
+  auto Instance = llvm::count(passes().names().take_front(At), passes().passBefore(At));
+  llvm::StringMap<decltype(Instance)> Seen;
+  for (const LoggedDump &Each : splitPassLog(Texts->second).Dumps) {
+    auto *Entry = Read.find(Each.FunctionName);
+    if (Entry == Read.end() || ++Seen[Each.FunctionName] != Instance)
+      continue;
+    Mir.Text = Each.Text;
+    if (llvm::Error Failure = readLoggedMir(Mir, Each.FunctionName, 1, Ir, [&](Snapshot Code) {
+          Entry->second = Places->tie(std::move(Code), Texts);
+        }))
+      return Failure;
+  }
+  return llvm::Error::success();
 }
 
 llvm::Expected<Functions> Replays::readFrom(const Source &Module, Position At,
@@ -87,7 +123,11 @@ llvm::Expected<Functions> Replays::readFrom(const Source &Module, Position At,
     if (llvm::Error Failure = readMirDump(Dump, At, Wanted, Keep))
       return Failure;
     if (NamesClash)
-      return llvm::createStringError("MIR cannot tell unnamed functions apart: give them names");
+      return llvm::createStringError(
+          "MIR cannot tell unnamed functions apart: run opt -passes=name-anon-globals first");
+    if (passes().dependsOnFinishedCallees(At))
+      if (llvm::Error Failure = correctCallers(Module, At, Dump, Read))
+        return Failure;
     return Read;
   }
   Ir.IsInput = Ir.NameValues = false;
@@ -120,7 +160,7 @@ std::optional<Snapshot> Replays::at(StringRef FunctionName, Position At, Company
         (IsAlone ? readFrom(*Lone.Module, At, [&](StringRef Name) { return Name == FunctionName; })
                  : readFrom(Compiled, At, Wants))
             .moveInto(Entry->second));
-  auto *Found = Entry->second.find(FunctionName);
+  auto *Found = Entry->second.find(FunctionName.str());
   return Found == Entry->second.end() ? std::nullopt : std::optional(Found->second);
 }
 

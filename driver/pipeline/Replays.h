@@ -2,6 +2,7 @@
 /// The history of a compile that can be run again, stopped each time where it is asked about.
 #pragma once
 
+#include "driver/input/mir/MirReader.h"
 #include "driver/pipeline/Compiler.h"
 #include "driver/pipeline/History.h"
 #include "driver/pipeline/InputPlaces.h"
@@ -14,7 +15,7 @@
 namespace amdgpulint {
 
 /// The functions of a module at one position, in its order.
-using Functions = llvm::MapVector<llvm::StringRef, Snapshot>;
+using Functions = llvm::MapVector<std::string, Snapshot, llvm::StringMap<unsigned>>;
 
 class Replays final : public History {
 public:
@@ -45,6 +46,8 @@ private:
   llvm::Expected<Text> dump(const Source &Module, Position At);
   llvm::Expected<Functions> readFrom(const Source &Module, Position At,
                                      const std::function<bool(llvm::StringRef)> &Wanted);
+  MirText mirTextAt(llvm::StringRef Dump, Position At) const;
+  llvm::Error correctCallers(const Source &Module, Position At, const Text &Dump, Functions &Read);
   llvm::Error readMirDump(Text Dump, Position At, std::function<bool(llvm::StringRef)> Wanted,
                           llvm::function_ref<void(Snapshot)> Each) const;
 

@@ -22,7 +22,7 @@ public:
       for (const Inspection &Step : Judge.plan())
         if (Step.At != Passes.end())
           Rules.outcome().RulesApplied.insert(Step.Rule->name().str());
-    for (StringRef Name : llvm::make_first_range(Taken[Passes.end()]))
+    for (const std::string &Name : llvm::make_first_range(Taken[Passes.end()]))
       for (auto &[At, Snapshots] : Taken)
         if (auto *Found = Snapshots.find(Name); Found != Snapshots.end())
           Judge.take(At, Found->second);
@@ -35,12 +35,12 @@ private:
     bool IsFree = At == Passes.positionOf(Stage::LoweredIr);
     std::vector<StringRef> Needed;
     std::set<StringRef> Askers;
-    for (StringRef Name : llvm::make_first_range(Taken[Passes.end()]))
+    for (const std::string &Name : llvm::make_first_range(Taken[Passes.end()]))
       for (const Inspection &Step : Judge.plan()) {
         bool IsHere = Step.At == At || Step.Since == At;
         if (!(IsHere || (IsFree && Step.Wanted.At == Stage::Selected)) || !mayFind(Step, Name))
           continue;
-        Needed.push_back(Name);
+        Needed.emplace_back(Name);
         if (IsHere)
           Askers.insert(Step.Rule->name());
       }
@@ -53,7 +53,7 @@ private:
     }
   }
 
-  bool mayFind(const Inspection &Step, StringRef Name) {
+  bool mayFind(const Inspection &Step, const std::string &Name) {
     if (Step.Since && Taken.contains(*Step.Since) && !Taken[*Step.Since].contains(Name))
       return false;
     // What a rule promises is about the stages of a whole compile.

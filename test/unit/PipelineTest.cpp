@@ -35,8 +35,11 @@ std::string describe(const Function &F) {
     for (const Instruction &I : F.body(B.Id)) {
       Text += formatv("{0} {1} {2} {3}{4}{5}", I.Op->Name, I.AddressSpaces, I.AliasScope,
                       int(I.Sync.Among), int(I.Sync.Acquires), int(I.Sync.Releases));
-      for (const Operand &O : I.Operands)
-        Text += describe(F, O);
+      // Its text spells the operand in words. It is a hint, which no rule reads.
+      for (const Operand &O : I.Operands.drop_front(I.Op->Stem == "S_DELAY_ALU"))
+        // The program cannot show a call's mask until the callee is finished.
+        if (F.Done.Waits || !I.is(Role::Call) || O.isRegister())
+          Text += describe(F, O);
       Text += '\n';
     }
   }

@@ -6,6 +6,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Function.h"
+#include "llvm/IR/Module.h"
 
 using llvm::StringRef;
 
@@ -48,6 +49,31 @@ std::vector<const char *> numbersIn(const IrDefinition &Definition, unsigned Num
   return IsSafe ? Places : std::vector<const char *>();
 }
 
+constexpr StringRef GlobalPrefix = "__unnamed_";
+
+/// Old releases want numbers without gaps, so if one function needs a name, every global gets one.
+std::string nameGlobalsInText(StringRef Text) {
+  bool IsNeeded = false;
+  forEachDefinition(Text, [&](const std::string &Name, StringRef) {
+    IsNeeded |= llvm::all_of(Name, llvm::isDigit);
+  });
+  if (!IsNeeded)
+    return Text.str();
+  std::string Named;
+  // What ends the string or comment that we are in.
+  char Closer = 0;
+  for (auto [At, C] : llvm::enumerate(Text)) {
+    Named += C;
+    if (Closer)
+      Closer = C == Closer ? 0 : Closer;
+    else if (C == '"' || C == ';')
+      Closer = C == '"' ? '"' : '\n';
+    else if (C == '@' && At + 1 < Text.size() && llvm::isDigit(Text[At + 1]))
+      Named += GlobalPrefix;
+  }
+  return Named;
+}
+
 } // namespace
 
 void nameValues(llvm::Function &F) {
@@ -66,7 +92,19 @@ void nameValues(llvm::Function &F) {
   }
 }
 
-std::string nameValuesInText(StringRef Text) {
+void nameValues(llvm::Module &M) {
+  auto IsUnnamed = [](const llvm::GlobalValue &G) { return !G.hasName(); };
+  size_t Number = llvm::count_if(M.globals(), IsUnnamed) + llvm::count_if(M.aliases(), IsUnnamed);
+  for (llvm::Function &F : M) {
+    if (IsUnnamed(F))
+      F.setName(GlobalPrefix + llvm::Twine(Number++));
+    nameValues(F);
+  }
+}
+
+std::string nameValuesInText(StringRef Written) {
+  std::string WithGlobalNames = nameGlobalsInText(Written);
+  StringRef Text = WithGlobalNames;
   // It names a block from outside its function.
   if (Text.contains("blockaddress("))
     return Text.str();

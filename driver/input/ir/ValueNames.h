@@ -11,12 +11,16 @@
 
 namespace llvm {
 class Function;
+class Module;
 } // namespace llvm
 
 namespace amdgpulint {
 
 /// Names the unnamed blocks of \p F, and its unnamed values too if it has a cross-lane operation.
 void nameValues(llvm::Function &F);
+
+/// The same for every function of \p M. MIR tells functions apart by name, so `@5` gets one too.
+void nameValues(llvm::Module &M);
 
 /// The same for every function of a `.ll` file, in the syntax of any release. Lines stay in place.
 std::string nameValuesInText(llvm::StringRef Text);

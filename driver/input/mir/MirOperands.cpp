@@ -130,6 +130,8 @@ std::optional<SyntaxError> MirOperandReader::read(StringRef Text, bool IsResult,
   if (Text.consume_front("%")) {
     if (std::optional<SyntaxError> Failure = readPercent(Text, Into))
       return Failure;
+  } else if (Text.size() > 1 && Text[0] == '$' && llvm::isDigit(Text[1])) {
+    // How a pass log describes an operand of inline assembly: `$0:[reguse]`.
   } else if (Text.consume_front("$") || Text == "_") {
     Into.Is = Operand::Kind::Register;
     Into.Reg = Text == "_" ? Register() : Register::named(takeWord(Text));

@@ -10,7 +10,8 @@ define internal float @scale(float %x, <40 x i32> %passed.on.stack) noinline !db
   store volatile float %x, ptr addrspace(5) %p, !dbg !5
   %y = load volatile float, ptr addrspace(5) %slot
   %z = fmul float %y, -2.5, !dbg !5
-  ret float %z
+  %marked = call float asm sideeffect "v_mov_b32 $0, $1 ; \22quoted\22", "=v,v"(float %z)
+  ret float %marked
 }
 
 define amdgpu_kernel void @main(ptr addrspace(1) %out, ptr %flat, i32 %n, half %h) {
@@ -43,8 +44,7 @@ join:
   %r = phi float [ %more, %loop ], [ %scaled, %1 ]
   %bits = bitcast float %r to i32
   %turned = call i32 @llvm.amdgcn.update.dpp.i32(i32 0, i32 %bits, i32 273, i32 15, i32 15, i1 false)
-  %marked = call i32 asm sideeffect "v_mov_b32 $0, $1 ; \22quoted\22", "=v,v"(i32 %turned)
-  %old = atomicrmw xchg ptr addrspace(1) %out, i32 %marked syncscope("agent") acq_rel
+  %old = atomicrmw xchg ptr addrspace(1) %out, i32 %turned syncscope("agent") acq_rel
   store i32 %old, ptr %flat
   ret void
 }
