@@ -3,8 +3,8 @@
 /// active, unless its result cannot depend on them. Generic passes see one thread, to which such an
 /// operation looks like any pure function of its operands.
 #include "checkers/Checker.h"
-#include "checkers/analysis/ActiveLanes.h"
-#include "checkers/analysis/Motion.h"
+#include "checkers/analysis/ssa/ActiveLanes.h"
+#include "checkers/analysis/ssa/Motion.h"
 
 namespace amdgpulint {
 namespace {

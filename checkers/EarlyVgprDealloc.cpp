@@ -3,7 +3,7 @@
 /// the wave's scratch too, so such a store may land in the scratch of the wave that comes next.
 #include "checkers/Checker.h"
 #include "checkers/Witness.h"
-#include "checkers/analysis/InFlight.h"
+#include "checkers/analysis/waits/InFlight.h"
 #include "checkers/model/WaveEffects.h"
 
 namespace amdgpulint {

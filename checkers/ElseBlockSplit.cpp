@@ -3,7 +3,7 @@
 /// switch that it becomes lands at the top, so code that a split leaves in an earlier block runs
 /// under the lanes of the first arm alone.
 #include "checkers/Checker.h"
-#include "checkers/analysis/Values.h"
+#include "checkers/analysis/ssa/Values.h"
 
 #include "llvm/ADT/DenseSet.h"
 

@@ -3,7 +3,7 @@
 /// `exec` does not mask such an instruction, so a branch has to skip it when no lane is active.
 #include "checkers/Checker.h"
 #include "checkers/Witness.h"
-#include "checkers/analysis/EmptyExec.h"
+#include "checkers/analysis/scalar/EmptyExec.h"
 #include "checkers/model/WaveEffects.h"
 
 #include "llvm/ADT/DenseSet.h"

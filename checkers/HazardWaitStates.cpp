@@ -2,8 +2,8 @@
 /// Invariant: on every path, two instructions that the hardware does not keep apart by itself have
 /// the wait states, or the cure, that the chip needs between them.
 #include "checkers/Checker.h"
-#include "checkers/HazardRepair.h"
 #include "checkers/Witness.h"
+#include "checkers/repair/HazardRepair.h"
 
 using llvm::formatv;
 

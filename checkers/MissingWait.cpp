@@ -3,8 +3,8 @@
 /// a wait that covers the operation, and so is whatever a fence or an atomic orders after it.
 /// Nothing else stalls an instruction that comes too early.
 #include "checkers/Checker.h"
-#include "checkers/WaitRepair.h"
 #include "checkers/Witness.h"
+#include "checkers/repair/WaitRepair.h"
 
 namespace amdgpulint {
 namespace {

@@ -3,7 +3,7 @@
 /// Other functions are compiled for that mode, and do not set it on entry.
 #include "checkers/Checker.h"
 #include "checkers/Witness.h"
-#include "checkers/analysis/BorrowedMode.h"
+#include "checkers/analysis/scalar/BorrowedMode.h"
 #include "checkers/model/WaveEffects.h"
 
 namespace amdgpulint {

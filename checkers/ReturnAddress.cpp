@@ -3,7 +3,7 @@
 /// tail call finds that address there again. The return is a plain jump: nothing checks its target.
 #include "checkers/Checker.h"
 #include "checkers/Witness.h"
-#include "checkers/analysis/ReturnAddressFlow.h"
+#include "checkers/analysis/scalar/ReturnAddressFlow.h"
 
 #include "llvm/ADT/DenseSet.h"
 

@@ -4,7 +4,7 @@
 /// definition and its reader changes the program without a trace.
 #include "checkers/Checker.h"
 #include "checkers/Witness.h"
-#include "checkers/analysis/SccRewiring.h"
+#include "checkers/analysis/scalar/SccRewiring.h"
 
 #include "llvm/ADT/DenseSet.h"
 

@@ -3,8 +3,8 @@
 /// after the loop, unless it is the same in every trip or keeps the bits of the lanes that left. A
 /// scalar register holds one value, that of the last trip, and each lane needs that of its own.
 #include "checkers/Checker.h"
-#include "checkers/analysis/LoopEscapes.h"
 #include "checkers/analysis/Loops.h"
+#include "checkers/analysis/ssa/LoopEscapes.h"
 
 namespace amdgpulint {
 namespace {

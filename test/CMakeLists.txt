@@ -21,3 +21,11 @@ if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   target_link_libraries(fuzz PRIVATE fuzz-targets checkers)
   target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 endif()
+
+# Two types of one name link without complaint and then crash, so all headers meet in one file.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ../checkers/*.h ../driver/*.h)
+list(TRANSFORM headers REPLACE ".+" "#include \"\\0\"\n")
+string(JOIN "" includes ${headers})
+file(CONFIGURE OUTPUT AllHeaders.cpp CONTENT "@includes@" @ONLY)
+add_library(all-headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/AllHeaders.cpp)
+target_link_libraries(all-headers PRIVATE driver)

@@ -1,4 +1,4 @@
-#include "checkers/analysis/InFlight.h"
+#include "checkers/analysis/waits/InFlight.h"
 #include "test/unit/ParseMir.h"
 
 #include "llvm/Support/FormatVariadic.h"

@@ -1,6 +1,6 @@
 #include "driver/input/ir/IrText.h"
 
-#include "checkers/analysis/Values.h"
+#include "checkers/analysis/ssa/Values.h"
 #include "checkers/model/CrossLane.h"
 #include "driver/input/ir/ValueNames.h"
 #include "driver/input/mir/MirSyntax.h"

@@ -1,0 +1,218 @@
+#include "checkers/analysis/scalar/EmptyExec.h"
+
+#include "checkers/analysis/ForwardFlow.h"
+#include "checkers/analysis/Moves.h"
+
+#include <array>
+
+namespace amdgpulint {
+namespace {
+
+/// What is known of the value in a register.
+enum Fact : uint8_t {
+  /// As a mask, it may have no lane.
+  MayBeEmpty = 1 << 0,
+  /// Adding it to `exec` restores a mask that may have no lane.
+  RestoresEmpty = 1 << 1,
+  /// It is no condition: some active lane is in it.
+  KeepsALane = 1 << 2,
+  /// It was read from one lane.
+  FromALane = 1 << 3,
+};
+
+/// The facts that have to hold on every path.
+constexpr uint8_t Certainties = KeepsALane | FromALane;
+
+constexpr uint8_t And = 0b1000, Or = 0b1110, Xor = 0b0110, AndNot = 0b0100;
+
+bool isExec(const Operand &O) { return O.Reg.contains(cell::Exec); }
+
+class Flow {
+public:
+  struct State {
+    /// By the first cell of a scalar register. `MayBeEmpty` is all that is kept for `exec`.
+    std::array<uint8_t, cell::Exec + 1> Facts{};
+    /// The outermost narrowing that made `exec` maybe empty.
+    InstrId Cause = 0;
+    std::optional<InstrId> SccFrom;
+    bool SccTellsOfLanes = false;
+
+    bool mayBeEmpty() const { return Facts[cell::Exec] & MayBeEmpty; }
+  };
+
+  explicit Flow(const Function &F) : F(F) {}
+
+  State entry() const { return {}; }
+
+  void step(State &Now, const Instruction &I) const {
+    if (testsLanes(Now, I))
+      Now.Facts[cell::Exec] = 0;
+    if (I.Op->isBranch())
+      trustTested(Now, I);
+    if (llvm::any_of(I.Operands, [](const Operand &O) { return O.IsDef && O.Reg.isScalar(); }))
+      write(Now, I);
+  }
+
+  bool join(State &Into, const State &From) const {
+    if (!Into.mayBeEmpty() && (From.mayBeEmpty() || !Into.Cause))
+      Into.Cause = From.Cause;
+    auto Old = std::pair(Into.Facts, Into.SccTellsOfLanes);
+    for (auto [Fact, Other] : llvm::zip(Into.Facts, From.Facts))
+      Fact = ((Fact | Other) & ~Certainties) | (Fact & Other);
+    Into.SccTellsOfLanes |= From.SccTellsOfLanes;
+    return Old != std::pair(Into.Facts, Into.SccTellsOfLanes);
+  }
+
+private:
+  void write(State &Now, const Instruction &I) const {
+    uint8_t Result = resultOf(Now, I), Exec = execAfter(Now, I, Result);
+    for (const Operand &O : I.writes()) {
+      if (isLivenessMarker(I, O))
+        continue;
+      for (Cell C = O.Reg.First; C < std::min(O.Reg.end(), cell::Exec); ++C)
+        Now.Facts[C] = Result;
+      if (O.Reg.First != cell::Scc)
+        continue;
+      Now.SccFrom = F.idOf(I);
+      Now.SccTellsOfLanes = I.writes(cell::Exec) || (operandFacts(Now, I) & MayBeEmpty) ||
+                            I.reads(cell::Exec) || I.reads(cell::Vcc);
+    }
+    if (!I.writes(cell::Exec))
+      return;
+    if (Exec & MayBeEmpty && !Now.mayBeEmpty() && !restores(Now, I))
+      Now.Cause = F.idOf(I);
+    Now.Facts[cell::Exec] = Exec & MayBeEmpty;
+  }
+
+  /// A branch on a mask proves that the mask has a lane, on the side where that matters.
+  void trustTested(State &Now, const Instruction &Branch) const {
+    bool OnVcc = Branch.is(Role::BranchVccZero) || Branch.is(Role::BranchVccNonZero);
+    if (OnVcc)
+      Now.Facts[cell::Vcc] = KeepsALane;
+    if (!Now.SccFrom || !(OnVcc ? F[*Now.SccFrom].writes(cell::Vcc) : Branch.is(Role::BranchScc)))
+      return;
+    for (const Operand &O : F[*Now.SccFrom].Operands)
+      if (O.Reg.Count && O.Reg.First < cell::Exec && !F[*Now.SccFrom].writes(cell::Exec))
+        Now.Facts[O.Reg.First] = KeepsALane | (Now.Facts[O.Reg.First] & RestoresEmpty);
+  }
+
+  bool testsLanes(const State &Now, const Instruction &I) const {
+    // `SI_MASK_BRANCH` marks where a skip may go, and in finished code is only a comment.
+    if (I.is(Unit::Meta))
+      return I.Op->isBranch() && !F.Done.WaitStates;
+    if (I.is(Role::BranchScc))
+      return Now.SccTellsOfLanes;
+    return I.Op->isBranch() && !I.is(Role::Branch);
+  }
+
+  static uint8_t factsOf(const State &Now, const Operand &O) {
+    if (isExec(O))
+      return KeepsALane | (Now.mayBeEmpty() ? MayBeEmpty | RestoresEmpty : 0);
+    if (O.isImmediate())
+      return O.Value == 0 ? 0 : KeepsALane;
+    return O.Reg.Count && O.Reg.First < cell::Exec ? Now.Facts[O.Reg.First] : 0;
+  }
+
+  static uint8_t sourceFacts(const State &Now, const Instruction &I, size_t Index) {
+    llvm::ArrayRef<Operand> Sources = I.sources();
+    return Index < Sources.size() ? factsOf(Now, Sources[Index]) : 0;
+  }
+
+  /// Of all its explicit register sources but `exec`.
+  static uint8_t operandFacts(const State &Now, const Instruction &I) {
+    uint8_t All = 0;
+    for (const Operand &O : I.sources())
+      All |= O.isRegister() && !isExec(O) ? factsOf(Now, O) : 0;
+    return All;
+  }
+
+  static uint8_t intersection(uint8_t A, uint8_t B) {
+    if (A & B & KeepsALane)
+      return KeepsALane | ((A | B) & MayBeEmpty);
+    return MayBeEmpty;
+  }
+
+  static uint8_t logic(const State &Now, const Instruction &I) {
+    uint8_t A = sourceFacts(Now, I, 0), B = sourceFacts(Now, I, 1);
+    switch (I.Op->Truth) {
+    case And:
+      return intersection(A, B);
+    case AndNot:
+      // A kill takes lanes from `exec` or from a copy of it; with `exec` as an operand only, it is
+      // a condition that is being worked out.
+      return I.writes(cell::Exec) || !I.reads(cell::Exec) ? A : MayBeEmpty;
+    case Or:
+      return (A | B) & RestoresEmpty;
+    case Xor:
+      // The lanes of the other arm.
+      return MayBeEmpty | (operandFacts(Now, I) & RestoresEmpty);
+    default:
+      return 0;
+    }
+  }
+
+  /// What its scalar destination takes.
+  static uint8_t resultOf(const State &Now, const Instruction &I) {
+    switch (I.Op->Does) {
+    case Role::Copy:
+    case Role::WholeQuad:
+      return sourceFacts(Now, I, 0);
+    case Role::Bitwise:
+      return logic(Now, I);
+    case Role::SaveExec:
+    case Role::EnterWholeWave:
+    case Role::EnterWholeQuad: {
+      // The start of an `else` hands on the mask that its `if` saved.
+      uint8_t Old = factsOf(Now, Operand::use(Register::physical(cell::Exec)));
+      bool StartsElse = (I.Op->Truth == Or || I.Op->Truth == AndNot) && !I.sources().empty() &&
+                        I.sources().front().isRegister();
+      return StartsElse ? (Old & MayBeEmpty) | (operandFacts(Now, I) & RestoresEmpty) : Old;
+    }
+    case Role::ReadFirstLane:
+      return FromALane;
+    case Role::ReadLane:
+    case Role::Reload:
+      return KeepsALane;
+    case Role::Compare:
+    case Role::CompareExec:
+      // A waterfall loop: the lane that a value was read from compares equal to it.
+      return operandFacts(Now, I) & FromALane && I.Op->Stem.contains("_EQ_") ? KeepsALane : 0;
+    default:
+      return 0;
+    }
+  }
+
+  static bool restores(const State &Now, const Instruction &I) {
+    return I.Op->Truth == Or || (I.is(Role::Copy) && operandFacts(Now, I) & RestoresEmpty);
+  }
+
+  static uint8_t execAfter(const State &Now, const Instruction &I, uint8_t Result) {
+    uint8_t Old = KeepsALane | Now.Facts[cell::Exec];
+    if (I.is(Role::CompareExec))
+      return intersection(Old, Result);
+    if (I.Op->Truth == Or)
+      return operandFacts(Now, I) & RestoresEmpty ? MayBeEmpty : 0;
+    if (I.is(Role::SaveExec) && I.Op->Truth == And)
+      return intersection(Old, sourceFacts(Now, I, 0));
+    if (I.is(Role::SaveExec))
+      return operandFacts(Now, I) & MayBeEmpty;
+    if (I.is(Role::LeaveWholeWave))
+      return operandFacts(Now, I);
+    return I.is(Role::EnterWholeWave) ? 0 : Result;
+  }
+
+  const Function &F;
+};
+
+} // namespace
+
+EmptyExec::EmptyExec(Context &Code) : Causes(Code.function().Instructions.size(), None) {
+  const Function &F = Code.function();
+  Flow Problem(F);
+  ForwardFlow(F, Problem).forEach([&](const Instruction &I, const Flow::State &Before) {
+    if (Before.mayBeEmpty())
+      Causes[F.idOf(I)] = Before.Cause;
+  });
+}
+
+} // namespace amdgpulint

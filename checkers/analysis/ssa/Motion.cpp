@@ -1,0 +1,148 @@
+#include "checkers/analysis/ssa/Motion.h"
+
+#include "checkers/analysis/ssa/ActiveLanes.h"
+#include "checkers/analysis/ssa/Counterparts.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace amdgpulint {
+namespace {
+
+std::vector<InstrId> decidedBranches(const Function &Before, const Counterparts &Match) {
+  std::vector<InstrId> Decided;
+  for (const Block &B : Before.Blocks)
+    if (B.Successors.size() > 1 && !B.empty() && Match.wasDecided(Before[B.End - 1]))
+      Decided.push_back(B.End - 1);
+  return Decided;
+}
+
+/// Ties the names for lanes in the earlier snapshot to those in the later one.
+class LaneTies {
+public:
+  LaneTies(Context &Before, Context &After, const Counterparts &Match)
+      : Parts(Before, decidedBranches(Before.function(), Match)), Old(Before, Parts),
+        New(After.get<ActiveLanes>()) {
+    const Function &Earlier = Before.function(), &Later = After.function();
+    llvm::DenseMap<InstrId, ActiveLanes::Name> KnownChanges;
+    for (InstrId Change : Old.changes())
+      for (InstrId Heir : Match.heirsOf(Change))
+        KnownChanges[Heir] = Old.at(Earlier[Change]);
+    for (BlockId B : Earlier.Order) {
+      BlockId Now = Match.blockAfter(B);
+      if (Now == NoBlock)
+        continue;
+      ActiveLanes::Name Was = Old.atStartOf(B);
+      tie(Was, New.atStartOf(Now));
+      // A write of `exec` that a pass added, as for whole quad mode, moves nothing.
+      for (InstrId Change : New.changesIn(Now, Later.Blocks[Now].End)) {
+        Was = KnownChanges.lookup_or(Change, Was);
+        tie(Was, New.at(Later[Change]));
+      }
+    }
+  }
+
+  Motion::Lanes compare(const Instruction &From, const Instruction &To) const {
+    if (Ties.contains({Old.at(From), New.at(To)}))
+      return Motion::Lanes::Same;
+    bool IsKnown = TiedBefore.contains(Old.at(From)) || TiedAfter.contains(New.at(To));
+    return IsKnown ? Motion::Lanes::Other : Motion::Lanes::Unknown;
+  }
+
+private:
+  void tie(ActiveLanes::Name Earlier, ActiveLanes::Name Later) {
+    Ties.insert({Earlier, Later});
+    TiedBefore.insert(Earlier);
+    TiedAfter.insert(Later);
+  }
+
+  Divergence Parts;
+  ActiveLanes Old;
+  const ActiveLanes &New;
+  llvm::DenseSet<std::pair<ActiveLanes::Name, ActiveLanes::Name>> Ties;
+  llvm::DenseSet<ActiveLanes::Name> TiedBefore, TiedAfter;
+};
+
+class MotionFinder {
+public:
+  MotionFinder(Context &Before, Context &After)
+      : Before(Before), After(After), Old(Before.function()), New(After.function()),
+        Match(Before, After), HasKills(hasKillOrMaskWrite(Old)) {
+    for (const auto &Op : Before.get<LaneDependence>().operations())
+      ++Surplus[{Old[Op.Id].Block, Old[Op.Id].Op->Stem}];
+    for (const auto &Op : After.get<LaneDependence>().operations())
+      if (BlockId Home = Match.blockBefore(New[Op.Id].Block); Home != NoBlock)
+        --Surplus[{Home, New[Op.Id].Op->Stem}];
+  }
+
+  std::optional<Motion> motionOf(const LaneDependence::Operation &Op) {
+    const Instruction &From = Old[Op.Id];
+    // An heir that was only inferred is believed if the block has lost such an operation.
+    if (!Match.survives(Op.Id) && Surplus.lookup({From.Block, From.Op->Stem}) <= 0)
+      return std::nullopt;
+    for (InstrId Heir : Match.heirsOf(Op.Id)) {
+      const Instruction &To = New[Heir];
+      BlockId Home = Match.blockAfter(From.Block);
+      if ((To.Block == Home && !HasKills) || !After.get<Values>().isUsed(To))
+        continue;
+      // A phi that lost a way in also leaves its users with another operation.
+      if (!Match.survives(Op.Id) && Match.isShared(Heir) && !Match.readsTheSame(From, To))
+        continue;
+      if (!Ties)
+        Ties.emplace(Before, After, Match);
+      Motion Found{Op.Id, Heir, Op.Is, kindOf(From, To), Ties->compare(From, To)};
+      bool CrossedBlocks = Home != NoBlock && Home != To.Block;
+      if (Found.RunsUnder == Motion::Lanes::Same &&
+          !(Found.Was == Motion::Kind::Merged && CrossedBlocks))
+        continue;
+      bool IsSunk = Found.Was == Motion::Kind::Sunk;
+      const ActiveLanes &Inner = (IsSunk ? After : Before).get<ActiveLanes>();
+      Found.Across = Inner.causeOf(Inner.at(IsSunk ? To : From));
+      Found.OperandsFollowed =
+          IsSunk && llvm::any_of(virtualReads(To), [&](const Operand &O) {
+            const Instruction *Origin = After.get<Values>().originOf(O.Reg);
+            return Origin && !O.Reg.isScalar() && Inner.at(*Origin) == Inner.at(To);
+          });
+      return Found;
+    }
+    return std::nullopt;
+  }
+
+private:
+  Motion::Kind kindOf(const Instruction &From, const Instruction &To) {
+    if (movedDown(From, To))
+      return Motion::Kind::Sunk;
+    return Match.isShared(New.idOf(To)) ? Motion::Kind::Merged : Motion::Kind::Hoisted;
+  }
+
+  bool movedDown(const Instruction &From, const Instruction &To) {
+    BlockId Home = Match.blockAfter(From.Block), Target = Match.blockBefore(To.Block);
+    if (Home == To.Block)
+      return After.get<ActiveLanes>().changesIn(To.Block, New.idOf(To)).size() >
+             Before.get<ActiveLanes>().changesIn(From.Block, Old.idOf(From)).size();
+    if (Home != NoBlock)
+      return After.get<Loops>().rankOf(Home) < After.get<Loops>().rankOf(To.Block);
+    return Target != NoBlock &&
+           Before.get<Loops>().rankOf(From.Block) < Before.get<Loops>().rankOf(Target);
+  }
+
+  Context &Before, &After;
+  const Function &Old, &New;
+  Counterparts Match;
+  bool HasKills;
+  std::optional<LaneTies> Ties;
+  /// How many more operations of an opcode a block had than it has.
+  llvm::DenseMap<std::pair<BlockId, llvm::StringRef>, int> Surplus;
+};
+
+} // namespace
+
+std::vector<Motion> motionsBetween(Context &Before, Context &After) {
+  MotionFinder Finder(Before, After);
+  std::vector<Motion> Motions;
+  for (const auto &Op : Before.get<LaneDependence>().operations())
+    if (std::optional<Motion> Found = Finder.motionOf(Op))
+      Motions.push_back(*Found);
+  return Motions;
+}
+
+} // namespace amdgpulint

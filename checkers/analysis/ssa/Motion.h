@@ -1,0 +1,32 @@
+/// \file
+/// The cross-lane operations that passes moved between two snapshots in SSA form.
+///
+/// Blocks come and go, so lanes are judged and not blocks. The start of each block that both
+/// snapshots have, and each kill, ties a name for lanes in one to a name in the other. An operation
+/// has changed lanes if nothing ties its old name to its new one. It is therefore enough for one of
+/// the two snapshots to show that a branch is uniform.
+#pragma once
+
+#include "checkers/analysis/ssa/LaneDependence.h"
+
+namespace amdgpulint {
+
+struct Motion {
+  enum class Kind : uint8_t { Merged, Hoisted, Sunk };
+  enum class Lanes : uint8_t { Same, Other, Unknown };
+
+  /// In the earlier snapshot, and in the later one.
+  InstrId From, To;
+  CrossLane Operation;
+  Kind Was;
+  Lanes RunsUnder;
+  /// The branch or kill between the two places, in the earlier snapshot unless it was sunk.
+  std::optional<InstrId> Across;
+  /// It was sunk, and an operand is now computed only for the lanes of the new place.
+  bool OperandsFollowed = false;
+};
+
+/// Those that now run under other lanes, and those merged across blocks under the same lanes.
+std::vector<Motion> motionsBetween(Context &Before, Context &After);
+
+} // namespace amdgpulint

@@ -1,0 +1,113 @@
+#include "checkers/analysis/ssa/Reconvergence.h"
+
+#include "llvm/Support/GenericDomTreeConstruction.h"
+
+namespace amdgpulint {
+namespace {
+
+struct Graph;
+
+/// A block as LLVM's dominator tree wants it.
+struct Node {
+  Graph *Parent;
+  llvm::SmallVector<Node *, 2> Successors, Predecessors;
+
+  Graph *getParent() const { return Parent; }
+  void printAsOperand(llvm::raw_ostream & /*Out*/, bool /*WithType*/) const {}
+};
+
+struct Graph {
+  std::vector<Node> Nodes;
+
+  Node &front() { return Nodes.front(); }
+};
+
+template <auto Edges> struct EdgeTraits {
+  using NodeRef = Node *;
+  using ChildIteratorType = Node **;
+
+  static ChildIteratorType child_begin(NodeRef N) { return (N->*Edges).begin(); }
+  static ChildIteratorType child_end(NodeRef N) { return (N->*Edges).end(); }
+};
+
+} // namespace
+} // namespace amdgpulint
+
+template <>
+struct llvm::GraphTraits<amdgpulint::Node *>
+    : amdgpulint::EdgeTraits<&amdgpulint::Node::Successors> {};
+
+template <>
+struct llvm::GraphTraits<llvm::Inverse<amdgpulint::Node *>>
+    : amdgpulint::EdgeTraits<&amdgpulint::Node::Predecessors> {};
+
+template <> struct llvm::GraphTraits<amdgpulint::Graph *> : GraphTraits<amdgpulint::Node *> {
+  using nodes_iterator = pointer_iterator<std::vector<amdgpulint::Node>::iterator>;
+
+  static NodeRef getEntryNode(amdgpulint::Graph *G) { return &G->front(); }
+  static auto nodes_begin(amdgpulint::Graph *G) { return make_pointer_range(G->Nodes).begin(); }
+  static auto nodes_end(amdgpulint::Graph *G) { return make_pointer_range(G->Nodes).end(); }
+};
+
+namespace amdgpulint {
+namespace {
+
+bool returns(const Function &F, const Block &B) {
+  return B.Successors.empty() && llvm::any_of(F.body(B.Id), [&](const Instruction &I) {
+           return F.isReturn(I) || I.is(Role::EndProgram) || I.is(Role::TailCall);
+         });
+}
+
+void markLeadingTo(const Function &F, BlockId End, std::vector<bool> &Marked) {
+  llvm::SmallVector<BlockId> Pending = {End};
+  while (!Pending.empty()) {
+    BlockId B = Pending.pop_back_val();
+    if (!Marked[B])
+      llvm::append_range(Pending, F.Blocks[B].Predecessors);
+    Marked[B] = true;
+  }
+}
+
+bool headsEndlessLoop(const Function &F, const Loops &Nest, BlockId Header) {
+  auto IsInside = [&](BlockId B) { return Nest.contains(Header, B); };
+  return !Nest.blocksOf(Header).empty() && llvm::all_of(Nest.blocksOf(Header), [&](BlockId B) {
+    return llvm::all_of(F.Blocks[B].Successors, IsInside);
+  });
+}
+
+/// Leaves out the edges into dead ends. The end of a trip stands in for a return in a loop that has
+/// no other way out.
+void addEdges(const Function &F, const Loops &Nest, Graph &G) {
+  std::vector<bool> GoesOn(F.Blocks.size()), IsEndless(F.Blocks.size());
+  for (const Block &B : F.Blocks)
+    if (returns(F, B))
+      markLeadingTo(F, B.Id, GoesOn);
+  for (BlockId B : F.Order)
+    if (!GoesOn[B] && headsEndlessLoop(F, Nest, B)) {
+      IsEndless[B] = true;
+      markLeadingTo(F, B, GoesOn);
+    }
+  for (const Block &B : F.Blocks)
+    for (BlockId To : B.Successors)
+      if (GoesOn[To] == GoesOn[B.Id] && !(IsEndless[To] && Nest.isBackEdge(B.Id, To))) {
+        G.Nodes[B.Id].Successors.push_back(&G.Nodes[To]);
+        G.Nodes[To].Predecessors.push_back(&G.Nodes[B.Id]);
+      }
+}
+
+} // namespace
+
+Reconvergence::Reconvergence(Context &Ctx) {
+  const Function &F = Ctx.function();
+  Graph G;
+  G.Nodes.assign(F.Blocks.size(), {&G});
+  addEdges(F, Ctx.get<Loops>(), G);
+  llvm::PostDomTreeBase<Node> Tree;
+  Tree.recalculate(G);
+  for (const Node &N : G.Nodes) {
+    const Node *Parent = Tree.getNode(&N)->getIDom()->getBlock();
+    PostDominators.push_back(Parent ? Parent - G.Nodes.data() : NoBlock);
+  }
+}
+
+} // namespace amdgpulint

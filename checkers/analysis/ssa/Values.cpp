@@ -1,0 +1,56 @@
+#include "checkers/analysis/ssa/Values.h"
+
+#include <numeric>
+
+namespace amdgpulint {
+namespace {
+
+/// A copy, or a phi with one way in.
+bool passesOn(const Instruction &I) {
+  return (I.is(Role::Copy) || (I.is(Role::Phi) && I.Operands.size() == 3)) &&
+         I.Operands.size() > 1 && I.Operands[1].Reg.isVirtual();
+}
+
+} // namespace
+
+Values::Values(Context &Ctx)
+    : F(Ctx.function()), Writers(F.VirtualRegisterCount, Never),
+      FirstUser(F.VirtualRegisterCount + 1) {
+  for (InstrId Id : F.ids())
+    for (const Operand &O : F[Id].Operands) {
+      if (!O.Reg.isVirtual())
+        continue;
+      unsigned Number = O.Reg.virtualNumber();
+      if (O.IsDef)
+        Writers[Number] = Writers[Number] == Never ? Id : Several;
+      else
+        ++FirstUser[Number];
+    }
+  std::partial_sum(FirstUser.begin(), FirstUser.end(), FirstUser.begin());
+  Users.resize(FirstUser.back());
+  for (InstrId Id : llvm::reverse(F.ids()))
+    for (const Operand &O : virtualReads(F[Id]))
+      Users[--FirstUser[O.Reg.virtualNumber()]] = Id;
+}
+
+const Instruction *Values::originOf(Register R) const {
+  // Input is not verified, so copies may go round in a circle.
+  constexpr unsigned MaxCopies = 64;
+  const Instruction *Origin = definitionOf(R);
+  for (unsigned Step = 0; Step < MaxCopies && Origin && passesOn(*Origin); ++Step)
+    Origin = definitionOf(Origin->Operands[1].Reg);
+  return Origin;
+}
+
+llvm::ArrayRef<InstrId> Values::usersOf(Register R) const {
+  if (!R.isVirtual())
+    return {};
+  unsigned Number = R.virtualNumber();
+  return llvm::ArrayRef(Users).slice(FirstUser[Number], FirstUser[Number + 1] - FirstUser[Number]);
+}
+
+bool Values::isUsed(const Instruction &I) const {
+  return llvm::any_of(virtualWrites(I), [&](const Operand &O) { return !usersOf(O.Reg).empty(); });
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,71 @@
+/// \file
+/// Decides whether an instruction may run while certain memory operations are outstanding.
+#pragma once
+
+#include "checkers/analysis/waits/PendingSet.h"
+
+namespace amdgpulint {
+
+/// An instruction that runs too early.
+struct Conflict {
+  enum class Harm : uint8_t {
+    Reads,
+    Overwrites,
+    /// It accesses LDS that a transfer may still write.
+    TouchesLds,
+    /// It returns, and the caller takes everything but stores to be done.
+    Returns,
+    /// It lets other waves go on before a release is complete.
+    Publishes,
+    /// It accesses or invalidates memory before an acquire is complete.
+    Overtakes,
+  };
+  /// What would have to be so for the harm to be real, and could not be proved.
+  enum class Doubt : uint8_t { None, CounterIsFull, AddressesOverlap };
+
+  Harm Does;
+  Doubt Unproved = Doubt::None;
+  /// The operation that best stands for all those that it conflicts with.
+  Pending Cause;
+  /// The register that it reads or overwrites.
+  const Operand *Through = nullptr;
+  /// The weakest wait that covers them all.
+  Wait Needed;
+};
+
+/// What may have been put into LDS, other than by transfers that are still outstanding.
+enum class LdsContents : uint8_t { Nothing, WhatOtherWavesWrote, Data };
+
+class ConflictFinder {
+public:
+  ConflictFinder(const Function &F, const CounterModel &Counters);
+
+  /// \p Events are those of \p I, which may be a statement of inline assembly.
+  std::optional<Conflict> find(const Instruction &I, llvm::ArrayRef<Event> Events,
+                               const PendingSet &Outstanding, LdsContents Lds) const;
+
+  /// A quick test for an instruction that has nothing to do with memory: false promises no
+  /// conflict.
+  static bool mayTouch(const Instruction &I, const PendingSet &Outstanding) {
+    return Outstanding.holdsRegisters() &&
+           llvm::any_of(I.Operands, [&](const Operand &O) { return Outstanding.mayHold(O.Reg); });
+  }
+
+private:
+  Register accessedBy(const Instruction &I, const Operand &O) const;
+  bool clashes(const Pending &P, const Instruction &I, const Operand &O,
+               llvm::ArrayRef<Event> Events) const;
+  std::optional<Conflict::Doubt> aliases(const Pending &Dma, const Instruction &I,
+                                         LdsContents Lds) const;
+  std::optional<Conflict> findInMemory(const Instruction &I, llvm::ArrayRef<Event> Events,
+                                       const Pending &P, LdsContents Lds) const;
+  bool leavesToCaller(const Instruction &I) const;
+  void merge(std::optional<Conflict> &Into, Conflict New) const;
+
+  const Function &F;
+  const CounterModel &Counters;
+  /// The source, not the compiler, says when transfers into LDS have to be done.
+  bool HasAsyncMarks;
+};
+
+} // namespace amdgpulint

@@ -1,0 +1,68 @@
+#include "checkers/repair/WaitRepair.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace amdgpulint {
+namespace {
+
+/// The most instructions that `s_clause` can hold together.
+constexpr unsigned LongestClause = 64;
+
+/// A wait that can be rewritten to do the job. No counter moves between it and the fault.
+std::optional<InstrId> waitToTighten(const Function &F, const InFlight::Fault &Fault,
+                                     InstrId Floor) {
+  for (InstrId Id : llvm::reverse(llvm::seq(Floor, Fault.At))) {
+    if (F[Id].is(Role::Wait)) {
+      Wait Has = Wait::of(F[Id], F.Chip);
+      if (!Has.empty() && Has.tighten(Fault.Why.Needed).spell(F.Chip).size() == 1)
+        return Id;
+    } else if (!MemoryTraits::of(*F[Id].Op).IsPlain && !F[Id].is(Unit::Meta)) {
+      break;
+    }
+  }
+  return std::nullopt;
+}
+
+/// The `s_clause` that holds the fault but not its cause. No wait may stand inside a clause.
+std::optional<InstrId> clauseAround(const Function &F, const InFlight::Fault &Fault,
+                                    InstrId Floor) {
+  unsigned Between = 0;
+  for (InstrId Id : llvm::reverse(llvm::seq(Floor, Fault.At))) {
+    if (Id == Fault.Why.Cause.Origin || Between >= LongestClause)
+      break;
+    if (const Operand *Length = F[Id].find(Operand::Kind::Immediate);
+        Length && F[Id].Op->Stem == "S_CLAUSE")
+      return Between <= (Length->Value & (LongestClause - 1)) ? std::optional(Id) : std::nullopt;
+    Between += !F[Id].is(Unit::Meta);
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+std::string quoted(const Wait &W, const Target &Chip) {
+  llvm::SmallVector<Spelling, 2> Lines = W.spell(Chip);
+  return llvm::join(
+      llvm::map_range(Lines, [](const Spelling &S) { return "`" + S.Assembly + "`"; }), " and ");
+}
+
+Repair waitRepair(const Function &F, const InFlight::Fault &Fault, InstrId Floor) {
+  Floor = std::clamp(Floor, F.Blocks[F[Fault.At].Block].Begin, Fault.At);
+  Wait Needed = Fault.Why.Needed;
+  if (std::optional<InstrId> Weak = waitToTighten(F, Fault, Floor)) {
+    Needed.tighten(Wait::of(F[*Weak], F.Chip));
+    return {"tighten the wait to " + quoted(Needed, F.Chip),
+            {{CodeEdit::Kind::Replace, *Weak, Needed.spell(F.Chip).front()}}};
+  }
+  std::optional<InstrId> Clause = clauseAround(F, Fault, Floor);
+  // The counts were for the middle of the clause.
+  for (Counter C : AllCounters)
+    if (Clause && Needed.waitsOn(C))
+      Needed.tighten(C, 0);
+  Repair Cure{"add " + quoted(Needed, F.Chip) + (Clause ? " before its clause" : " before it")};
+  for (Spelling &Line : Needed.spell(F.Chip))
+    Cure.Code.push_back({CodeEdit::Kind::InsertBefore, Clause.value_or(Fault.At), std::move(Line)});
+  return Cure;
+}
+
+} // namespace amdgpulint
