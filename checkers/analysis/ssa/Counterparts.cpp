@@ -1,5 +1,7 @@
 #include "checkers/analysis/ssa/Counterparts.h"
 
+#include "checkers/model/CrossLane.h"
+
 #include "llvm/ADT/MapVector.h"
 
 namespace amdgpulint {
@@ -211,6 +213,9 @@ void Counterparts::pairEffectsOf(BlockId Earlier, BlockId Later) {
     for (auto [A, B] : llvm::zip(Were, Are))
       Pending.emplace_back(A, B);
   }
+  // A phi that is gone may just have been dead.
+  for (List *Other : {&OtherBefore, &OtherAfter})
+    llvm::erase_if(*Other, [](const Instruction *I) { return I->is(Role::Phi); });
   pairOperands(OtherBefore, OtherAfter);
 }
 
@@ -300,8 +305,8 @@ bool Counterparts::readsTheSame(const Instruction &Earlier, const Instruction &L
   });
 }
 
-/// The condition has lost a user and the graph an edge. A branch also goes when both arms are
-/// hoisted or turned into a select, and then both live on.
+/// The condition has lost a user and the graph an edge. A branch also goes when it is turned
+/// into a select, or when the same operation is hoisted from both arms.
 bool Counterparts::wasDecided(const Instruction &Branch) const {
   Register Condition = Branch.Operands.empty() ? Register() : Branch.Operands.front().Reg;
   const Instruction *Test = OldValues.definitionOf(Condition);
@@ -309,20 +314,26 @@ bool Counterparts::wasDecided(const Instruction &Branch) const {
     return false;
   size_t UsersLeft = 0, LivingArms = 0;
   for (InstrId Heir : Heirs[Old.idOf(*Test)])
-    UsersLeft += NewValues.usersOf(resultOf(New[Heir])).size();
+    if (Survives[Old.idOf(*Test)] || !Old.VirtualNames.contains(Condition.virtualNumber()))
+      UsersLeft += NewValues.usersOf(resultOf(New[Heir])).size();
   auto BecameSelect = [&](InstrId Id) {
     return Old[Id].is(Role::Phi) && !Heirs[Id].empty() && New[Heirs[Id].front()].is(Role::Select);
+  };
+  auto LivesOn = [&](InstrId Id) {
+    return !Heirs[Id].empty() && crossLaneOf(Old, Old[Id]) &&
+           readsTheSame(Old[Id], New[Heirs[Id].front()]);
   };
   bool LostEdge = false;
   for (BlockId To : Old.Blocks[Branch.Block].Successors) {
     const Block &Arm = Old.Blocks[To];
-    if (llvm::any_of(Arm.ids(), BecameSelect))
+    const Block &Join = Arm.Predecessors.size() == 1 && Arm.Successors.size() == 1
+                            ? Old.Blocks[Arm.Successors.front()]
+                            : Arm;
+    if (llvm::any_of(Join.ids(), BecameSelect))
       return false;
     LostEdge |= LaterBlocks[To] == NoBlock ||
                 New.Blocks[LaterBlocks[To]].Predecessors.size() < Arm.Predecessors.size();
-    LivingArms += Arm.Predecessors.size() == 1 && llvm::any_of(Arm.ids(), [&](InstrId Id) {
-                    return !Heirs[Id].empty() && (Survives[Id] || !isEffect(Old[Id]));
-                  });
+    LivingArms += Arm.Predecessors.size() == 1 && llvm::any_of(Arm.ids(), LivesOn);
   }
   return UsersLeft < OldValues.usersOf(Condition).size() && LostEdge && LivingArms < 2;
 }

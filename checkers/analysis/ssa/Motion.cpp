@@ -16,6 +16,14 @@ std::vector<InstrId> decidedBranches(const Function &Before, const Counterparts 
   return Decided;
 }
 
+bool liesOnEveryWayTo(const Function &F, BlockId Earlier, BlockId Later) {
+  llvm::DenseSet<BlockId> Seen = {Earlier};
+  for (llvm::SmallVector<BlockId> Pending = {Later}; !Pending.empty();)
+    if (BlockId B = Pending.pop_back_val(); Seen.insert(B).second)
+      llvm::append_range(Pending, F.Blocks[B].Predecessors);
+  return !Seen.contains(0);
+}
+
 /// Ties the names for lanes in the earlier snapshot to those in the later one.
 class LaneTies {
 public:
@@ -84,8 +92,7 @@ public:
       BlockId Home = Match.blockAfter(From.Block);
       if ((To.Block == Home && !HasKills) || !After.get<Values>().isUsed(To))
         continue;
-      // A phi that lost a way in also leaves its users with another operation.
-      if (!Match.survives(Op.Id) && Match.isShared(Heir) && !Match.readsTheSame(From, To))
+      if (!Match.survives(Op.Id) && Match.isShared(Heir) && !canBeMerged(From, To))
         continue;
       if (!Ties)
         Ties.emplace(Before, After, Match);
@@ -108,6 +115,14 @@ public:
   }
 
 private:
+  /// A phi that lost a dead way in also leaves its users with another operation.
+  bool canBeMerged(const Instruction &From, const Instruction &To) const {
+    BlockId Target = Match.blockBefore(To.Block);
+    return Match.readsTheSame(From, To) &&
+           (Match.blockAfter(From.Block) != NoBlock || Target == NoBlock || Target == 0 ||
+            liesOnEveryWayTo(Old, Target, From.Block));
+  }
+
   Motion::Kind kindOf(const Instruction &From, const Instruction &To) {
     if (movedDown(From, To))
       return Motion::Kind::Sunk;

@@ -78,10 +78,12 @@ bool headsEndlessLoop(const Function &F, const Loops &Nest, BlockId Header) {
 /// Leaves out the edges into dead ends. The end of a trip stands in for a return in a loop that has
 /// no other way out.
 void addEdges(const Function &F, const Loops &Nest, Graph &G) {
-  std::vector<bool> GoesOn(F.Blocks.size()), IsEndless(F.Blocks.size());
+  size_t Count = F.Blocks.size();
+  std::vector<bool> CanReturn(Count), IsEndless(Count);
   for (const Block &B : F.Blocks)
     if (returns(F, B))
-      markLeadingTo(F, B.Id, GoesOn);
+      markLeadingTo(F, B.Id, CanReturn);
+  std::vector<bool> GoesOn = CanReturn;
   for (BlockId B : F.Order)
     if (!GoesOn[B] && headsEndlessLoop(F, Nest, B)) {
       IsEndless[B] = true;
@@ -89,7 +91,8 @@ void addEdges(const Function &F, const Loops &Nest, Graph &G) {
     }
   for (const Block &B : F.Blocks)
     for (BlockId To : B.Successors)
-      if (GoesOn[To] == GoesOn[B.Id] && !(IsEndless[To] && Nest.isBackEdge(B.Id, To))) {
+      if (CanReturn[To] == CanReturn[B.Id] && GoesOn[To] == GoesOn[B.Id] &&
+          !(IsEndless[To] && Nest.isBackEdge(B.Id, To))) {
         G.Nodes[B.Id].Successors.push_back(&G.Nodes[To]);
         G.Nodes[To].Predecessors.push_back(&G.Nodes[B.Id]);
       }

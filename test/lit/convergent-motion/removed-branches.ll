@@ -38,3 +38,26 @@ define i32 @first_lane(i32 %x) convergent speculatable nounwind willreturn memor
   %first = call i32 @llvm.amdgcn.readfirstlane(i32 %x)
   ret i32 %first
 }
+
+; Silent: the first swizzle is dead. Its user is left with the second, which it always had.
+define amdgpu_cs void @dead_twin(i32 %x, ptr addrspace(1) %p) {
+entry:
+  br i1 false, label %dead, label %live
+dead:
+  %never = call i32 @llvm.amdgcn.ds.swizzle(i32 %x, i32 1055)
+  br label %done
+live:
+  %some = icmp ugt i32 %x, 20
+  br i1 %some, label %inner, label %join
+inner:
+  %part = call i32 @llvm.amdgcn.ds.swizzle(i32 %x, i32 1055)
+  br label %join
+join:
+  %either = phi i32 [ %part, %inner ], [ %x, %live ]
+  store volatile i32 0, ptr addrspace(1) %p
+  br label %done
+done:
+  %result = phi i32 [ %never, %dead ], [ %either, %join ]
+  store volatile i32 %result, ptr addrspace(1) %p
+  ret void
+}
