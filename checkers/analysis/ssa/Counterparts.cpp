@@ -317,7 +317,8 @@ bool Counterparts::wasDecided(const Instruction &Branch) const {
     if (Survives[Old.idOf(*Test)] || !Old.VirtualNames.contains(Condition.virtualNumber()))
       UsersLeft += NewValues.usersOf(resultOf(New[Heir])).size();
   auto BecameSelect = [&](InstrId Id) {
-    return Old[Id].is(Role::Phi) && !Heirs[Id].empty() && New[Heirs[Id].front()].is(Role::Select);
+    return Old[Id].is(Role::Phi) && !Heirs[Id].empty() && New[Heirs[Id].front()].is(Role::Select) &&
+           !isShared(Heirs[Id].front());
   };
   auto LivesOn = [&](InstrId Id) {
     return !Heirs[Id].empty() && crossLaneOf(Old, Old[Id]) &&

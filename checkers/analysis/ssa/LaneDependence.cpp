@@ -1,5 +1,6 @@
 #include "checkers/analysis/ssa/LaneDependence.h"
 
+#include "checkers/analysis/Loops.h"
 #include "checkers/analysis/ssa/Values.h"
 
 namespace amdgpulint {
@@ -58,7 +59,8 @@ LaneDependence::LaneDependence(Context &Ctx) {
   const Values &Uses = Ctx.get<Values>();
   std::vector<bool> IsData = F.WrittenAs == Form::Mir ? readAsData(F, Uses) : std::vector<bool>();
   llvm::erase_if(Operations, [&](const Operation &Op) {
-    return !Uses.isUsed(F[Op.Id]) || (F[Op.Id].is(Role::Compare) && !IsData[Op.Id]);
+    return !Uses.isUsed(F[Op.Id]) || Ctx.get<Loops>().rankOf(F[Op.Id].Block) == NoBlock ||
+           (F[Op.Id].is(Role::Compare) && !IsData[Op.Id]);
   });
 
   // What feeds a `wwm` runs on every lane wherever it stands, back to the `set.inactive`.

@@ -17,7 +17,8 @@ public:
 
   explicit LaneDependence(Context &Ctx);
 
-  /// Leaves out those with no user, and compares whose mask is only read lane by lane.
+  /// Leaves out those that never run or have no user, and compares whose mask is only read lane by
+  /// lane.
   llvm::ArrayRef<Operation> operations() const { return Operations; }
 
 private:

@@ -46,6 +46,14 @@ bool isCrossLane(const llvm::Instruction &I) {
   return isCrossLaneByItself(I) || isConvergentAndPure(I);
 }
 
+bool isNeverTaken(const llvm::BasicBlock &From, const llvm::BasicBlock &To) {
+  const auto *Branch = llvm::dyn_cast<llvm::BranchInst>(From.getTerminator());
+  const auto *Constant = Branch && Branch->isConditional()
+                             ? llvm::dyn_cast<llvm::ConstantInt>(Branch->getCondition())
+                             : nullptr;
+  return Constant && Branch->getSuccessor(Constant->isZero()) != &To;
+}
+
 bool isKernel(const llvm::Function &F) {
   return F.getCallingConv() == llvm::CallingConv::AMDGPU_KERNEL ||
          F.getCallingConv() == llvm::CallingConv::SPIR_KERNEL;
@@ -62,7 +70,8 @@ public:
       Block &Opened = F.openBlock();
       Opened.IrName = B.getName().copy(*F.Arena);
       for (const llvm::BasicBlock *To : llvm::successors(&B))
-        Opened.Successors.push_back(Numbers.at(To));
+        if (!isNeverTaken(B, *To))
+          Opened.Successors.push_back(Numbers.at(To));
       if (B.isEntryBlock())
         llvm::for_each(Live.args(), [&](const llvm::Argument &A) { addArgument(A); });
       for (const llvm::Instruction &I : B)
