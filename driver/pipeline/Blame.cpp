@@ -101,6 +101,7 @@ private:
     else if (Applies && !Open.Step.Since)
       Rule.check(*Code.Analyses, R);
     std::vector<Fault> Faults;
+    Faults.reserve(R.Findings.size());
     for (const Finding &Found : R.Findings)
       Faults.push_back({Found.Severity,
                         signatureOf(Found, F, Start ? &Start->Code.function() : nullptr),

@@ -20,6 +20,13 @@ namespace {
 /// A cut that leaves more than this share of the code does not pay for itself.
 constexpr double LargestUsefulCut = 0.9;
 
+std::vector<std::string> globalsIn(StringRef Text) {
+  std::vector<std::string> Names;
+  for (StringRef Use : llvm::drop_begin(llvm::split(Text, '@')))
+    Names.push_back(readLlvmName(Use));
+  return Names;
+}
+
 /// Null unless the bitcode is of our own release: only then can its llc read what we write.
 std::unique_ptr<llvm::Module> loadLazily(const Source &Bitcode, llvm::LLVMContext &Context) {
   std::string Ours = "LLVM" + std::to_string(LLVM_VERSION_MAJOR) + ".";
@@ -61,11 +68,15 @@ std::optional<Source> rewritten(const Source &Module, const std::optional<std::s
 void ModuleCutter::readText() {
   forEachDefinition(Module.text(), [&](const std::string &Name, StringRef Rest) {
     Body &B = Bodies[Name];
-    B.Text = splitDefinition(Rest).Body.rtrim('}');
+    StringRef Closed = splitDefinition(Rest).Body;
+    B.Definition = spanning(Rest, Closed);
+    B.Text = Closed.rtrim('}');
     B.Size = B.Text.size();
-    for (StringRef Use : llvm::drop_begin(llvm::split(B.Text, '@')))
-      B.Uses.push_back(readLlvmName(Use));
+    B.Uses = globalsIn(B.Definition);
   });
+  for (StringRef Line : llvm::split(Module.text(), '\n'))
+    if (Line = Line.ltrim(); Line.starts_with("@") || Line.starts_with("!"))
+      UsedByGlobals.insert_range(globalsIn(Line));
 }
 
 void ModuleCutter::readBitcode() {
@@ -88,9 +99,11 @@ std::string ModuleCutter::cutText(const llvm::StringSet<> &Kept) const {
   std::string Cut;
   const char *Copied = Module.text().begin();
   for (const auto &[Name, B] : Bodies)
-    if (!Kept.contains(Name) && B.Text.begin() >= Copied) {
-      Cut.append(Copied, B.Text.begin()).append("\n  unreachable\n");
-      Copied = B.Text.end();
+    if (!Kept.contains(Name) && B.Definition.begin() >= Copied) {
+      bool MustExist = UsedByGlobals.contains(Name);
+      StringRef Dropped = MustExist ? B.Text : B.Definition;
+      Cut.append(Copied, Dropped.begin()).append(MustExist ? "\n  unreachable\n" : "");
+      Copied = Dropped.end();
     }
   return Cut.append(Copied, Module.text().end());
 }
@@ -107,6 +120,9 @@ std::optional<std::string> ModuleCutter::cutBitcode(const llvm::StringSet<> &Kep
     }
   if (llvm::errorToBool(M->materializeAll()))
     return std::nullopt;
+  for (llvm::Function &F : llvm::make_early_inc_range(*M))
+    if (F.isDeclaration() && F.use_empty() && !F.isUsedByMetadata())
+      F.eraseFromParent();
   return bitcodeOf(*M);
 }
 

@@ -24,8 +24,8 @@ private:
   struct Body {
     std::vector<std::string> Uses, UsedBy;
     size_t Size = 0;
-    /// What lies between its braces, if the module is text.
-    llvm::StringRef Text;
+    /// If the module is text: its whole definition, and what lies between the braces.
+    llvm::StringRef Definition, Text;
   };
 
   void readText();
@@ -35,6 +35,8 @@ private:
 
   const Source &Module;
   bool IsRead = false;
+  /// The names that text uses outside any function: in a table, an alias or metadata.
+  llvm::StringSet<> UsedByGlobals;
   /// In the module's order.
   llvm::MapVector<std::string, Body, llvm::StringMap<unsigned>> Bodies;
 };
