@@ -20,7 +20,7 @@ public:
     // Ruling a finding out is a verdict too.
     if (Passes.isWhole() && !Taken[Passes.end()].empty())
       for (const Inspection &Step : Judge.plan())
-        if (Step.At != Passes.end())
+        if (Step.At != Passes.end() || Step.Since)
           Rules.outcome().RulesApplied.insert(Step.Rule->name().str());
     for (const std::string &Name : llvm::make_first_range(Taken[Passes.end()]))
       for (auto &[At, Snapshots] : Taken)
