@@ -25,6 +25,8 @@ void planPart(const Checker *Rule, Look Wanted, const PassList &Passes,
   Position Since = Passes.positionOf(*Wanted.Since).value_or(0);
   if (Since < At && Passes.isMir(Since) != isOnIr(*Wanted.Since))
     Plan.push_back({Rule, Wanted, At, Since});
+  else if (Rule->judgesAlone())
+    Plan.push_back({Rule, Wanted, Passes.end()});
 }
 
 bool planWhole(const Checker *Rule, Look Wanted, const PassList &Passes,
