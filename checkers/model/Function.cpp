@@ -20,6 +20,11 @@ Instruction &Function::append(const Opcode &Op, llvm::ArrayRef<Operand> Operands
 Instruction &Function::append(const Instruction &Shared) {
   Instruction &I = Instructions.emplace_back(Shared);
   I.Block = Blocks.size() - 1;
+  // LLVM pins the copy that saves `exec` in place by claiming that it writes `exec` too.
+  if (I.is(Role::Copy) && !I.Operands.empty())
+    if (const Operand &Last = I.Operands.back();
+        Last.IsImplicit && Last.IsDef && Last.Reg.contains(cell::Exec))
+      I.Operands = I.Operands.drop_back();
   ++Blocks.back().End;
   return I;
 }

@@ -57,6 +57,11 @@ TEST(MirReader, TakesAClassFromALaterMention) {
   EXPECT_EQ(Uses[2].Reg.First, Uses[1].Reg.First + 1);
 }
 
+TEST(MirReader, ACopyOfExecDoesNotWriteIt) {
+  ParsedMir Mir("  bb.0:\n    $sgpr4_sgpr5 = COPY $exec, implicit-def $exec\n");
+  EXPECT_FALSE(Mir.function()[0].writes(cell::Exec));
+}
+
 TEST(MirReader, NamesTheLineAndColumnOfAnError) {
   EXPECT_THAT(errorOf("name: f\nbody: |\n  bb.0:\n    S_BRANCH %bb.3\n"),
               HasSubstr("t.mir:4:5: there is no block bb.3"));

@@ -71,8 +71,10 @@ std::optional<Clobber> findClobber(LaneSearch &Search, LaneUses &Uses, WholeWave
     LanePoint After{N, W.Instr + 1};
     std::optional<LaneUse> Use = Uses.find(After, W.Holder);
     LaneValue Value = LaneValue::in(W.Holder);
-    std::optional<LaneDifference> Difference =
-        Use ? findDifference(Search, After, Value, Value) : std::nullopt;
+    std::optional<LaneDifference> Difference = !Use ? std::nullopt
+                                               : Use->IsCallers
+                                                   ? findCallersLoss(Search, After, Value)
+                                                   : findDifference(Search, After, Value, Value);
     if (!Difference)
       continue;
     std::vector<NodeId> &Path = Difference->Path;

@@ -103,6 +103,8 @@ bool LaneUses::isUse(const LaneNode &N, const Instruction &I, Cell Holder) const
 
 LaneUse LaneUses::describe(size_t Index, const Instruction &Reader) const {
   LaneUse Use{Search.graph().function().idOf(Reader)};
+  Use.IsCallers =
+      leaves(Search.graph().function(), Reader) && !Search.graph()[Queue[Index].At.Node].Awake;
   if (const Operand *O = operandReading(Reader, Queue[Index].Holder))
     Use.OperandIndex = O - Reader.Operands.data();
   for (; Index; Index = Queue[Index].Parent) {

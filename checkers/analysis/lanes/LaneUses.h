@@ -18,6 +18,8 @@ struct LaneUse {
   std::vector<NodeId> Path;
   /// The moves that carried the value there.
   std::vector<InstrId> Carriers;
+  /// The reader is a return that the lane reaches without being awake.
+  bool IsCallers = false;
 };
 
 class LaneUses {

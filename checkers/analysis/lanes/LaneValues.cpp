@@ -9,8 +9,8 @@ struct Item {
   LanePoint At;
   LaneValue Expected, Actual;
   /// The lane has not been awake between here and where the search began.
-  bool StillParked;
-  size_t Parent;
+  bool StillParked = true;
+  size_t Parent = 0;
 };
 
 enum class Verdict : uint8_t { Open, Agree, Differ };
@@ -52,6 +52,31 @@ Verdict scan(LaneSearch &Search, Item &Now) {
   }
 }
 
+std::optional<LaneDifference> search(LaneSearch &Search, Item Start, bool OnlyParked) {
+  const LaneGraph &Graph = Search.graph();
+  std::vector<Item> Queue{Start};
+  std::set<std::tuple<NodeId, LaneValue, LaneValue, bool>> Seen;
+  for (size_t Index = 0; Index < Queue.size(); ++Index) {
+    Item Now = Queue[Index];
+    Verdict Result = scan(Search, Now);
+    if (Result == Verdict::Differ) {
+      LaneDifference Found{{Now.At.Node}};
+      for (size_t Later = Index; Later;)
+        Found.Path.push_back(Queue[Later = Queue[Later].Parent].At.Node);
+      if (Now.Expected.Is == LaneValue::Kind::Computed)
+        Found.Origin = Now.Expected.Detail;
+      return Found;
+    }
+    if (Result == Verdict::Open)
+      for (NodeId Previous : Graph[Now.At.Node].Predecessors)
+        if (!(OnlyParked && Graph[Previous].Awake) &&
+            Seen.emplace(Previous, Now.Expected, Now.Actual, Now.StillParked).second)
+          Queue.push_back(
+              {{Previous, Graph[Previous].End}, Now.Expected, Now.Actual, Now.StillParked, Index});
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 LaneValue LaneValue::before(const Function &F, const Instruction &I) const {
@@ -70,27 +95,11 @@ LaneValue LaneValue::before(const Function &F, const Instruction &I) const {
 
 std::optional<LaneDifference> findDifference(LaneSearch &Search, LanePoint At, LaneValue Expected,
                                              LaneValue Actual) {
-  const LaneGraph &Graph = Search.graph();
-  std::vector<Item> Queue{{At, Expected, Actual, true, 0}};
-  std::set<std::tuple<NodeId, LaneValue, LaneValue, bool>> Seen;
-  for (size_t Index = 0; Index < Queue.size(); ++Index) {
-    Item Now = Queue[Index];
-    Verdict Result = scan(Search, Now);
-    if (Result == Verdict::Differ) {
-      LaneDifference Found{{Now.At.Node}};
-      for (size_t Later = Index; Later;)
-        Found.Path.push_back(Queue[Later = Queue[Later].Parent].At.Node);
-      if (Now.Expected.Is == LaneValue::Kind::Computed)
-        Found.Origin = Now.Expected.Detail;
-      return Found;
-    }
-    if (Result == Verdict::Open)
-      for (NodeId Previous : Graph[Now.At.Node].Predecessors)
-        if (Seen.emplace(Previous, Now.Expected, Now.Actual, Now.StillParked).second)
-          Queue.push_back(
-              {{Previous, Graph[Previous].End}, Now.Expected, Now.Actual, Now.StillParked, Index});
-  }
-  return std::nullopt;
+  return search(Search, {At, Expected, Actual}, /*OnlyParked=*/false);
+}
+
+std::optional<LaneDifference> findCallersLoss(LaneSearch &Search, LanePoint At, LaneValue Value) {
+  return search(Search, {At, Value, Value}, /*OnlyParked=*/true);
 }
 
 } // namespace amdgpulint

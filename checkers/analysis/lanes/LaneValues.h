@@ -37,4 +37,7 @@ struct LaneDifference {
 std::optional<LaneDifference> findDifference(LaneSearch &Search, LanePoint At, LaneValue Expected,
                                              LaneValue Actual);
 
+/// The same for a lane that is off from the function's entry to \p At: the caller's.
+std::optional<LaneDifference> findCallersLoss(LaneSearch &Search, LanePoint At, LaneValue Value);
+
 } // namespace amdgpulint

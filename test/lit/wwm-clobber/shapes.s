@@ -89,6 +89,18 @@ function overwritten
   v_mov_b32 v1, 1
   join_and_use
 
+; A mask of unknown origin may leave a lane off at the return, but that is not the caller's lane.
+function unknown_mask
+  s_or_saveexec_b64 s[6:7], -1
+  buffer_store_dword v1, off, s[0:3], s32
+  s_mov_b64 exec, s[6:7]
+  v_mov_b32 v1, 0
+  s_and_b64 exec, exec, s[8:9]
+  s_or_saveexec_b64 s[6:7], -1
+  buffer_load_dword v1, off, s[0:3], s32
+  s_mov_b64 exec, s[6:7]
+  s_setpc_b64 s[30:31]
+
 ; Nothing reads the lane back, so the program means this write.
 function own_writelane
   v_writelane_b32 v0, s4, 0
