@@ -38,6 +38,8 @@ std::optional<InputKind> kindOfLine(StringRef Line) {
   if (Line == "---" || startsWithAny(Line, {"--- |", "--- #"}) ||
       (Line.starts_with("name:") && Line != "name:"))
     return InputKind::Mir;
+  if (Line.starts_with("# Machine code for function "))
+    return InputKind::PassLog;
   if (startsWithAny(Line, {"define ", "declare ", "target triple", "target datalayout",
                            "source_filename", "; ModuleID"}))
     return InputKind::Ir;

@@ -27,10 +27,8 @@ void checkFunction(const std::string &Name, LogHistory &Past, Inspector &Rules) 
                       Name});
 }
 
-} // namespace
-
-llvm::Error checkPassLog(const Source &File, const LlcArguments &Arguments, Inspector &Rules) {
-  PassLog Log = splitPassLog(File.text());
+llvm::Error checkCompile(const Source &File, const PassLog &Log, const LlcArguments &Arguments,
+                         Inspector &Rules) {
   for (const std::string &Problem : Log.Problems)
     Rules.notChecked({Problem});
   llvm::MapVector<llvm::StringRef, std::vector<const LoggedDump *>> ByFunction;
@@ -41,14 +39,25 @@ llvm::Error checkPassLog(const Source &File, const LlcArguments &Arguments, Insp
     return llvm::createStringError("the log shows no function");
 
   llvm::StringRef Cpu = Arguments.value("mcpu");
-  LogFacts Facts{File, Log,
-
-                 (Cpu.empty() ? Log.Cpu : Cpu).str(), Arguments.features(), Rules.job().Finished};
+  LogFacts Facts{File, Log, (Cpu.empty() ? Log.Cpu : Cpu).str(), Arguments.features(),
+                 Rules.job().Finished};
   for (auto &[Name, Dumps] : ByFunction)
     if (Rules.wants(Name)) {
       LogHistory Past(Facts, Dumps);
       checkFunction(Name.str(), Past, Rules);
     }
+  return llvm::Error::success();
+}
+
+} // namespace
+
+llvm::Error checkPassLog(const Source &File, const LlcArguments &Arguments, Inspector &Rules) {
+  std::string Text = withBlankMargin(File.text());
+  for (PassLog Log{.Rest = Text, .RestLine = 1}; !Log.Rest.empty();) {
+    Log = splitPassLog(Log.Rest, Log.RestLine);
+    if (llvm::Error Failure = checkCompile(File, Log, Arguments, Rules))
+      return Failure;
+  }
   return llvm::Error::success();
 }
 

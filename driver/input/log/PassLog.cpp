@@ -6,6 +6,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
+#include <set>
+
 using llvm::StringRef;
 
 namespace amdgpulint {
@@ -14,10 +16,17 @@ namespace {
 constexpr StringRef BannerStart = "*** IR Dump ", MirStart = "# Machine code for function ",
                     MirEnd = "# End machine code";
 
+/// These run once in a compile, so a second dump of one belongs to another compile.
+constexpr StringRef FirstModulePass = "pre-isel-intrinsic-lowering";
+constexpr StringRef SingleMachinePasses[] = {
+    "amdgpu-isel",  "finalize-isel",       "machine-sink",       "phi-node-elimination",
+    "prologepilog", "si-memory-legalizer", "si-insert-waitcnts", "post-RA-hazard-rec"};
+
 /// `Early CSE (early-cse)`, `Early CSE` before LLVM 13, or the new manager's `GVNPass on main`.
+/// `-print-changed` names the function after the first form too.
 StringRef passOf(StringRef Title) {
-  auto [Words, Argument] = Title.rsplit(" (");
-  if (Argument.consume_back(")") && !Argument.contains(' '))
+  auto [Argument, After] = Title.rsplit(" (").second.split(')');
+  if (!Argument.empty() && !Argument.contains(' ') && (After.empty() || After.starts_with(" on ")))
     return Argument;
   StringRef Class = Title.split(" on ").first;
   return passTitled(Class.contains(' ') ? Title : Class);
@@ -25,10 +34,15 @@ StringRef passOf(StringRef Title) {
 
 class Splitter {
 public:
-  PassLog run(StringRef Text) {
+  PassLog run(StringRef Text, unsigned FirstLine) {
+    LineNumber = FirstLine;
     for (StringRef Line : llvm::split(Text, '\n')) {
-      ++LineNumber;
       read(Line);
+      if (IsAnotherCompile && EndOfLastDump) {
+        Log.Rest = Text.substr(EndOfLastDump - Text.begin());
+        return std::move(Log);
+      }
+      ++LineNumber;
     }
     breakOff();
     if (IsBare)
@@ -48,20 +62,37 @@ private:
     else if (Open.Pass.empty() && Line.contains("-mcpu="))
       Log.Cpu = Line.split("-mcpu=").second.take_while(
           [](char C) { return llvm::isAlnum(C) || C == '-'; });
-    else if (!IsOpen && !Open.Pass.empty())
+    else if (!IsOpen && (!Open.Pass.empty() || Trimmed.starts_with(MirStart)))
       readBetweenFunctions(Line, Trimmed);
   }
 
   void readBanner(StringRef Rest) {
     breakOff();
     auto [Heading, Following] = Rest.split(" ***");
+    bool IsUnchanged = Heading.consume_back(" omitted because no change");
     Open.IsBefore = Heading.starts_with("Before");
     Open.Pass = passOf(Heading.split(' ').second);
     IsOfModule = false;
-    IsBare = true;
+    IsBare = !IsUnchanged;
+    if (IsUnchanged)
+      return repeatLastDump(Heading.rsplit(" on ").second);
+    if (Open.Pass == FirstModulePass)
+      noteSingleRun("");
     Following.consume_front(":");
     // A call graph pass puts no line end after its banner.
     readBetweenFunctions(Following, Following.trim());
+  }
+
+  void repeatLastDump(StringRef FunctionName) {
+    if (auto Last = LastDumps.find(FunctionName); Last != LastDumps.end()) {
+      Log.Dumps.push_back(Log.Dumps[Last->second]);
+      Log.Dumps.back().Pass = Open.Pass;
+      Log.Dumps.back().IsBefore = false;
+    }
+  }
+
+  void noteSingleRun(StringRef FunctionName) {
+    IsAnotherCompile |= !SingleRuns.emplace(Open.Pass, Open.IsBefore, FunctionName).second;
   }
 
   void readBetweenFunctions(StringRef Line, StringRef Trimmed) {
@@ -102,10 +133,15 @@ private:
     Open.IsMir = IsMir;
     Open.FunctionName = std::move(Name);
     Open.Line = LineNumber;
+    if (llvm::is_contained(SingleMachinePasses, Open.Pass))
+      noteSingleRun(Open.FunctionName);
   }
 
   void close(const char *End) {
     IsOpen = false;
+    EndOfLastDump = End;
+    Log.RestLine = LineNumber;
+    LastDumps[Open.FunctionName] = Log.Dumps.size();
     Log.Dumps.push_back(Open);
     Log.Dumps.back().Text = Start ? StringRef(Start, End - Start) : "";
   }
@@ -119,15 +155,39 @@ private:
   PassLog Log;
   llvm::StringSet<> Declared;
   LoggedDump Open;
-  const char *Start = nullptr;
-  bool IsOpen = false, IsOfModule = false;
+  llvm::StringMap<size_t> LastDumps;
+  std::set<std::tuple<StringRef, bool, std::string>> SingleRuns;
+  const char *Start = nullptr, *EndOfLastDump = nullptr;
+  bool IsOpen = false, IsOfModule = false, IsAnotherCompile = false;
   /// The last banner has had nothing but the start of a heading after it.
   bool IsBare = false;
   unsigned LineNumber = 0;
 };
 
+/// Any digit stands for any other, as the margin may tell the time.
+bool hasMargin(StringRef Line, StringRef Margin) {
+  return llvm::equal(Line.take_front(Margin.size()), Margin, [](char A, char B) {
+    return A == B || (llvm::isDigit(A) && llvm::isDigit(B));
+  });
+}
+
 } // namespace
 
-PassLog splitPassLog(StringRef Text) { return Splitter().run(Text); }
+PassLog splitPassLog(StringRef Text, unsigned FirstLine) { return Splitter().run(Text, FirstLine); }
+
+std::string withBlankMargin(StringRef Text) {
+  std::string Blanked = Text.str();
+  size_t Banner = std::min(Text.find(BannerStart), Text.find(MirStart));
+  StringRef Margin = Text.slice(Text.rfind('\n', Banner) + 1, Banner);
+  // llc's own banners are comments.
+  if (Margin.ends_with("# ") || Margin.ends_with("; "))
+    Margin = Margin.drop_back(2);
+  Margin = Margin.rtrim();
+  if (!Margin.empty() && hasMargin(Text.substr(Banner).split('\n').second, Margin))
+    for (StringRef Line : llvm::split(Text, '\n'))
+      if (hasMargin(Line, Margin))
+        std::fill_n(Blanked.begin() + (Line.begin() - Text.begin()), Margin.size(), ' ');
+  return Blanked;
+}
 
 } // namespace amdgpulint

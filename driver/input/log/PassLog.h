@@ -33,9 +33,16 @@ struct PassLog {
   llvm::StringRef Cpu;
   /// The dumps that break off, which are not in `Dumps`.
   std::vector<std::string> Problems;
+  /// The text from where another compile starts, if one does, and the number of its first line.
+  llvm::StringRef Rest;
+  unsigned RestLine = 0;
 };
 
-/// Passes over whatever else the terminal showed. The result points into \p Text.
-PassLog splitPassLog(llvm::StringRef Text);
+/// Reads one compile, and passes over whatever else the terminal showed. The result points into
+/// \p Text.
+PassLog splitPassLog(llvm::StringRef Text, unsigned FirstLine = 1);
+
+/// \p Text with spaces for what a quote, lit or a CI server has put ahead of each line.
+std::string withBlankMargin(llvm::StringRef Text);
 
 } // namespace amdgpulint

@@ -7,6 +7,7 @@ namespace amdgpulint {
 llvm::StringRef passTitled(llvm::StringRef Title) {
   // The passes of LLVM 10 to 12 that mark a stop point or can move code, then opt's.
   static const llvm::StringMap<llvm::StringRef> Names{
+      {"Pre-ISel Intrinsic Lowering", "pre-isel-intrinsic-lowering"},
       {"LCSSA Verifier", "lcssa-verification"},
       {"Loop Invariant Code Motion", "licm"},
       {"Speculatively execute instructions", "speculative-execution"},
