@@ -183,7 +183,13 @@ void addCommands(CLI::App &App, Options &Opts, Action &Chosen) {
                    "Stop after this long (default: 280; 0: never)")
       ->check(CLI::Range(0.0, 1e7))
       ->option_text("SECONDS");
-  addCommand(App, CandidateCommand, "", Chosen, [&] { return judgeCandidate(Opts); })->group("");
+  addCommand(App, CandidateCommand, "", Chosen,
+             [&] {
+               return judgeCandidate(Opts,
+                                     App.get_subcommand(CandidateCommand)->count(WarningFlag) > 0);
+             })
+      ->group("")
+      ->add_flag(WarningFlag);
 
   addCommand(App, "explain", "List the rules, or print one's page", Chosen, [&] {
     return explain(Opts.Topic);

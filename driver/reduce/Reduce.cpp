@@ -4,6 +4,7 @@
 #include "driver/Lint.h"
 #include "driver/cli/PlanChecks.h"
 #include "driver/fix/Repairer.h"
+#include "driver/pipeline/ModuleCut.h"
 #include "driver/reduce/LitTest.h"
 #include "driver/reduce/Reducer.h"
 #include "driver/report/Formats.h"
@@ -11,6 +12,7 @@
 #include "driver/report/Printable.h"
 #include "driver/report/Version.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -18,17 +20,52 @@
 namespace amdgpulint {
 namespace {
 
-/// The job that found the first error, or failing that the first warning, narrowed to its rule.
-std::optional<Job> firstCulprit(const Input &In) {
+struct Culprit {
+  /// Narrowed to the finding's rule.
+  Job Task;
+  const Diagnostic *What;
+};
+
+/// The first error, or failing that the first warning.
+std::optional<Culprit> firstCulprit(const Input &In) {
   for (Level Severity : {Level::Error, Level::Warning})
     for (const Check &Each : In.Checks)
       for (const Diagnostic &D : Each.Result.Findings)
         if (D.Severity == Severity) {
           Job Task = Each.Task;
           Task.Rules = {findChecker(D.Rule)};
-          return Task;
+          return Culprit{Task, &D};
         }
   return std::nullopt;
+}
+
+/// Whether \p Candidate compiles, and has a finding in a function that was wholly checked.
+bool stillFires(const Job &Task, const Source &Candidate, Level Severity, double TimeoutSeconds) {
+  Input Checked =
+      checkText(Candidate.path(), Candidate.bytes().getBuffer(), Task, lint, {1, TimeoutSeconds});
+  const Outcome &Result = Checked.Checks.front().Result;
+  return llvm::any_of(Result.Findings, [&](const Diagnostic &D) {
+    return (D.Severity == Level::Error || Severity == Level::Warning) &&
+           llvm::none_of(Result.NotChecked, [&](const Unchecked &Gap) {
+             return Gap.Function.empty() || Gap.Function == D.Function;
+           });
+  });
+}
+
+/// \p Code without the functions that do not bear on \p Name. llvm-reduce takes many compiles of
+/// the whole module to find them, and removes none from MIR.
+std::optional<Source> firstCut(const Source &Code, llvm::StringRef Name) {
+  if (Code.kind() != InputKind::Mir)
+    return ModuleCutter(Code).keeping(Name);
+  constexpr llvm::StringRef Separator = "\n---";
+  std::vector<llvm::StringRef> Kept;
+  for (llvm::StringRef Document : llvm::split(Code.text(), Separator)) {
+    llvm::StringRef Named = Document.split("\nname:").second.split('\n').first.trim(" \t'\"");
+    if (Named.empty() || Named == Name)
+      Kept.push_back(Document);
+  }
+  return llvm::expectedToOptional(
+      Source::fromText(Code.path(), llvm::join(Kept, Separator) + "\n"));
 }
 
 llvm::Error nothingToReduce(const Input &In) {
@@ -43,6 +80,36 @@ std::string outputPathFor(const Options &Opts, const Source &Code) {
     return Opts.Output;
   return (Code.path() == "-" ? "stdin" : llvm::sys::path::stem(Code.path()).str()) +
          (Code.kind() == InputKind::Mir ? ".reduced.mir" : ".reduced.ll");
+}
+
+/// Shrinks the test at \p Path. Returns why it stopped early, if it did, as the end of a sentence.
+llvm::Expected<std::string> shrink(const Culprit &First, const Source &Code,
+                                   const std::string &Path, const Options &Opts) {
+  auto Size = [&] { return llvm::expectedToOptional(readText(Path)).value_or("").size(); };
+  size_t SizeAtFirst = Size();
+  Goal Wanted{First.What->Severity, Path};
+  std::optional<Source> Start = firstCut(Code, First.What->Function);
+  if (!Start || !stillFires(First.Task, *Start, Wanted.Severity, Opts.TimeoutSeconds))
+    Start = Code;
+  else if (llvm::Error Failure = keepIfSmaller(Path, First.Task, *Start))
+    return Failure;
+
+  auto Reducer = [&](const Job &InChild, const Source &Text) {
+    return runReducer(InChild, Text, Wanted, Opts.Jobs);
+  };
+  auto Started = std::chrono::steady_clock::now();
+  Input Run = checkText(Code.path(), Start->bytes().getBuffer(), First.Task, Reducer,
+                        {1, Opts.TimeLimitSeconds});
+  std::chrono::duration<double> Took = std::chrono::steady_clock::now() - Started;
+  const std::vector<Unchecked> &Trouble = Run.Checks.front().Result.NotChecked;
+  if (Trouble.empty())
+    return "";
+  if (Opts.TimeLimitSeconds > 0 && Took.count() >= Opts.TimeLimitSeconds)
+    return ", until --time-limit ran out";
+  // Old releases of llvm-reduce often crash after they have done most of the work.
+  if (Size() < SizeAtFirst)
+    return ", until " + printable(Trouble.front().Reason);
+  return llvm::createStringError(Trouble.front().Reason + "; the input as a test is in " + Path);
 }
 
 /// What a bug report needs: the compiler, the command, the test, and the finding with its blame.
@@ -76,39 +143,31 @@ llvm::Expected<int> reduce(const Options &Opts) {
   for (Check &Each : In.Checks)
     Each.Task.WantsBlame = false;
   runChecks(Inputs, lint, Limits);
-  std::optional<Job> Task = firstCulprit(In);
-  if (!Task)
+  std::optional<Culprit> First = firstCulprit(In);
+  if (!First)
     return nothingToReduce(In);
+  Job &Task = First->Task;
   llvm::Expected<Source> Code = In.open();
   if (!Code)
     return Code.takeError();
   std::string Path = outputPathFor(Opts, *Code);
   if (llvm::sys::fs::equivalent(Path, In.Path))
     return llvm::createStringError("will not write over the input " + Path);
-  if (llvm::Error Failure = pinArguments(*Task, *Code))
+  if (llvm::Error Failure = pinArguments(Task, *Code))
     return llvm::createStringError(In.Path + ": " + llvm::toString(std::move(Failure)));
-  if (llvm::Error Failure = startLitTest(Path, *Task, *Code))
+  if (llvm::Error Failure = startLitTest(Path, Task, *Code))
     return Failure;
-  tellUser(ProgramName + ": reducing for " + Task->Rules.front()->name() +
+  tellUser(ProgramName + ": reducing for " + Task.Rules.front()->name() +
            "; the smallest so far is always in " + printable(Path) + "\n");
 
-  auto Shrink = [&](const Job &InChild, const Source &Text) {
-    return runReducer(InChild, Text, Path, Opts.Jobs);
-  };
-  auto Started = std::chrono::steady_clock::now();
-  Input Run =
-      checkText(In.Path, Code->bytes().getBuffer(), *Task, Shrink, {1, Opts.TimeLimitSeconds});
-  const std::vector<Unchecked> &Trouble = Run.Checks.front().Result.NotChecked;
-  std::chrono::duration<double> Took = std::chrono::steady_clock::now() - Started;
-  bool RanOutOfTime = Opts.TimeLimitSeconds > 0 && Took.count() >= Opts.TimeLimitSeconds;
-  if (!Trouble.empty() && !RanOutOfTime)
-    return llvm::createStringError(Trouble.front().Reason + "; the smallest so far is in " + Path);
-  Task->WantsBlame = true;
-  return describeResult(*Task, *Code, Path, RanOutOfTime ? ", until --time-limit ran out" : "",
-                        Limits);
+  llvm::Expected<std::string> Ending = shrink(*First, *Code, Path, Opts);
+  if (!Ending)
+    return Ending.takeError();
+  Task.WantsBlame = true;
+  return describeResult(Task, *Code, Path, *Ending, Limits);
 }
 
-llvm::Expected<int> judgeCandidate(const Options &Opts) {
+llvm::Expected<int> judgeCandidate(const Options &Opts, bool WarningWillDo) {
   Job Task = Opts.Common;
   const Checker *Rule = Opts.Select.empty() ? nullptr : findChecker(Opts.Select.front());
   if (Task.LlcArguments.empty() || !Rule)
@@ -119,10 +178,8 @@ llvm::Expected<int> judgeCandidate(const Options &Opts) {
   Task.LlcArguments.pop_back();
   Task.Rules = {Rule};
   Task.WantsBlame = false;
-  Input Checked = checkText(Candidate->path(), Candidate->bytes().getBuffer(), Task, lint,
-                            {1, Opts.TimeoutSeconds});
-  const Outcome &Result = Checked.Checks.front().Result;
-  if (Result.Findings.empty() || !Result.NotChecked.empty())
+  if (!stillFires(Task, *Candidate, WarningWillDo ? Level::Warning : Level::Error,
+                  Opts.TimeoutSeconds))
     return 1;
   if (llvm::Error Failure = keepIfSmaller(Opts.Output, Task, *Candidate))
     return Failure;

@@ -53,9 +53,11 @@ std::string outputOf(StringRef Program, StringRef Option) {
   return contentOf(Path);
 }
 
-std::vector<std::string> testArguments(const Job &Task, const std::string &BestPath) {
+std::vector<std::string> testArguments(const Job &Task, const Goal &Wanted) {
   std::vector<std::string> Words{CandidateCommand, "--select=" + Task.Rules.front()->name().str(),
-                                 "--output=" + BestPath, "--timeout=60"};
+                                 "--output=" + Wanted.BestPath, "--timeout=60"};
+  if (Wanted.Severity == Level::Warning)
+    Words.emplace_back(WarningFlag);
   if (!Task.Llc.empty())
     Words.push_back("--llc=" + Task.Llc);
   if (Task.Strict)
@@ -69,7 +71,7 @@ std::vector<std::string> testArguments(const Job &Task, const std::string &BestP
   return Words;
 }
 
-llvm::Error drive(const Job &Task, const Source &Code, const std::string &BestPath, unsigned Jobs) {
+llvm::Error drive(const Job &Task, const Source &Code, const Goal &Wanted, unsigned Jobs) {
   std::string Reducer;
   if (llvm::Error Missing = findReducer(Task).moveInto(Reducer))
     return Missing;
@@ -82,13 +84,19 @@ llvm::Error drive(const Job &Task, const Source &Code, const std::string &BestPa
 
   std::vector<std::string> Words{Reducer, Start, "--output=" + Stem + "end" + Extension,
                                  "--test=" + fs::getMainExecutable(nullptr, nullptr)};
-  for (const std::string &Word : testArguments(Task, BestPath))
+  for (const std::string &Word : testArguments(Task, Wanted))
     Words.push_back("--test-arg=" + Word);
-  if (StringRef(outputOf(Reducer, "--help")).contains(" -j"))
+  // Its threads pass modules as bitcode, and crash on MIR.
+  if (!IsMir && StringRef(outputOf(Reducer, "--help")).contains(" -j"))
     Words.push_back("-j=" +
                     std::to_string(llvm::hardware_concurrency(Jobs).compute_thread_count()));
-  if (IsMir)
-    Words.push_back("--mtriple=" + llvm::cantFail(argumentsOf(Task)).value("mtriple").str());
+  if (IsMir) {
+    LlcArguments Arguments = llvm::cantFail(argumentsOf(Task));
+    llvm::append_values(Words, "--mtriple=" + Arguments.value("mtriple").str(),
+                        "--mcpu=" + Arguments.value("mcpu").str(), "--simplify-mir");
+    if (!Arguments.features().empty())
+      Words.push_back("--mattr=" + Arguments.features());
+  }
 
   std::string Fate;
   llvm::sys::ProcessInfo Running =
@@ -96,7 +104,7 @@ llvm::Error drive(const Job &Task, const Source &Code, const std::string &BestPa
                                std::nullopt, {"", Log, Log}, 0, &Fate);
   llvm::sys::ProcessInfo Ended{};
   while (Running.Pid && !(Ended = llvm::sys::Wait(Running, 0, &Fate)).Pid) {
-    reportProgress(counted(StringRef(contentOf(BestPath)).count('\n'), "line") + " so far");
+    reportProgress(counted(StringRef(contentOf(Wanted.BestPath)).count('\n'), "line") + " so far");
     std::this_thread::sleep_for(std::chrono::milliseconds(200));
   }
   if (Running.Pid && Ended.ReturnCode == 0)
@@ -117,9 +125,8 @@ llvm::Error pinArguments(Job &Task, const Source &Code) {
   return Arguments.takeError();
 }
 
-Outcome runReducer(const Job &Task, const Source &Code, const std::string &BestPath,
-                   unsigned Jobs) {
-  if (llvm::Error Failure = drive(Task, Code, BestPath, Jobs))
+Outcome runReducer(const Job &Task, const Source &Code, const Goal &Wanted, unsigned Jobs) {
+  if (llvm::Error Failure = drive(Task, Code, Wanted, Jobs))
     return {.NotChecked = {{llvm::toString(std::move(Failure))}}};
   return {};
 }

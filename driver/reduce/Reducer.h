@@ -8,13 +8,19 @@
 
 namespace amdgpulint {
 
+struct Goal {
+  /// An error must not dwindle to a warning.
+  Level Severity;
+  /// Where the smallest input so far is kept.
+  std::string BestPath;
+};
+
 /// Moves the target into the job's llc arguments, as reducing strips it from the file. Fails for
 /// a kind of input that llvm-reduce cannot read.
 llvm::Error pinArguments(Job &Task, const Source &Code);
 
-/// For a child process. It ends when llvm-reduce does, with any failure in `NotChecked`; the result
-/// is in \p BestPath.
-Outcome runReducer(const Job &Task, const Source &Code, const std::string &BestPath, unsigned Jobs);
+/// For a child process. It ends when llvm-reduce does, with any failure in `NotChecked`.
+Outcome runReducer(const Job &Task, const Source &Code, const Goal &Wanted, unsigned Jobs);
 
 /// What the job's llc says that it is.
 std::string compilerVersion(const Job &Task);
