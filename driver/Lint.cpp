@@ -9,21 +9,14 @@ namespace amdgpulint {
 namespace {
 
 llvm::Error dispatch(const Source &Input, Inspector &Rules) {
-  if (!Rules.job().ComparedWith.empty())
-    return compareFiles(Input, Rules);
-  switch (Input.kind()) {
-  case InputKind::Ir:
-  case InputKind::Bitcode:
-  case InputKind::Mir:
-  case InputKind::PassLog:
+  bool IsCompared = !Rules.job().ComparedWith.empty();
+  if (!IsCompared &&
+      llvm::is_contained({InputKind::Ir, InputKind::Bitcode, InputKind::Mir, InputKind::PassLog},
+                         Input.kind()))
     return checkLlcInput(Input, Rules);
-
-  case InputKind::Assembly:
-  case InputKind::Disassembly:
-  case InputKind::Binary:
-    return checkEncoded(Input, Rules);
-  }
-  return llvm::createStringError("this kind of input cannot be checked");
+  if (llvm::Error Mistake = checkUnusedArguments(Rules.job()))
+    return Mistake;
+  return IsCompared ? compareFiles(Input, Rules) : checkEncoded(Input, Rules);
 }
 
 } // namespace

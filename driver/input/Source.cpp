@@ -50,6 +50,13 @@ llvm::Expected<std::string> normalise(StringRef Text) {
   return Clean;
 }
 
+/// YAML must be UTF-8 even in a comment. Each bad byte stays one byte, so columns hold.
+void maskInvalidUtf8(std::string &Text) {
+  const llvm::UTF8 *Begin = StringRef(Text).bytes_begin(), *At = Begin;
+  while (!llvm::isLegalUTF8String(&At, Begin + Text.size()))
+    Text[At - Begin] = '?';
+}
+
 llvm::Expected<std::unique_ptr<MemoryBuffer>> readBytes(const std::string &Path) {
   auto Bytes =
       MemoryBuffer::getFileOrSTDIN(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
@@ -93,6 +100,8 @@ llvm::Expected<Source> Source::fromBytes(const std::string &Path,
   if (!Kind)
     return llvm::createStringError(
         "it is not LLVM IR, MIR, a pass log, AMDGPU assembly or a binary that could hold GPU code");
+  if (Kind == InputKind::Mir)
+    maskInvalidUtf8(*Text);
   Result.Kind = *Kind;
   Result.Normalised = MemoryBuffer::getMemBufferCopy(*Text, Path);
   return Result;

@@ -44,17 +44,19 @@ llvm::Error checkCompile(const Source &Input, Inspector &Rules) {
   return Failure;
 }
 
-/// No llc will see them, yet a mistake in them must not pass for a check.
-llvm::Error checkUnusedArguments(const Job &Task, const LlcArguments &Arguments) {
-  llvm::StringRef Cpu = Arguments.value("mcpu");
+} // namespace
+
+llvm::Error checkUnusedArguments(const Job &Task) {
+  llvm::Expected<LlcArguments> Arguments = argumentsOf(Task);
+  if (!Arguments)
+    return Arguments.takeError();
+  llvm::StringRef Cpu = Arguments->value("mcpu");
   if (!Cpu.empty() && !Target::named(Cpu).Major)
     return llvm::createStringError("unknown cpu '" + Cpu + "'");
   if (!Task.Llc.empty() || Task.LlcArguments.empty())
     return llvm::Error::success();
-  return setLlvmOptions(Arguments).takeError();
+  return setLlvmOptions(*Arguments).takeError();
 }
-
-} // namespace
 
 llvm::Error checkLlcInput(const Source &Input, Inspector &Rules) {
   llvm::Expected<LlcArguments> Arguments = argumentsOf(Rules.job());
@@ -63,7 +65,7 @@ llvm::Error checkLlcInput(const Source &Input, Inspector &Rules) {
   bool IsLog = Input.kind() == InputKind::PassLog;
   if (!IsLog && (Input.kind() != InputKind::Mir || Arguments->startsLate()))
     return checkCompile(Input, Rules);
-  if (llvm::Error Failure = checkUnusedArguments(Rules.job(), *Arguments))
+  if (llvm::Error Failure = checkUnusedArguments(Rules.job()))
     return Failure;
   return IsLog ? checkPassLog(Input, *Arguments, Rules)
                : readStanding(Input, *Arguments, Rules,

@@ -8,9 +8,9 @@ namespace amdgpulint {
 
 using Json = nlohmann::ordered_json;
 
-/// Bytes that are not UTF-8 become U+FFFD.
-inline std::string serialize(const Json &Document) {
-  return Document.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + "\n";
+/// Bytes that are not UTF-8 become U+FFFD. With an \p Indent of -1 the result is one line.
+inline std::string serialize(const Json &Document, int Indent = 2) {
+  return Document.dump(Indent, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + "\n";
 }
 
 Json arrayOf(const auto &Items, const auto &Convert) {

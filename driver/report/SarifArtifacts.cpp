@@ -3,6 +3,7 @@
 #include "driver/report/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using llvm::StringRef;
@@ -40,7 +41,9 @@ Json SarifArtifacts::locate(const std::string &File, const Input &In, const Chec
       return add({{"uri", "listings/" + llvm::utostr(Number) + "/" + uriPath(Name)}},
                  Listing->second);
     }
-  if (File != In.Path || !In.Piped)
+  // `--fix` and `--diff` hold the text of a real file too.
+  if (File != In.Path || !In.Piped ||
+      (File != "-" && File != "/dev/stdin" && llvm::sys::fs::is_regular_file(File)))
     return add(locationOfFile(File), "");
   StringRef Bytes = In.Piped->getBuffer();
   return add({{"uri", File == "-" ? "stdin" : "pipes/" + uriPath(llvm::sys::path::filename(File))}},

@@ -117,8 +117,25 @@ Json resultProperties(const ReportedFinding &F) {
 
 class SarifWriter {
 public:
+  /// As text, one a line: a tree of thousands of results takes ten times their size.
+  std::string results(const Report &Verdict) {
+    auto Shown = llvm::to_vector(llvm::make_pointer_range(Verdict.activeFindings()));
+    if (Shown.size() > MostResults) {
+      std::ranges::stable_partition(Shown, [](auto *F) { return F->Severity == Level::Error; });
+      Notifications.push_back(
+          {{"level", "warning"},
+           {"message", message(counted(Shown.size() - MostResults, "finding") +
+                               " did not fit into this report; --format json has them all")}});
+      Shown.truncate(MostResults);
+    }
+    std::string Text;
+    for (const ReportedFinding *F : Shown)
+      (Text += Text.empty() ? "\n " : ",") += serialize(result(*F), /*Indent=*/-1);
+    return Text;
+  }
+
+  /// Call it after `results`. Its last member is an empty array for them.
   Json run(const Report &Verdict) {
-    Json Results = results(Verdict);
     for (const ReportedUnchecked &U : Verdict.NotChecked)
       notify(U.Accepted ? "note" : "error", "not checked: " + U.describe(),
              {U.In->Path, U.runLine()}, *U.In);
@@ -140,24 +157,11 @@ public:
                                   {"exitCode", Verdict.exitStatus()},
                                   {"toolExecutionNotifications", std::move(Notifications)}});
     Run["artifacts"] = Files.takeAll();
-    Run["results"] = std::move(Results);
+    Run["results"] = Json::array();
     return Run;
   }
 
 private:
-  Json results(const Report &Verdict) {
-    auto Shown = llvm::to_vector(llvm::make_pointer_range(Verdict.activeFindings()));
-    if (Shown.size() > MostResults) {
-      std::ranges::stable_partition(Shown, [](auto *F) { return F->Severity == Level::Error; });
-      Notifications.push_back(
-          {{"level", "warning"},
-           {"message", message(counted(Shown.size() - MostResults, "finding") +
-                               " did not fit into this report; --format json has them all")}});
-      Shown.truncate(MostResults);
-    }
-    return arrayOf(Shown, [&](const ReportedFinding *F) { return result(*F); });
-  }
-
   Json location(const Region &R, const Input &In, const Check *From = nullptr) {
     Json Physical = {{"artifactLocation", Files.locate(R.File, In, From)}};
     if (R.Line)
@@ -255,8 +259,12 @@ std::string sarifReport(const Report &Verdict) {
   Json Log = {{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
                           "sarif-schema-2.1.0.json"},
               {"version", "2.1.0"}};
-  Log["runs"].push_back(SarifWriter().run(Verdict));
-  return serialize(Log);
+  SarifWriter Writer;
+  std::string Results = Writer.results(Verdict);
+  Log["runs"].push_back(Writer.run(Verdict));
+  std::string Text = serialize(Log);
+  Text.insert(Text.rfind("[]") + 1, Results);
+  return Text;
 }
 
 } // namespace amdgpulint

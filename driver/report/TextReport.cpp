@@ -25,6 +25,13 @@ std::string position(const Region &R) {
   return Text;
 }
 
+/// For a line that is only context. MIR's lists of registers can fill a screen.
+std::string clipped(StringRef Line) {
+  constexpr size_t Longest = 160;
+  return Line.size() <= Longest ? Line.str()
+                                : Line.take_front(Longest).rsplit(' ').first.str() + " ...";
+}
+
 /// A region to underline.
 struct Mark {
   const Region *Where;
@@ -157,7 +164,7 @@ private:
     else if (From > Shown + 1)
       Out << paint(Blue, "...") << '\n';
     for (unsigned Line = From; Line <= R.Line; ++Line) {
-      StringRef Code = Line == R.Line ? R.LineText : Around[Line - 1];
+      std::string Code = Line == R.Line ? R.LineText : clipped(Around[Line - 1]);
       Out << gutter(" |", Line) << (Code.empty() ? "" : " ") << printable(Code) << '\n';
     }
   }
@@ -184,9 +191,13 @@ private:
   void witness(llvm::ArrayRef<Step> Path) {
     if (!Path.empty())
       remark("path", "");
+    bool IsInOneFile =
+        llvm::all_of(Path, [&](auto &S) { return S.Code.File == Path[0].Code.File; });
     for (auto [Index, S] : llvm::enumerate(Path))
       block(llvm::formatv("{0}. {1}: {2}", Index + 1,
-                          S.Address ? hexAddress(*S.Address) : "line " + llvm::utostr(S.Code.Line),
+                          S.Address ? hexAddress(*S.Address)
+                                    : (IsInOneFile ? "line " : S.Code.File + ":") +
+                                          llvm::utostr(S.Code.Line),
                           S.Text + " (" + StringRef(S.Code.LineText).trim().str() + ")")
                 .str(),
             5);
