@@ -2,6 +2,7 @@
 
 #include "driver/Lint.h"
 #include "driver/fix/Fixing.h"
+#include "driver/pipeline/IrModule.h"
 #include "driver/pipeline/Pipeline.h"
 #include "driver/report/OutputFile.h"
 
@@ -48,9 +49,20 @@ llvm::Expected<std::string> repairedAssembly(const Input &In, llvm::ArrayRef<Com
   if (In.Checks.size() != 1)
     return llvm::createStringError("it takes one set of llc arguments");
   llvm::Expected<Source> Code = In.open();
-  if (llvm::Error Failure = llvm::joinErrors(Code.takeError(), firstGap(In)))
+  if (!Code)
+    return Code.takeError();
+  if (llvm::Error Failure = firstGap(In))
     return Failure;
   Job Task = In.Checks.front().Task;
+  Task.WantsBlame = false;
+  // Only text can be cured in the source, and only the embedded LLVM is sure to read ours.
+  if (Code->kind() == InputKind::Bitcode && Task.Llc.empty() && !Errors.empty()) {
+    llvm::Expected<std::string> Text = printedIr(*Code);
+    if (!Text)
+      return Text.takeError();
+    Input AsText = checkText(In.Path, *Text, Task, lint, Limits);
+    return repairedAssembly(AsText, errorsOf(AsText), Path, Limits);
+  }
   std::string Bytes = Code->bytes().getBuffer().str();
   if (In.Piped && Code->isText())
     Bytes = repair(In, Errors, Limits).bytes();

@@ -42,9 +42,11 @@ public:
   void tryFixes(llvm::ArrayRef<Complaint> Batch) {
     std::vector<Complaint> Together = Verified;
     llvm::append_range(Together, Batch);
-    llvm::Expected<EditedText> Result = attempt(Together);
+    Input After;
+    llvm::Expected<EditedText> Result = attempt(Together, After);
     if (Result) {
       Best = std::move(*Result);
+      AfterBest = std::move(After);
       Verified = std::move(Together);
       return;
     }
@@ -57,6 +59,18 @@ public:
       C.What->Cure->Refusal = Refusal;
   }
 
+  /// A changed source compiles to other code, so a fault with no fix of its own may go too.
+  void creditSideEffects(llvm::ArrayRef<Complaint> Wanted) const {
+    if (Verified.empty())
+      return;
+    std::set<Kind> Left;
+    forEachFinding(AfterBest, [&](const Kind &K, const Diagnostic &) { Left.insert(K); });
+    for (auto [Index, What] : Wanted)
+      if ((!What->Cure || !What->Cure->Refusal.empty()) && !Left.contains(kindOf(Index, *What)) &&
+          AfterBest.Checks[Index].Result.NotChecked.empty())
+        What->Cure = Fix{"none of its own: it goes with the other fixes"};
+  }
+
   EditedText result() && { return std::move(Best); }
 
 private:
@@ -64,7 +78,7 @@ private:
     return checkText(Path, Text.bytes(), Tasks, lint, Limits);
   }
 
-  llvm::Expected<EditedText> attempt(llvm::ArrayRef<Complaint> Batch) const {
+  llvm::Expected<EditedText> attempt(llvm::ArrayRef<Complaint> Batch, Input &After) const {
     // What may stay, by kind and by the line that it was on.
     std::multiset<std::pair<Kind, unsigned>> Staying;
     forEachFinding(Before,
@@ -75,7 +89,6 @@ private:
       Fixes.push_back(&*What->Cure);
     }
     EditedText Text = Original;
-    Input After;
     for (unsigned Round = 0;; ++Round) {
       Text.apply(Fixes);
       After = check(Text);
@@ -126,7 +139,7 @@ private:
   RunLimits Limits;
   std::vector<Job> Tasks;
   EditedText Original, Best;
-  Input Before;
+  Input Before, AfterBest;
   std::vector<Complaint> Verified;
   unsigned Attempts = 0;
 };
@@ -161,7 +174,8 @@ EditedText repair(const Input &In, llvm::ArrayRef<Complaint> Wanted, RunLimits L
       continue;
     if (!hasEdits(*C.What))
       C.What->Cure->Refusal = C.What->At.Code.File == In.Path
-                                  ? "the instructions do not each have a line of their own"
+                                  ? "the instructions do not each have a line of their own, or the "
+                                    "code counts the bytes across them"
                                   : "the fault is in code that this file does not hold; see --emit";
     else if (IsUtf16)
       C.What->Cure->Refusal = "the file is UTF-16; save it as UTF-8";
@@ -172,6 +186,7 @@ EditedText repair(const Input &In, llvm::ArrayRef<Complaint> Wanted, RunLimits L
     return EditedText(Bytes);
   Repairer Work(In, Limits);
   Work.tryFixes(Editable);
+  Work.creditSideEffects(Wanted);
   return std::move(Work).result();
 }
 

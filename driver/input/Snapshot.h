@@ -22,6 +22,11 @@ public:
 
   /// Whether editing the line of \p I edits it and nothing else, which is not so for a macro.
   virtual bool hasOwnLine(const Function & /*F*/, InstrId /*I*/) const { return true; }
+
+  /// The lines that open and close the MIR bundle that holds \p I, if one does.
+  virtual std::vector<unsigned> bundleLines(const Function & /*F*/, InstrId /*I*/) const {
+    return {};
+  }
 };
 
 struct Snapshot {

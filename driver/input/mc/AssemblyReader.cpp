@@ -13,16 +13,32 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
+/// `s_branch 3` goes elsewhere once an instruction is added or moved.
+bool isCountedBranch(StringRef Line) {
+  StringRef Code = Line.take_until([](char C) { return C == ';' || C == '/'; });
+  auto [Mnemonic, Operand] = llvm::getToken(Code.substr(Code.rfind(':') + 1));
+  int64_t Distance = 0;
+  return (Mnemonic == "s_branch" || Mnemonic.starts_with("s_cbranch_")) &&
+         !Operand.trim().getAsInteger(0, Distance);
+}
+
 /// What the listings of one file's sections share.
 struct AssembledFile {
   Source Input;
   Assembled Code;
   mutable llvm::SmallVector<StringRef, 0> Lines;
+  mutable std::optional<bool> HasCountedBranch;
 
   StringRef line(unsigned Number) const {
     if (Lines.empty())
       Input.text().split(Lines, '\n');
     return Number - 1 < Lines.size() ? Lines[Number - 1] : "";
+  }
+
+  bool hasCountedBranch() const {
+    if (!HasCountedBranch)
+      HasCountedBranch = llvm::any_of(llvm::split(Input.text(), '\n'), isCountedBranch);
+    return *HasCountedBranch;
   }
 };
 
@@ -47,7 +63,8 @@ public:
     Statement S = statementAt(F[I].Origin);
     StringRef Line = File->line(S.Line);
     return !isListing() && !S.IsExpanded && Line.take_front(S.Column).trim().empty() &&
-           (F[I].is(Unit::Meta) || !Line.substr(S.Column).starts_with("."));
+           (F[I].is(Unit::Meta) || !Line.substr(S.Column).starts_with(".")) &&
+           Line.count("/*") == Line.count("*/") && !File->hasCountedBranch() && !followsGetPc(F, I);
   }
 
   std::string describe(uint32_t Offset) const override {
@@ -56,6 +73,19 @@ public:
 
 private:
   bool isListing() const { return File->Input.kind() == InputKind::Disassembly; }
+
+  /// Whether \p I lies between an `s_getpc` and a `symbol@rel32@hi+12` that counts the bytes from
+  /// it.
+  bool followsGetPc(const Function &F, InstrId I) const {
+    constexpr InstrId LongestSequence = 8;
+    for (InstrId Next = I; Next < F.Instructions.size() && Next < I + LongestSequence; ++Next) {
+      if (F[Next].Op->Stem.starts_with("S_GETPC"))
+        break;
+      if (File->line(statementAt(F[Next].Origin).Line).contains("rel32@"))
+        return true;
+    }
+    return false;
+  }
 
   Statement statementAt(uint32_t Origin) const {
     if (Origin >= FirstRemarkOrigin)

@@ -8,16 +8,55 @@ using llvm::StringRef;
 
 namespace amdgpulint {
 
-Step MirListing::locate(const Function &F, Place At, Outcome &Into) const {
+size_t MirListing::lineOf(const Instruction &I) const {
   if (LineStarts.empty())
     for (StringRef Line : llvm::split(Code.Body, '\n'))
       LineStarts.push_back(Line.data() - Code.Body.data());
+  return llvm::upper_bound(LineStarts, I.Origin) - LineStarts.begin() - 1;
+}
+
+StringRef MirListing::line(size_t Index) const {
+  return Code.Body.substr(LineStarts[Index]).split('\n').first;
+}
+
+StringRef MirListing::codeOn(size_t Index) const { return line(Index).split(';').first.trim(); }
+
+std::optional<size_t> MirListing::bundleStart(size_t Index) const {
+  // No bundle is this long, and a bound keeps many findings in one block cheap.
+  constexpr size_t LongestBundle = 256;
+  for (size_t Back = 0; Back <= std::min(Index, LongestBundle); ++Back) {
+    StringRef Text = codeOn(Index - Back);
+    if (Text.ends_with("{"))
+      return Index - Back;
+    if (Text.starts_with("bb.") || (Back && Text.ends_with("}")))
+      break;
+  }
+  return std::nullopt;
+}
+
+bool MirListing::hasOwnLine(const Function &F, InstrId I) const {
+  size_t Index = lineOf(F[I]);
+  std::optional<size_t> Start = bundleStart(Index);
+  return !Start || (codeOn(*Start).contains("BUNDLE") && !codeOn(Index).ends_with("}"));
+}
+
+std::vector<unsigned> MirListing::bundleLines(const Function &F, InstrId I) const {
+  size_t Index = lineOf(F[I]);
+  if (std::optional<size_t> Start = bundleStart(Index))
+    for (; Index < LineStarts.size(); ++Index)
+      if (codeOn(Index) == "}")
+        return {static_cast<unsigned>(Code.FirstLine + *Start),
+                static_cast<unsigned>(Code.FirstLine + Index)};
+  return {};
+}
+
+Step MirListing::locate(const Function &F, Place At, Outcome &Into) const {
   if (!Code.IsInput)
     Into.Listings.try_emplace(Code.File, Code.Body);
 
   uint32_t Origin = F[At.Instr].Origin;
-  size_t Index = llvm::upper_bound(LineStarts, Origin) - LineStarts.begin() - 1;
-  StringRef Line = Code.Body.substr(LineStarts[Index]).split('\n').first;
+  size_t Index = lineOf(F[At.Instr]);
+  StringRef Line = line(Index);
   InstructionSyntax Parts;
   splitInstruction(Line.substr(Origin - LineStarts[Index]), Parts);
   StringRef Marked = At.OperandIndex && *At.OperandIndex < Parts.Operands.size()

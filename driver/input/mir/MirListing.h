@@ -22,8 +22,17 @@ public:
       : Code(std::move(Code)), Ir(std::move(Ir)) {}
 
   Step locate(const Function &F, Place At, Outcome &Into) const override;
+  bool hasOwnLine(const Function &F, InstrId I) const override;
+  std::vector<unsigned> bundleLines(const Function &F, InstrId I) const override;
 
 private:
+  /// Lines are counted from 0 within the body.
+  size_t lineOf(const Instruction &I) const;
+  llvm::StringRef line(size_t Index) const;
+  /// Without its comment and the space around it.
+  llvm::StringRef codeOn(size_t Index) const;
+  std::optional<size_t> bundleStart(size_t Index) const;
+
   Text Code;
   std::shared_ptr<const EmbeddedIr> Ir;
   mutable std::vector<uint32_t> LineStarts;
