@@ -37,8 +37,10 @@ public:
                     (Before->IsJudged || Passes.isMir(Absent) != Passes.isMir(Present));
     // The rule's guess stands if that pass ran while we could not see, or the rule could not judge.
     Position Culprit = Present;
+    // So it does against the rewriter, which only writes down what the allocator decided.
+    bool IsRewriter = Passes.passBefore(Present) == "virtregrewriter";
     if (std::optional<Position> Guess = Passes.lastAfter(Likely, Present))
-      Culprit = *Guess > Absent || !WasSound ? *Guess : Present;
+      Culprit = *Guess > Absent || !WasSound || IsRewriter ? *Guess : Present;
     // A log may not name the pass. And if the rule's own was renamed, it can judge only the end.
     if (Passes.passBefore(Culprit).empty() ||
         (!WasSound && Passes.isWhole() && Culprit == Passes.end()))

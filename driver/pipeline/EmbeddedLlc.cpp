@@ -3,6 +3,7 @@
 #include "driver/input/ir/IrReader.h"
 #include "driver/input/ir/ValueNames.h"
 #include "driver/input/live/LiveListing.h"
+#include "driver/input/live/LivePrinter.h"
 #include "driver/input/live/LiveReader.h"
 #include "driver/pipeline/EmbeddedCompile.h"
 #include "driver/pipeline/Replays.h"
@@ -22,13 +23,6 @@ llvm::Error withModule(const LlcArguments &Arguments, ToolOptions Tool, const So
       return Failure;
     return Work(Compile);
   });
-}
-
-std::string printed(const EmbeddedCompile &Compile, const llvm::MachineFunction &Code) {
-  std::string Text;
-  llvm::raw_string_ostream Out(Text);
-  llvm::printMIR(Out, Compile.machineInfo(), Code);
-  return Text;
 }
 
 /// Makes snapshots of the code that a compile is working on.
@@ -51,7 +45,9 @@ private:
     auto Text = std::make_shared<LiveListing>();
     Function Code = Reader.read(Live, Text->Locations);
     Code.Done = Past.passes().progressAt(At);
-    Text->Print = [&](const Function &) { return Past.readPrinted(printed(Compile, Live), At); };
+    Text->Print = [&](const Function &) {
+      return Past.readPrinted(printLive(Compile.machineInfo(), Live), At);
+    };
     Judge.take(At, {std::move(Code), Text});
     Text->Print = [&Past = Past, At](const Function &F) { return Past.twinOf(F, At); };
   }
@@ -83,7 +79,7 @@ llvm::Expected<std::optional<std::string>> EmbeddedLlc::dump(const Source &Input
     llvm::Error Outcome = Compile.run(
         Passes, At, [&](Position, const llvm::Function &, const llvm::MachineFunction *Code) {
           if (Code)
-            Functions += printed(Compile, *Code);
+            Functions += printLive(Compile.machineInfo(), *Code);
         });
     llvm::raw_string_ostream Out(Text);
     llvm::printMIR(Out, Compile.module());

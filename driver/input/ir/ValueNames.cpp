@@ -93,13 +93,15 @@ void nameValues(llvm::Function &F) {
 }
 
 void nameValues(llvm::Module &M) {
-  auto IsUnnamed = [](const llvm::GlobalValue &G) { return !G.hasName(); };
-  size_t Number = llvm::count_if(M.globals(), IsUnnamed) + llvm::count_if(M.aliases(), IsUnnamed);
-  for (llvm::Function &F : M) {
-    if (IsUnnamed(F))
-      F.setName(GlobalPrefix + llvm::Twine(Number++));
-    nameValues(F);
+  // The printer would give an unnamed variable a name of the same kind, so all or none get one.
+  if (!llvm::all_of(M, std::mem_fn(&llvm::Function::hasName))) {
+    size_t Number = 0;
+    for (llvm::GlobalValue &G : llvm::concat<llvm::GlobalValue>(M.globals(), M.aliases(), M))
+      if (!G.hasName())
+        G.setName(GlobalPrefix + llvm::Twine(Number++));
   }
+  for (llvm::Function &F : M)
+    nameValues(F);
 }
 
 std::string nameValuesInText(StringRef Written) {

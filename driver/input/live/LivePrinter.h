@@ -1,0 +1,18 @@
+/// \file
+/// Prints a live function as MIR, for a finding to point into.
+#pragma once
+
+#include <string>
+
+namespace llvm {
+class MachineFunction;
+class MachineModuleInfo;
+} // namespace llvm
+
+namespace amdgpulint {
+
+/// As llc would, but a call's mask lists only single registers. With every tuple of them, it takes
+/// over a megabyte for each call.
+std::string printLive(const llvm::MachineModuleInfo &Module, const llvm::MachineFunction &Code);
+
+} // namespace amdgpulint
