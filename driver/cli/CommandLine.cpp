@@ -103,6 +103,12 @@ void addFixing(CLI::App &App, Options &Opts) {
   App.add_option("--emit", Opts.Emit, "Compile one input, and write repaired assembly here")
       ->excludes(Fix, Diff)
       ->option_text("FILE");
+  for (const char *Name : {"--fix", "--diff", "--emit"}) {
+    // A new baseline waives every finding, which would leave nothing to fix.
+    CLI::Option *Fixing = App.get_option(Name)->excludes("--write-baseline");
+    for (const char *Command : {"compare", "reduce"})
+      App.get_subcommand(Command)->excludes(Fixing);
+  }
 }
 
 Shard parseShard(llvm::StringRef Text) {

@@ -35,6 +35,8 @@ llvm::Error checkOptions(const Options &Opts) {
     return llvm::createStringError("no input was named (see --help)");
   if (!Opts.Common.ComparedWith.empty() && Opts.Paths.size() > 1)
     return llvm::createStringError("compare takes two files, BEFORE and AFTER");
+  if (Opts.Common.ComparedWith == "-")
+    return llvm::createStringError("compare can read only AFTER from standard input");
   if (!Opts.Emit.empty() && (Opts.Paths.size() > 1 || llvm::sys::fs::is_directory(Opts.Paths[0])))
     return llvm::createStringError("--emit takes one file");
   for (const std::vector<std::string> *Names : {&Opts.Select, &Opts.Ignore})

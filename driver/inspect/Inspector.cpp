@@ -23,6 +23,18 @@ std::string withRegisterNames(llvm::StringRef Text, const Function &F) {
   return Result += Text;
 }
 
+/// Copies and spills have no debug location. Where they have no line in the input either, the
+/// source of an instruction that they harm is the next best thing.
+Region primaryOf(const Diagnostic &D, llvm::StringRef InputPath) {
+  if (D.At.Source)
+    return *D.At.Source;
+  if (D.At.Code.File != InputPath)
+    for (const Step &Involved : llvm::concat<const Step>(D.Notes, D.Path))
+      if (Involved.Source)
+        return *Involved.Source;
+  return D.InInput;
+}
+
 } // namespace
 
 std::string signatureOf(const Finding &Found, const Function &Now, const Function *Before) {
@@ -139,8 +151,8 @@ Diagnostic Inspector::describe(const Checker &Rule, const Finding &Found, const 
       Found.At.InEarlier && !Task.ComparedWith.empty() && !D.Notes.empty() ? D.Notes.front() : D.At;
   D.InInput =
       Nearest.Code.File == Task.Path ? Nearest.Code : locateInInput(Holder(Found.At), Found.At);
-  D.Primary = D.At.Source.value_or(D.InInput);
   llvm::transform(Found.Path, std::back_inserter(D.Path), Locate);
+  D.Primary = primaryOf(D, Task.Path);
   if (!Found.LikelyPass.empty())
     D.Guilty = Blame{Found.LikelyPass};
   if (Found.Fix)

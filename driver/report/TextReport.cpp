@@ -32,6 +32,14 @@ std::string clipped(StringRef Line) {
                                 : Line.take_front(Longest).rsplit(' ').first.str() + " ...";
 }
 
+/// Whether the cure is to code that was compiled from the input, and nobody has tried it yet.
+bool needsEmit(const ReportedFinding &F) {
+  const Diagnostic &D = *F.What;
+  return D.Severity == Level::Error && D.Cure->Edits.empty() && !D.Cure->Applied &&
+         D.Cure->Refusal.empty() && !D.At.Address &&
+         F.From->Result.Listings.contains(D.At.Code.File);
+}
+
 /// A region to underline.
 struct Mark {
   const Region *Where;
@@ -110,7 +118,7 @@ private:
     if (D.Guilty)
       blame(*D.Guilty);
     if (D.Cure)
-      remark("fix", describe(*D.Cure));
+      remark("fix", describe(*D.Cure) + (needsEmit(F) ? " (try --emit)" : ""));
     Out << '\n';
   }
 
