@@ -28,6 +28,10 @@ target_compile_options(common INTERFACE -Wall -Wextra -Wno-missing-field-initial
 # Clang 22 blames us for a deprecated call inside libstdc++ 12's own std::stable_sort.
 target_compile_options(common INTERFACE -Wno-deprecated-declarations)
 target_link_libraries(common INTERFACE LLVM)
+# Parsing these takes half of the build. CMAKE_DISABLE_PRECOMPILE_HEADERS turns this off.
+target_precompile_headers(
+  common INTERFACE <llvm/ADT/DenseSet.h> <llvm/ADT/StringExtras.h> <llvm/ADT/StringMap.h>
+  <llvm/Support/FormatVariadic.h> <llvm/Support/MemoryBuffer.h> <deque> <map> <set>)
 
 add_subdirectory(checkers)
 add_subdirectory(driver)

@@ -229,13 +229,18 @@ private:
 
   Expected<size_t> openCompressed(StringRef Bytes, const Origin &From) {
     using Compressed = object::CompressedOffloadBundle;
+    // LLVM takes whatever is in its memory for the fields that a short header lacks.
+    constexpr size_t LongestHeader = 32;
+    if (Bytes.size() < LongestHeader)
+      return llvm::createStringError("a compressed bundle is cut off in its header");
     auto Header = Compressed::CompressedBundleHeader::tryParse(Bytes);
     if (!Header)
       return Header.takeError();
     // The first version of the header does not give its size.
     size_t Size = Header->FileSize ? *Header->FileSize
                                    : std::min(Bytes.find(CompressedMagic, 1), Bytes.size());
-    if (Size > Bytes.size() || Header->UncompressedFileSize / MaxCompressionRatio >= Size)
+    if (Size < LongestHeader || Size > Bytes.size() ||
+        Header->UncompressedFileSize / MaxCompressionRatio >= Size)
       return llvm::createStringError("a compressed bundle is cut off, or its sizes are wrong");
     auto Plain = Compressed::decompress(*llvm::MemoryBuffer::getMemBuffer(
         Bytes.take_front(Size), "", /*RequiresNullTerminator=*/false));
