@@ -52,7 +52,7 @@ private:
     if (Line.starts_with("bb."))
       return readLabel(Line);
     if (F.Blocks.empty())
-      return SyntaxError{Line.data(), "expected a block label, such as bb.0:"};
+      return SyntaxError{Line.begin(), "expected a block label, such as bb.0:"};
     if (Line.starts_with("successors:"))
       return readSuccessors(Line);
     if (F.LiveIns && F.Blocks.size() == 1 && Line.starts_with("liveins:"))
@@ -68,9 +68,9 @@ private:
     StringRef Rest = Line.drop_front(3);
     uint32_t Number = 0;
     if (Rest.consumeInteger(10, Number) || !Rest.contains(':'))
-      return SyntaxError{Line.data(), "expected a block label, such as bb.0:"};
+      return SyntaxError{Line.begin(), "expected a block label, such as bb.0:"};
     if (!BlockOfNumber.try_emplace(Number, F.Blocks.size()).second)
-      return SyntaxError{Line.data(), "bb." + std::to_string(Number) + " is defined twice"};
+      return SyntaxError{Line.begin(), "bb." + std::to_string(Number) + " is defined twice"};
     Block &B = F.openBlock();
     Listed.emplace_back();
     if (Rest.consume_front(".") || (Rest.consume_front(" (%ir-block.") && Rest.starts_with("\"")))
@@ -82,7 +82,7 @@ private:
     Listed.back().ListedAt = Line.data();
     for (StringRef Each : llvm::drop_begin(llvm::split(Line.split(';').first, "%bb.")))
       if (Each.consumeInteger(10, Listed.back().Numbers.emplace_back()))
-        return SyntaxError{Each.data(), "expected a number after %bb."};
+        return SyntaxError{Each.begin(), "expected a number after %bb."};
     return std::nullopt;
   }
 

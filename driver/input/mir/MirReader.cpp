@@ -171,7 +171,7 @@ private:
   MirListing::Text textOf(const Document &Doc) {
     if (!Mir.IsInput)
       return {*Doc.Name + "." + Mir.Name, Doc.Body, 1, false};
-    return {Mir.Name, Doc.Body, Doc.Body.empty() ? 1 : lineAndColumn(Doc.Body.data()).first};
+    return {Mir.Name, Doc.Body, Doc.Body.empty() ? 1 : lineAndColumn(Doc.Body.begin()).first};
   }
 
   std::pair<unsigned, unsigned> lineAndColumn(const char *At) const {
