@@ -29,6 +29,16 @@ std::optional<Region> sourceInComment(StringRef Line) {
   return Source;
 }
 
+/// These name metadata that the dump of a function lacks. Their lines stay, empty.
+std::string withoutDebugRecords(StringRef Ir) {
+  std::string Rest;
+  for (StringRef Line : llvm::split(Ir, '\n')) {
+    bool IsRecord = Line.ltrim().starts_with("#dbg_") || Line.contains("call void @llvm.dbg.");
+    (Rest += IsRecord ? "" : Line) += '\n';
+  }
+  return Rest;
+}
+
 /// A dump's own listing, with its lines moved to where they are in the log.
 class LoggedListing final : public Listing {
 public:
@@ -113,9 +123,9 @@ Progress LogHistory::progressAt(Position At, const Function &F) const {
 llvm::Error LogHistory::readIrDump(const LoggedDump &Dump,
                                    llvm::function_ref<void(Snapshot)> Take) const {
   IrFile Fragment{.IsFragment = true, .Cpu = Facts.Cpu, .Features = Facts.Features};
-  if (llvm::Error Failure =
-          Source::fromText(Facts.File.path(), Facts.Log.Declarations + Dump.Text.str())
-              .moveInto(Fragment.Code))
+  if (llvm::Error Failure = Source::fromText(Facts.File.path(), Facts.Log.Declarations +
+                                                                    withoutDebugRecords(Dump.Text))
+                                .moveInto(Fragment.Code))
     return Failure;
   if (llvm::Error Failure = readIrFile(Fragment, Take))
     return llvm::createStringError(

@@ -1,7 +1,6 @@
 #include "driver/reduce/LitTest.h"
 
 #include "checkers/Checker.h"
-#include "driver/pipeline/IrModule.h"
 #include "driver/pipeline/LlcArguments.h"
 #include "driver/report/OutputFile.h"
 #include "driver/report/Printable.h"
@@ -39,16 +38,10 @@ std::string asLitTest(const Job &Task, StringRef Text, bool IsMir) {
 } // namespace
 
 llvm::Error startLitTest(const std::string &Path, const Job &Task, const Source &Code) {
-  llvm::Expected<std::string> Text = Code.isText() ? Code.text().str() : printedIr(Code);
-  if (!Text)
-    return Text.takeError();
-  return writeOutput(Path, asLitTest(Task, *Text, Code.kind() == InputKind::Mir));
+  return writeOutput(Path, asLitTest(Task, Code.text(), Code.kind() == InputKind::Mir));
 }
 
 llvm::Error keepIfSmaller(const std::string &Path, const Job &Task, const Source &Code) {
-  // Old releases of llvm-reduce test the bitcode that they were given before they write any text.
-  if (!Code.isText())
-    return llvm::Error::success();
   auto Size = [](StringRef Text) { return std::pair(Text.count('\n'), Text.size()); };
   std::string Test = asLitTest(Task, Code.text(), Code.kind() == InputKind::Mir);
   auto Best = llvm::MemoryBuffer::getFile(Path);

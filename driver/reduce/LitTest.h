@@ -7,7 +7,7 @@
 
 namespace amdgpulint {
 
-/// Replaces \p Path by \p Code, as text, under a `RUN:` line for \p Task.
+/// Replaces \p Path by \p Code under a `RUN:` line for \p Task.
 llvm::Error startLitTest(const std::string &Path, const Job &Task, const Source &Code);
 
 /// The same, unless \p Path is as small already.

@@ -155,12 +155,15 @@ llvm::Expected<int> reduce(const Options &Opts) {
     return llvm::createStringError("will not write over the input " + Path);
   if (llvm::Error Failure = pinArguments(Task, *Code))
     return llvm::createStringError(In.Path + ": " + llvm::toString(std::move(Failure)));
-  if (llvm::Error Failure = startLitTest(Path, Task, *Code))
+  llvm::Expected<Source> Text = asText(Task, *Code);
+  if (!Text)
+    return Text.takeError();
+  if (llvm::Error Failure = startLitTest(Path, Task, *Text))
     return Failure;
   tellUser(ProgramName + ": reducing for " + Task.Rules.front()->name() +
            "; the smallest so far is always in " + printable(Path) + "\n");
 
-  llvm::Expected<std::string> Ending = shrink(*First, *Code, Path, Opts);
+  llvm::Expected<std::string> Ending = shrink(*First, *Text, Path, Opts);
   if (!Ending)
     return Ending.takeError();
   Task.WantsBlame = true;

@@ -28,27 +28,27 @@ std::string contentOf(const llvm::Twine &Path) {
   return Bytes ? (*Bytes)->getBuffer().str() : "";
 }
 
-/// Only the llvm-reduce of a named llc's own release is sure to write IR that it reads.
-llvm::Expected<std::string> findReducer(const Job &Task) {
+/// Only the tools of a named llc's own release are sure to write IR that it reads.
+llvm::Expected<std::string> findTool(const std::string &Name, const Job &Task) {
   llvm::SmallString<128> Beside;
   if (!Task.Llc.empty())
     if (std::optional<std::string> Llc = llvm::expectedToOptional(findProgram(Task.Llc));
         Llc && !fs::real_path(*Llc, Beside)) {
       llvm::sys::path::remove_filename(Beside);
-      llvm::sys::path::append(Beside, "llvm-reduce");
+      llvm::sys::path::append(Beside, Name);
       if (fs::can_execute(Beside))
         return Beside.str().str();
     }
-  return findProgram("llvm-reduce-" + std::to_string(LLVM_VERSION_MAJOR));
+  return findProgram(Name + "-" + std::to_string(LLVM_VERSION_MAJOR));
 }
 
-std::string outputOf(StringRef Program, StringRef Option) {
+std::string outputOf(StringRef Program, StringRef Option, StringRef InputPath = "") {
   llvm::SmallString<128> Path;
   if (fs::createTemporaryFile("amdgpu-lint", "txt", Path))
     return "";
   llvm::FileRemover Cleanup(Path);
   constexpr unsigned MostSeconds = 60;
-  llvm::sys::ExecuteAndWait(Program, {Program, Option}, std::nullopt, {"", Path.str(), ""},
+  llvm::sys::ExecuteAndWait(Program, {Program, Option}, std::nullopt, {InputPath, Path.str(), ""},
                             MostSeconds);
   return contentOf(Path);
 }
@@ -73,12 +73,12 @@ std::vector<std::string> testArguments(const Job &Task, const Goal &Wanted) {
 
 llvm::Error drive(const Job &Task, const Source &Code, const Goal &Wanted, unsigned Jobs) {
   std::string Reducer;
-  if (llvm::Error Missing = findReducer(Task).moveInto(Reducer))
+  if (llvm::Error Missing = findTool("llvm-reduce", Task).moveInto(Reducer))
     return Missing;
   bool IsMir = Code.kind() == InputKind::Mir;
   std::string Stem = Task.ScratchDirectory + "/", Log = Stem + "log",
               Extension = IsMir ? ".mir" : ".ll";
-  std::string Start = Stem + "start" + (Code.isText() ? Extension : ".bc");
+  std::string Start = Stem + "start" + Extension;
   if (llvm::Error Failure = writeOutput(Start, Code.text()))
     return Failure;
 
@@ -86,8 +86,11 @@ llvm::Error drive(const Job &Task, const Source &Code, const Goal &Wanted, unsig
                                  "--test=" + fs::getMainExecutable(nullptr, nullptr)};
   for (const std::string &Word : testArguments(Task, Wanted))
     Words.push_back("--test-arg=" + Word);
+  std::string Help = outputOf(Reducer, "--help");
+  if (IsMir && !StringRef(Help).contains("mtriple"))
+    return llvm::createStringError(Reducer + " is too old to reduce MIR");
   // Its threads pass modules as bitcode, and crash on MIR.
-  if (!IsMir && StringRef(outputOf(Reducer, "--help")).contains(" -j"))
+  if (!IsMir && StringRef(Help).contains(" -j"))
     Words.push_back("-j=" +
                     std::to_string(llvm::hardware_concurrency(Jobs).compute_thread_count()));
   if (IsMir) {
@@ -123,6 +126,24 @@ llvm::Error pinArguments(Job &Task, const Source &Code) {
   if (Arguments)
     Task.LlcArguments = Arguments->words();
   return Arguments.takeError();
+}
+
+llvm::Expected<Source> asText(const Job &Task, const Source &Code) {
+  if (Code.isText())
+    return Code;
+  llvm::Expected<std::string> Printer = findTool("llvm-dis", Task);
+  if (!Printer)
+    return Printer.takeError();
+  llvm::SmallString<128> Copy;
+  if (std::error_code Failure = fs::createTemporaryFile("amdgpu-lint", "bc", Copy))
+    return llvm::errorCodeToError(Failure);
+  llvm::FileRemover Cleanup(Copy);
+  if (llvm::Error Failure = writeOutput(Copy.str().str(), Code.text()))
+    return Failure;
+  std::string Text = outputOf(*Printer, "-", Copy);
+  if (Text.empty())
+    return llvm::createStringError(*Printer + " cannot read " + Code.path());
+  return Source::fromText(Code.path(), Text);
 }
 
 Outcome runReducer(const Job &Task, const Source &Code, const Goal &Wanted, unsigned Jobs) {

@@ -19,6 +19,9 @@ struct Goal {
 /// a kind of input that llvm-reduce cannot read.
 llvm::Error pinArguments(Job &Task, const Source &Code);
 
+/// llvm-reduce keeps bitcode as bitcode, and a test has to be text.
+llvm::Expected<Source> asText(const Job &Task, const Source &Code);
+
 /// For a child process. It ends when llvm-reduce does, with any failure in `NotChecked`.
 Outcome runReducer(const Job &Task, const Source &Code, const Goal &Wanted, unsigned Jobs);
 

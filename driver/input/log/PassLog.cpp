@@ -84,8 +84,8 @@ private:
   }
 
   void repeatLastDump(StringRef FunctionName) {
-    if (auto Last = LastDumps.find(FunctionName); Last != LastDumps.end()) {
-      Log.Dumps.push_back(Log.Dumps[Last->second]);
+    if (auto Known = Spans.find(FunctionName); Known != Spans.end()) {
+      Log.Dumps.push_back(Log.Dumps[Known->second.Last]);
       Log.Dumps.back().Pass = Open.Pass;
       Log.Dumps.back().IsBefore = false;
     }
@@ -97,7 +97,8 @@ private:
 
   void readBetweenFunctions(StringRef Line, StringRef Trimmed) {
     IsBare &= MirStart.starts_with(Trimmed);
-    if (Trimmed.starts_with("; ModuleID")) {
+    // A module that follows machine code is the same one again, or another compile's.
+    if (Trimmed.starts_with("; ModuleID") && (!HasMir || Log.Attributes.empty())) {
       IsOfModule = true;
       Log.Attributes.clear();
     } else if (Trimmed.consume_front(MirStart)) {
@@ -106,7 +107,7 @@ private:
       open(false, readLlvmName(Trimmed.split('@').second), Line.begin());
       if (IsOfModule)
         Log.DefineLines[Open.FunctionName] = Trimmed;
-    } else if (Trimmed.starts_with("attributes #")) {
+    } else if (IsOfModule && Trimmed.starts_with("attributes #")) {
       Log.Attributes.append(Trimmed) += '\n';
     } else if ((Trimmed.starts_with("%") && Trimmed.contains(" = type ")) ||
                Trimmed.starts_with("@llvm.amdgcn.")) {
@@ -133,15 +134,21 @@ private:
     Open.IsMir = IsMir;
     Open.FunctionName = std::move(Name);
     Open.Line = LineNumber;
+    HasMir |= IsMir;
     if (llvm::is_contained(SingleMachinePasses, Open.Pass))
       noteSingleRun(Open.FunctionName);
+    // Its first IR pass again, after it has become machine code.
+    if (auto Known = Spans.find(Open.FunctionName); !IsMir && Known != Spans.end())
+      IsAnotherCompile |=
+          Log.Dumps[Known->second.Last].IsMir && Log.Dumps[Known->second.First].Pass == Open.Pass;
   }
 
   void close(const char *End) {
     IsOpen = false;
     EndOfLastDump = End;
     Log.RestLine = LineNumber;
-    LastDumps[Open.FunctionName] = Log.Dumps.size();
+    Spans.try_emplace(Open.FunctionName, Span{Log.Dumps.size()}).first->second.Last =
+        Log.Dumps.size();
     Log.Dumps.push_back(Open);
     Log.Dumps.back().Text = Start ? StringRef(Start, End - Start) : "";
   }
@@ -155,10 +162,14 @@ private:
   PassLog Log;
   llvm::StringSet<> Declared;
   LoggedDump Open;
-  llvm::StringMap<size_t> LastDumps;
+  /// Where in `Log.Dumps` a function's are.
+  struct Span {
+    size_t First = 0, Last = 0;
+  };
+  llvm::StringMap<Span> Spans;
   std::set<std::tuple<StringRef, bool, std::string>> SingleRuns;
   const char *Start = nullptr, *EndOfLastDump = nullptr;
-  bool IsOpen = false, IsOfModule = false, IsAnotherCompile = false;
+  bool IsOpen = false, IsOfModule = false, HasMir = false, IsAnotherCompile = false;
   /// The last banner has had nothing but the start of a heading after it.
   bool IsBare = false;
   unsigned LineNumber = 0;
