@@ -130,9 +130,8 @@ def print_growth(scratch: Path) -> None:
         for folder, jobs in (("50", "-j2"), ("500", "-j2"), ("500", "-j1"))
     )
     row("files", 50, few, many)
-    print(
-        f"\nTwo cores check 500 files {serial.wall_seconds / many.wall_seconds:.2f} times as fast as one."
-    )
+    speedup = serial.wall_seconds / many.wall_seconds
+    print(f"\nTwo cores check 500 files {speedup:.2f} times as fast as one.")
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """Assembly that grows along one axis.
 
-Each kernel starts with a join with a copy ahead of its restore and has a whole-wave write, so that the
-lane analysis has to follow all of it.
+Each kernel starts with a join with a copy ahead of its restore and has a whole-wave write, so that
+the lane analysis has to follow all of it.
 """
 
 from collections.abc import Callable, Iterable

@@ -25,7 +25,9 @@ def text_of(run: Any, location: Any) -> str | None:
     artifact = run["artifacts"][location["index"]]
     if "contents" in artifact:
         return str(artifact["contents"]["text"])
-    base = run["originalUriBaseIds"][location["uriBaseId"]]["uri"] if "uriBaseId" in location else ""
+    base = (
+        run["originalUriBaseIds"][location["uriBaseId"]]["uri"] if "uriBaseId" in location else ""
+    )
     url = urlsplit(urljoin(base, location["uri"]))
     assert url.scheme == "file", f"{location} is neither a file nor embedded"
     path = Path(unquote(url.path, errors="surrogateescape"))
