@@ -42,7 +42,8 @@ def large_module(scratch: Path) -> Path:
 
 def each_form(size: str, source: Path, scratch: Path) -> Iterator[Row]:
     verifier = measure([*LLC, "-verify-machineinstrs", source, "-o", "-"])
-    for name, llc in ("embedded", []), ("`--llc`", ["--llc", "llc-22"]):
+    compilers: dict[str, list[str]] = {"embedded": [], "`--llc`": ["--llc", "llc-22"]}
+    for name, llc in compilers.items():
         ours = measure([LINT, source, *llc, "--", *TARGET])
         yield f"IR, {name}, {size}", ours, "`llc -verify-machineinstrs`", verifier
 

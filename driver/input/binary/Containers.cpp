@@ -144,10 +144,13 @@ private:
     for (const object::Archive::Child &Child : (*Archive)->children(Failure)) {
       Expected<llvm::MemoryBufferRef> Member = Child.getMemoryBufferRef();
       From.Member = Member ? Member->getBufferIdentifier() : "";
-      if (Member)
-        unpack(*Member, From);
-      else
+      if (!Member)
         report(Member.takeError(), From);
+      else if (!(*Archive)->isThin() &&
+               !fits(Buffer.getBuffer(), Child.getDataOffset(), Member->getBufferSize()))
+        report(llvm::createStringError("it reaches past the end of its archive"), From);
+      else
+        unpack(*Member, From);
     }
     return Failure;
   }
