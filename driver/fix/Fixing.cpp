@@ -1,6 +1,7 @@
 #include "driver/fix/Fixing.h"
 
 #include "driver/report/OutputFile.h"
+#include "driver/report/Paths.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -80,7 +81,7 @@ std::vector<Complaint> activeErrorsOf(Input &In, const Report &Verdict) {
   auto First = llvm::partition_point(Verdict.Findings, [&](auto &F) { return F.In < &In; });
   std::set<const Diagnostic *> Waived;
   for (auto F = First; F != Verdict.Findings.end() && F->In == &In; ++F)
-    if (F->isWaived())
+    if (F->isWaived() || F->Severity != Level::Error)
       Waived.insert(F->What);
   std::vector<Complaint> Errors = errorsOf(In);
   llvm::erase_if(Errors, [&](const Complaint &C) { return Waived.contains(C.What); });
@@ -97,7 +98,8 @@ void fixFiles(std::vector<Input> &Inputs, Report &Verdict, RunLimits Limits) {
 std::string diffFiles(std::vector<Input> &Inputs, Report &Verdict, RunLimits Limits) {
   std::string Patch;
   auto Append = [&](const Input &In, const EditedText &Fixed) {
-    Patch += Fixed.diff(In.Path);
+    // patch refuses an absolute path.
+    Patch += Fixed.diff(isBelow(In.Path, ".") ? relativePath(In.Path, ".") : In.Path);
     return llvm::Error::success();
   };
   fixEach(Inputs, Verdict, Limits, Append, /*CountsAsApplied=*/false);

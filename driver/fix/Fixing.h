@@ -11,7 +11,7 @@ namespace amdgpulint {
 /// are the lines which get edited.
 void holdTexts(std::vector<Input> &Inputs);
 
-/// The errors of \p In that no comment or baseline waives.
+/// The errors of \p In that no comment or baseline waives, and the project does not make warnings.
 std::vector<Complaint> activeErrorsOf(Input &In, const Report &Verdict);
 
 /// Writes the verified fixes to the files. What cannot be written is added to `NotChecked`.

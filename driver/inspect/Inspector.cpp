@@ -90,7 +90,9 @@ std::vector<Diagnostic> Inspector::run(const Checker &Rule, const Snapshot &Now,
   else
     Rule.check(*Now.Analyses, R);
   if (R.GaveUp)
-    notChecked({*R.GaveUp, F.Name, Rule.name().str()});
+    notChecked(
+        {*R.GaveUp + (F.Chip.Cpu.empty() ? "; the file names no cpu, so --mcpu is needed" : ""),
+         F.Name, Rule.name().str()});
   std::vector<Diagnostic> Found;
   Found.reserve(R.Findings.size());
   for (const Finding &Each : R.Findings)
