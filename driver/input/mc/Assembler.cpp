@@ -3,6 +3,7 @@
 #include "driver/input/mc/Directives.h"
 #include "driver/input/mc/Machine.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/MC/MCAsmBackend.h"
 #include "llvm/MC/MCAssembler.h"
 #include "llvm/MC/MCCodeEmitter.h"
@@ -26,14 +27,20 @@ constexpr unsigned MaxErrors = 20;
 /// No chip has an instruction that starts with this word.
 constexpr uint32_t NoInstruction = 0xffffffff;
 
+/// LLVM finds an undefined label only when the whole file is lost. A second run that knows of it
+/// loses just the function.
+struct BranchTargets {
+  llvm::StringSet<> Named, Undefined;
+};
+
 /// Stands between LLVM's generic parser and its AMDGPU one, to see every statement go by.
 class Interposer final : public llvm::MCTargetAsmParser {
 public:
   Interposer(const Machine &Mc, llvm::MCAsmParser &Parser, StatementLog &Log, Directives &Own,
-             unsigned &MaskWidth)
+             unsigned &MaskWidth, BranchTargets &Labels)
       : MCTargetAsmParser(Mc.Options, *Mc.Subtarget, *Mc.Opcodes),
         Real(Mc.Backend.createMCAsmParser(*Mc.Subtarget, Parser, *Mc.Opcodes, Mc.Options)),
-        Registers(*Mc.Registers), Log(Log), Own(Own), MaskWidth(MaskWidth) {}
+        Registers(*Mc.Registers), Log(Log), Own(Own), MaskWidth(MaskWidth), Labels(Labels) {}
 
   llvm::ParseStatus parseDirective(llvm::AsmToken Name) override { return Own.parse(Name); }
   void doBeforeLabelEmit(llvm::MCSymbol * /*Label*/, SMLoc At) override { Log.noteLabel(At); }
@@ -42,6 +49,13 @@ public:
                         llvm::OperandVector &Operands) override {
     if (!Own.isInCode())
       return Error(At, "an instruction outside a code section");
+    if ((Name == "s_branch" || Name.starts_with("s_cbranch_")) &&
+        getTok().is(llvm::AsmToken::Identifier)) {
+      StringRef Label = getTok().getIdentifier();
+      if (Labels.Undefined.contains(Label))
+        return Error(At, "undefined label '" + Label + "'");
+      Labels.Named.insert(Label);
+    }
     Log.noteCode(At);
     bool Failed = Real->parseInstruction(Info, Name, At, Operands);
     if (!Failed && !MaskWidth && Name.starts_with("v_cmp_") && Operands.size() > 1 &&
@@ -76,6 +90,7 @@ private:
   StatementLog &Log;
   Directives &Own;
   unsigned &MaskWidth;
+  BranchTargets &Labels;
 };
 
 std::unique_ptr<llvm::MCELFStreamer> streamerFor(Machine &Mc, llvm::raw_pwrite_stream &Out) {
@@ -106,11 +121,15 @@ public:
     Own.emplace(*Parser, Log, Result.Kernels);
   }
 
-  llvm::Error run() {
-    Interposer Between(Mc, *Parser, Log, *Own, Result.MaskWidth);
+  llvm::Error run(BranchTargets &Labels) {
+    Interposer Between(Mc, *Parser, Log, *Own, Result.MaskWidth, Labels);
     Parser->setTargetParser(Between);
     Parser->getLexer().setCommentConsumer(&*Own);
     Parser->Run(/*NoInitialTextSection=*/false, /*NoFinalize=*/true);
+    for (StringRef Label : Labels.Named.keys())
+      if (llvm::MCSymbol *Symbol = Mc.Context.lookupSymbol(Label);
+          Symbol && !Symbol->isVariable() && Symbol->isUndefined())
+        Labels.Undefined.insert(Label);
     // What `finish` would do, less the tables that we do not read.
     llvm::MCAssembler &Sections = Out->getAssembler();
     if (!Own->stoppedFor())
@@ -181,9 +200,8 @@ private:
   std::optional<Directives> Own;
 };
 
-} // namespace
-
-llvm::Expected<Assembled> assemble(StringRef Text, StringRef Path, const Target &Chip) {
+llvm::Expected<Assembled> assembleOnce(StringRef Text, StringRef Path, const Target &Chip,
+                                       BranchTargets &Labels) {
   llvm::SourceMgr Sources(llvm::vfs::getRealFileSystem());
   Sources.AddNewSourceBuffer(withCommentOnEachLine(Text), {});
   Sources.setIncludeDirs({llvm::sys::path::parent_path(Path).str()});
@@ -193,9 +211,20 @@ llvm::Expected<Assembled> assemble(StringRef Text, StringRef Path, const Target 
       Mc.Backend.createMCObjectFileInfo(Mc.Context, /*PIC=*/true));
   Mc.Context.setObjectFileInfo(Layout.get());
   Assembled Result;
-  if (llvm::Error E = Assembly(Mc, Sources, Result).run())
+  if (llvm::Error E = Assembly(Mc, Sources, Result).run(Labels))
     return E;
   return Result;
+}
+
+} // namespace
+
+llvm::Expected<Assembled> assemble(StringRef Text, StringRef Path, const Target &Chip) {
+  BranchTargets Labels;
+  llvm::Expected<Assembled> First = assembleOnce(Text, Path, Chip, Labels);
+  if (First || Labels.Undefined.empty())
+    return First;
+  llvm::consumeError(First.takeError());
+  return assembleOnce(Text, Path, Chip, Labels);
 }
 
 } // namespace amdgpulint
