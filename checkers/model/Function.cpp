@@ -5,6 +5,22 @@
 #include "llvm/ADT/PostOrderIterator.h"
 
 namespace amdgpulint {
+namespace {
+
+/// LLVM keeps the copy that saves a mask in place with an `implicit-def $exec`. It writes nothing.
+bool pinsToMask(const Operand &O) { return O.IsImplicit && O.IsDef && O.Reg.contains(cell::Exec); }
+
+} // namespace
+
+Progress Progress::operator|(Progress Other) const {
+  return {Frame || Other.Frame, Waits || Other.Waits, WaitStates || Other.WaitStates,
+          Fences || Other.Fences, SgprWaits || Other.SgprWaits};
+}
+
+Progress Progress::operator&(Progress Other) const {
+  return {Frame && Other.Frame, Waits && Other.Waits, WaitStates && Other.WaitStates,
+          Fences && Other.Fences, SgprWaits && Other.SgprWaits};
+}
 
 Block &Function::openBlock() {
   Block &B = Blocks.emplace_back();
@@ -26,6 +42,11 @@ Instruction &Function::append(const Instruction &Shared) {
         Last.IsImplicit && Last.IsDef && Last.Reg.contains(cell::Exec))
       I.Operands = I.Operands.drop_back();
   ++Blocks.back().End;
+  if (I.is(Role::Copy) && llvm::any_of(I.Operands, pinsToMask)) {
+    llvm::MutableArrayRef<Operand> Own = I.Operands.copy(*Arena);
+    std::replace_if(Own.begin(), Own.end(), pinsToMask, Operand{.IsImplicit = true});
+    I.Operands = Own;
+  }
   return I;
 }
 

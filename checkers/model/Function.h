@@ -56,6 +56,9 @@ struct Progress {
   bool SgprWaits = false;
 
   static Progress complete() { return {true, true, true, true, true}; }
+  /// Those of these passes and \p Other's, and those that are in both.
+  Progress operator|(Progress Other) const;
+  Progress operator&(Progress Other) const;
 };
 
 struct Function {
@@ -64,6 +67,10 @@ struct Function {
   Form WrittenAs = Form::Mir;
   Convention CalledAs = Convention::Unknown;
   Progress Done;
+  /// The passes of `Done` that the code would look the same without: MIR does not state its stage.
+  Progress InDoubt;
+  /// It is from a MIR file that no compile goes with, so nothing will show what later passes do.
+  bool StandsAlone = false;
   /// It is known that no generic address of its own lies in scratch.
   bool FlatAvoidsScratch = false;
   /// False if the IR that it was made from is known to have no fence.
@@ -110,6 +117,8 @@ struct Function {
   bool isReturn(const Instruction &I) const {
     return I.is(Role::Return) || (I.is(Role::IndirectJump) && Blocks[I.Block].Successors.empty());
   }
+  /// A return, or a call that does not come back here.
+  bool leaves(const Instruction &I) const { return isReturn(I) || I.is(Role::TailCall); }
 
   /// \name For readers: open blocks and append instructions in layout order, then `finish`.
   /// @{

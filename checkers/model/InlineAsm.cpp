@@ -27,15 +27,12 @@ class StatementReader {
 public:
   StatementReader(const Function &F, const Instruction &Asm) : Chip(F.Chip), Asm(Asm) {}
 
-  std::optional<AsmStatement> read(StringRef Line) const {
-    llvm::SmallVector<StringRef> Words;
-    llvm::SplitString(Line.split(';').first.split("//").first, Words, " \t\r,()&|");
-    llvm::erase_if(Words, [](StringRef Word) { return Word.ends_with(":"); });
-    if (Words.empty() || !llvm::isAlpha(Words.front().front()))
+  std::optional<AsmStatement> read(llvm::ArrayRef<StringRef> Words) const {
+    if (!llvm::isAlpha(Words.front().front()))
       return std::nullopt;
     std::string Name = Words.front().upper() + (llvm::is_contained(Words, "lds") ? "_LDS" : "");
     AsmStatement Result{&Opcode::named(Name)};
-    llvm::ArrayRef<StringRef> Arguments = llvm::ArrayRef(Words).drop_front();
+    llvm::ArrayRef<StringRef> Arguments = Words.drop_front();
     if (Result.Op->is(Role::Wait))
       Result.WaitsFor = waitOf(*Result.Op, Arguments);
     else if (Result.Op->is(Unit::Salu) || Result.Op->is(Unit::Smem) || Result.Op->isVector())
@@ -98,12 +95,24 @@ private:
 
 } // namespace
 
+std::vector<AsmWords> linesOf(const Function &F, const Instruction &Asm) {
+  std::vector<AsmWords> Lines;
+  const Operand *Text = Asm.find(Operand::Kind::Symbol);
+  for (StringRef Line : llvm::split(Text ? F.Symbols[Text->Value] : "", '\n')) {
+    AsmWords Words;
+    llvm::SplitString(Line.split(';').first.split("//").first, Words, " \t\r,()&|");
+    llvm::erase_if(Words, [](StringRef Word) { return Word.ends_with(":"); });
+    if (!Words.empty() && !Words.front().starts_with("#"))
+      Lines.push_back(std::move(Words));
+  }
+  return Lines;
+}
+
 std::vector<AsmStatement> statementsOf(const Function &F, const Instruction &Asm) {
   std::vector<AsmStatement> Statements;
-  if (const Operand *Text = Asm.find(Operand::Kind::Symbol))
-    for (StringRef Line : llvm::split(F.Symbols[Text->Value], '\n'))
-      if (std::optional<AsmStatement> Read = StatementReader(F, Asm).read(Line))
-        Statements.push_back(std::move(*Read));
+  for (const AsmWords &Line : linesOf(F, Asm))
+    if (std::optional<AsmStatement> Read = StatementReader(F, Asm).read(Line))
+      Statements.push_back(std::move(*Read));
   return Statements;
 }
 

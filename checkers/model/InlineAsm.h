@@ -8,6 +8,11 @@
 
 namespace amdgpulint {
 
+using AsmWords = llvm::SmallVector<llvm::StringRef>;
+
+/// The words of each line that has any, once comments and labels are dropped.
+std::vector<AsmWords> linesOf(const Function &F, const Instruction &Asm);
+
 struct AsmStatement {
   const Opcode *Op;
   /// Its registers alone. Each `Value` is the index of the operand of the `INLINEASM` that it

@@ -66,7 +66,7 @@ std::optional<Clobber> findClobber(LaneSearch &Search, LaneUses &Uses, WholeWave
   const LaneGraph &Graph = Search.graph();
   const Function &F = Graph.function();
   for (NodeId N : Graph.nodesOf(W.Instr)) {
-    if (Graph[N].Awake || (!Graph[N].Active && obeysExec(F[W.Instr])))
+    if (Graph[N].Awake || Graph.misses(Graph[N], F[W.Instr]))
       continue;
     LanePoint After{N, W.Instr + 1};
     std::optional<LaneUse> Use = Uses.find(After, W.Holder);

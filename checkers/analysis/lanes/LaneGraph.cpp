@@ -105,6 +105,16 @@ LaneGraph::LaneGraph(Context &Ctx, const RememberedConditions &Remembered) : F(C
   });
 }
 
+bool LaneGraph::misses(const LaneNode &N, const Instruction &I) const {
+  if (N.Active || !I.is(Role::WriteLane) || N.Begin == F.Blocks[N.Block].Begin)
+    return !N.Active && obeysExec(I);
+  // To borrow a VGPR for an SGPR spill, LLVM sets `exec` to just the lanes that it will write.
+  const Instruction &Mask = F[N.Begin - 1];
+  const Operand *Lanes = Mask.is(Role::Copy) ? Mask.find(Operand::Kind::Immediate) : nullptr;
+  return Lanes &&
+         llvm::any_of(movesOf(F, I), [&](auto &M) { return Lanes->Value >> M.To.Lane & 1; });
+}
+
 llvm::ArrayRef<NodeId> LaneGraph::nodesOf(InstrId I) const {
   auto First = llvm::partition_point(ByPlace, [&](NodeId N) { return Nodes[N].End <= I; });
   return llvm::ArrayRef(ByPlace).drop_front(First - ByPlace.begin()).take_while([&](NodeId N) {

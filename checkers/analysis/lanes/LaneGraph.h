@@ -51,6 +51,8 @@ public:
   const LaneNode &operator[](NodeId N) const { return Nodes[N]; }
   /// The nodes that \p I is in.
   llvm::ArrayRef<NodeId> nodesOf(InstrId I) const;
+  /// Whether \p I, which is in \p N, does nothing to the lane.
+  bool misses(const LaneNode &N, const Instruction &I) const;
 
 private:
   class Builder;

@@ -9,10 +9,6 @@ bool readsOneLane(const Instruction &I) {
   return I.is(Role::ReadLane) || I.is(Role::ReadFirstLane);
 }
 
-bool leaves(const Function &F, const Instruction &I) {
-  return F.isReturn(I) || I.is(Role::TailCall);
-}
-
 const Operand *operandReading(const Instruction &I, Cell C) {
   const Operand *Found = llvm::find_if(I.Operands, [&](const Operand &O) {
     return O.isRead() && O.Reg.contains(C) && !isLivenessMarker(I, O);
@@ -88,7 +84,7 @@ std::optional<LaneUse> LaneUses::scan(size_t Index) {
 
 bool LaneUses::isUse(const LaneNode &N, const Instruction &I, Cell Holder) const {
   const Function &F = Search.graph().function();
-  if (Whose == Of::TheLaneAlone && leaves(F, I) && !N.Awake)
+  if (Whose == Of::TheLaneAlone && F.leaves(I) && !N.Awake)
     return F.CalledAs == Convention::Callable && F.Done.Frame && Holder < cell::PhysicalEnd;
   if (I.is(Role::ReadLane))
     return Whose == Of::AnyReader && operandReading(I, Holder);
@@ -96,7 +92,7 @@ bool LaneUses::isUse(const LaneNode &N, const Instruction &I, Cell Holder) const
       (Whose == Of::TheLaneAlone && readsOneLane(I)))
     return false;
   // Encoded code does not list arguments and results, but the first of them is in v0.
-  if (F.WrittenAs == Form::Encoded && (I.is(Role::Call) || leaves(F, I)))
+  if (F.WrittenAs == Form::Encoded && (I.is(Role::Call) || F.leaves(I)))
     return Whose == Of::AnyReader && Holder == cell::Vgpr;
   return operandReading(I, Holder);
 }
@@ -104,7 +100,7 @@ bool LaneUses::isUse(const LaneNode &N, const Instruction &I, Cell Holder) const
 LaneUse LaneUses::describe(size_t Index, const Instruction &Reader) const {
   LaneUse Use{Search.graph().function().idOf(Reader)};
   Use.IsCallers =
-      leaves(Search.graph().function(), Reader) && !Search.graph()[Queue[Index].At.Node].Awake;
+      Search.graph().function().leaves(Reader) && !Search.graph()[Queue[Index].At.Node].Awake;
   if (const Operand *O = operandReading(Reader, Queue[Index].Holder))
     Use.OperandIndex = O - Reader.Operands.data();
   for (; Index; Index = Queue[Index].Parent) {

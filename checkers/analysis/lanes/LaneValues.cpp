@@ -44,7 +44,7 @@ Verdict scan(LaneSearch &Search, Item &Now) {
       return N.Predecessors.empty() ? judgeAtEntry(F, Now) : Verdict::Open;
     const Instruction &I = F[Id - 1];
     bool IsPerLane = Now.Expected.At.Where >= cell::Vgpr && Now.Expected.At.Lane == Home::AllLanes;
-    if (!N.Active && obeysExec(I))
+    if (Search.graph().misses(N, I))
       continue;
     if (!Now.StillParked || !IsPerLane)
       Now.Expected = Now.Expected.before(F, I);

@@ -54,7 +54,7 @@ namespace {
 
 bool returns(const Function &F, const Block &B) {
   return B.Successors.empty() && llvm::any_of(F.body(B.Id), [&](const Instruction &I) {
-           return F.isReturn(I) || I.is(Role::EndProgram) || I.is(Role::TailCall);
+           return F.leaves(I) || I.is(Role::EndProgram);
          });
 }
 

@@ -35,7 +35,7 @@ public:
   State entry() const {
     State S;
     // A fragment that never returns is not held to the calling convention, whatever it is labelled.
-    auto Leaves = [&](const Instruction &I) { return F.isReturn(I) || I.is(Role::TailCall); };
+    auto Leaves = [&](const Instruction &I) { return F.leaves(I); };
     if (F.CalledAs == Convention::Chain ||
         (F.CalledAs == Convention::Callable && llvm::any_of(F.Instructions, Leaves))) {
       addForeignStores(S, Pending::FromCaller);

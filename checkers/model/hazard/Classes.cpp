@@ -1,6 +1,6 @@
 #include "checkers/model/hazard/Classes.h"
 
-#include "checkers/model/Wait.h"
+#include "checkers/model/InlineAsm.h"
 #include "checkers/model/hazard/Hazard.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -114,14 +114,12 @@ OpcodeFacts describe(const Opcode &Op) {
   OpcodeFacts Facts{classOfUnit(Op)};
   for (auto [Is, Patterns] : ByName)
     Facts.Is |= when(Op.matches(Patterns), Is);
-  bool Leaves = Op.is(Role::TailCall) || Op.is(Role::Return);
   // In packed operations the same modifier bit picks a half of the source.
   bool HasHalves = Op.is(Unit::Valu) && !Op.has(Trait::Dpp) && !Op.has(Trait::Sdwa) &&
                    !Op.has(Trait::Matrix) && !Op.matches("V_PK_* V_DOT* *_MIX*");
   Facts.Is |= when(Op.isBranch(), Branch) | when(Op.is(Role::Call), CallOrReturn | Opaque) |
-              when(Leaves, CallOrReturn) | when(Op.has(Trait::Dpp), Dpp) |
-              when(Op.has(Trait::LdsDma), IndexesByM0) | when(isLongImage(Op), LongImage) |
-              when(HasHalves, HalfSelect);
+              when(Op.has(Trait::Dpp), Dpp) | when(Op.has(Trait::LdsDma), IndexesByM0) |
+              when(isLongImage(Op), LongImage) | when(HasHalves, HalfSelect);
 
   const PassRow *Row = llvm::find_if(PassRows, [&](auto &R) { return Op.matches(R.Patterns); });
   if (Op.matches("V_MFMA_* V_SMFMAC_*") && Row != std::end(PassRows)) {
@@ -208,24 +206,18 @@ unsigned waitStatesOfNop(int64_t Count) {
 }
 
 /// An instruction is a wait state. A directive or a count that is not a number may be any amount.
-unsigned waitStatesOfText(StringRef Text) {
-  unsigned Total = 0;
-  for (StringRef Line : llvm::split(Text, '\n')) {
-    Line = Line.split(';').first.split("//").first.trim();
-    int64_t Count = 0;
-    if (Line.empty() || Line.starts_with("#") || Line.ends_with(":"))
-      continue;
-    if (Line.consume_front("s_nop"))
-      Total += Line.trim().getAsInteger(0, Count) ? Profile::Plenty : waitStatesOfNop(Count);
-    else
-      Total += llvm::isAlpha(Line[0]) && Line.contains('_') ? 1 : Profile::Plenty;
-  }
-  return std::min(Total, Profile::Plenty);
+unsigned waitStatesOf(const AsmWords &Line) {
+  int64_t Count = 0;
+  if (Line[0] == "s_nop")
+    return Line.size() == 2 && llvm::to_integer(Line[1], Count) ? waitStatesOfNop(Count)
+                                                                : Profile::Plenty;
+  return llvm::isAlpha(Line[0].front()) && Line[0].contains('_') ? 1 : Profile::Plenty;
 }
 
 Profile profileOfInlineAsm(const Instruction &I, const Function &F) {
-  const Operand *Text = I.find(Operand::Kind::Symbol);
-  uint8_t WaitStates = Text ? waitStatesOfText(F.Symbols[Text->Value]) : Profile::Plenty;
+  uint8_t WaitStates = 0;
+  for (const AsmWords &Line : linesOf(F, I))
+    WaitStates = std::min(WaitStates + waitStatesOf(Line), Profile::Plenty);
   return {when(WaitStates, Opaque), WaitStates};
 }
 
@@ -259,7 +251,7 @@ Profile Profile::of(const Instruction &I, const Function &F) {
   else if (P.Is & Valu)
     P.Is |= classesOfAlu(I, P.Is) | when(writesPart(I, P.Is), PartialWrite);
   else if (P.Is & Salu)
-    P.Is |= classesOfAlu(I, P.Is) | when(F.isReturn(I), CallOrReturn);
+    P.Is |= classesOfAlu(I, P.Is);
   else if (P.Is & Vmem)
     P.Is |= classesOfVmem(I);
   else if (P.Is & Ds)
@@ -267,6 +259,7 @@ Profile Profile::of(const Instruction &I, const Function &F) {
   else if (P.Is & ParamLoad)
     P.Is |= when(!valusLeftInFlight(I, F.Chip), VaVdst) |
             when(F.Chip.Major >= 12 && immediateAt(I, -1) == 0, VmVsrc);
+  P.Is |= when(F.leaves(I), CallOrReturn);
   if (Facts.Passes)
     P.Passes = passesOf(I, Facts, familyOf(F.Chip));
   if (I.is(Role::Call))

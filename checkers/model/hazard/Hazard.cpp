@@ -10,6 +10,7 @@ struct FamilyRow {
 };
 /// The first match decides.
 constexpr FamilyRow Families[] = {
+    {0x600, 0x602, Gfx6, false},      {0x700, 0x705, Gfx7, false},
     {0x802, 0x805, Gfx8, false},      {0x801, 0x810, Gfx8, true},
     {0x908, 0x908, Gfx908, true},     {0x90a, 0x90a, Gfx90a, true},
     {0x900, 0x90c, Gfx900, true},     {0x940, 0x942, Gfx942, true},

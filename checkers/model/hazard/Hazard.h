@@ -23,8 +23,10 @@ enum : Chips {
   Gfx110x = 1 << 8,
   Gfx115x = 1 << 9,
   Gfx120x = 1 << 10,
+  Gfx6 = 1 << 11,
+  Gfx7 = 1 << 12,
   /// With a family: only in that mode.
-  Wave64Only = 1 << 11,
+  Wave64Only = 1 << 13,
 
   Gfx942Up = Gfx942 | Gfx950,
   Gfx90aUp = Gfx90a | Gfx942Up,

@@ -1,5 +1,5 @@
 /// \file
-/// The wait states that gfx8 and gfx9 need, MFMA apart. Source: LLVM's GCNHazardRecognizer.cpp;
+/// The wait states that gfx6 to gfx9 need, MFMA apart. Source: LLVM's GCNHazardRecognizer.cpp;
 /// the store with an SGPR offset is from https://github.com/llvm/llvm-project/pull/197267.
 #include "checkers/model/hazard/Hazard.h"
 
@@ -24,19 +24,21 @@ bool outsideDotChain(const Encounter &E) {
   return otherOpcode(E) || !passes(Accumulator, E.consumer(), *E.Consumed);
 }
 
-constexpr Chips Gcn = Gfx8 | Gfx9;
+constexpr Chips Early = Gfx6 | Gfx7, Gcn = Gfx8 | Gfx9;
 constexpr Classes LaneAccess = ReadLane | WriteLane;
 
 // clang-format off
 constexpr Window Rows[] = {
+    {{Gfx6, "a VALU writes {0}, then a scalar load reads it"},
+     {ValuWritesScalar, Write}, {Smem, Read}, Scalars, 4},
     {{Gcn, "a VALU writes {0}, then a vector memory instruction reads it"},
      {ValuWritesScalar, Write}, {Vmem, Read}, Scalars, 5},
     {{.On = Gcn, .Trigger = "a VALU writes exec, then a vector memory instruction runs",
       .Doubt = "that the hazard of SGPRs reaches the mask too; LLVM assumes so"},
      {ValuWritesExec}, {Vmem}, {}, 5},
-    {{Gcn, "a VALU writes {0}, then it selects a lane"},
+    {{Early | Gcn, "a VALU writes {0}, then it selects a lane"},
      {ValuWritesScalar, Write}, {LaneAccess, LaneSelect}, Scalars, 4},
-    {{Gcn, "a VALU writes {0}, then v_div_fmas reads it"},
+    {{Early | Gcn, "a VALU writes {0}, then v_div_fmas reads it"},
      {ValuWritesScalar, Write}, {DivFmas, LaneMask}, Vcc, 4},
     {{Gcn, "a VALU writes {0}, then a DPP instruction reads it"},
      {Valu, Write}, {Dpp, DppSource}, Vgprs, 2},
@@ -49,6 +51,10 @@ constexpr Window Rows[] = {
 
     {{Gcn, "s_setreg writes a hardware register, then it is read or written"},
      {SetReg}, {SetReg | GetReg}, {}, 2, sameHardwareRegister},
+    {{Early, "s_setreg writes a hardware register, then it is read"},
+     {SetReg}, {GetReg}, {}, 2, sameHardwareRegister},
+    {{Early, "s_setreg writes a hardware register, then it is written again"},
+     {SetReg}, {SetReg}, {}, 1, sameHardwareRegister},
     {{Gcn, "s_setreg writes TRAPSTS, then s_rfe returns"},
      {SetReg}, {Rfe}, {}, 1, setsTrapStatus},
     {{Gcn, "a SALU writes {0}, then a message or GDS sends it"},
@@ -56,7 +62,7 @@ constexpr Window Rows[] = {
     {{Gfx9, "a SALU writes {0}, then it is used as an index or an LDS address"},
      {Salu, Write}, {IndexesByM0}, M0, 1},
 
-    {{Gcn & ~Gfx942Up, "a wide store reads {0}, then a VALU overwrites it"},
+    {{Gfx7 | (Gcn & ~Gfx942Up), "a wide store reads {0}, then a VALU overwrites it"},
      {WideStore, WideData, SgprOffset}, {Valu, Write}, Vectors, 1},
     {{Gfx942Up, "a wide store reads {0}, then a VALU overwrites it"},
      {WideStore, WideData, SgprOffset}, {Valu, Write}, Vectors, 2},
