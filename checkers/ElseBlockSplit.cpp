@@ -33,6 +33,15 @@ std::vector<const Instruction *> codeBetween(const Function &F, BlockId Target, 
   return Code;
 }
 
+/// Unlike a demote, a kill is going to end its block. A compile shows that split as it is made.
+std::vector<const Instruction *> killsAheadOf(const Function &F, const Instruction &Else) {
+  std::vector<const Instruction *> Kills;
+  for (InstrId Id : llvm::seq(F.Blocks[Else.Block].Begin, F.idOf(Else)))
+    if (isKill(F[Id]) && F[Id].Op->Stem.starts_with("SI_KILL_"))
+      Kills.push_back(&F[Id]);
+  return Kills;
+}
+
 struct Split {
   /// The instruction that best shows the harm, or null if there is none.
   const Instruction *Stranded;
@@ -53,11 +62,12 @@ Split explain(llvm::ArrayRef<const Instruction *> Code) {
 
 void checkElse(const Function &F, const Instruction &If, const Instruction &Else, Reporter &R) {
   const Operand *Target = If.find(Operand::Kind::Block);
-  if (!Target || Target->Value == Else.Block)
+  bool IsSplit = Target && Target->Value != Else.Block;
+  if (!Target || (!IsSplit && !F.StandsAlone))
     return;
-  std::vector<const Instruction *> Code = codeBetween(F, Target->Value, Else.Block);
-  Split Fault = explain(Code);
-  if (!Fault.Stranded && !R.strict())
+  Split Fault =
+      explain(IsSplit ? codeBetween(F, Target->Value, Else.Block) : killsAheadOf(F, Else));
+  if (!Fault.Stranded && !(IsSplit && R.strict()))
     return;
   InstrId At = F.idOf(Fault.Stranded ? *Fault.Stranded : Else);
   Finding &Found = R.report(At, "{0} comes between an if's target and its SI_ELSE", Fault.Cause);

@@ -52,6 +52,32 @@ Repair moveWaits(const Opening &Start) {
   return Cure;
 }
 
+/// The entry wait absorbs a fence that opens the body, and a debug value after that never led.
+bool mayHaveAbsorbedFence(const Function &F, const Opening &Start) {
+  auto IsDebug = [](const Instruction &I) { return I.Op->Stem.starts_with("DBG_"); };
+  if (!llvm::all_of(Start.Displaced, [&](InstrId Id) { return IsDebug(F[Id]); }))
+    return false;
+  // Assembly has no IR to ask, but may show that its compiler does step over debug values.
+  return F.WrittenAs == Form::Encoded ? llvm::any_of(F.body(0).take_front(leadersOf(F)), IsDebug)
+                                      : F.IrIntrinsics && F.MayHaveHadFences;
+}
+
+Finding &report(const Opening &Start, Reporter &R) {
+  size_t Count = Start.Displaced.size();
+  Finding &Found =
+      R.report(Start.Waits.front(), "the entry wait comes before {0} leading meta instruction{1}",
+               Count, Count == 1 ? "" : "s");
+  Found.Label = "takes the function's first address";
+  Found.Why = "what a meta instruction describes holds only from its own address on, so a "
+              "debugger or unwinder that stops at the entry does not have it yet";
+  Found.note(Start.Displaced.front(), "belongs ahead of the wait")
+      .step(Start.Waits.front(), "the function starts here")
+      .step(Start.Displaced.front(), "this takes effect only after the wait");
+  Found.LikelyPass = "si-insert-waitcnts";
+  Found.Fix = moveWaits(Start);
+  return Found;
+}
+
 struct EntryWaitOrder final : Checker {
   llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final, Stage::Scheduled}}; }
   bool judgesAlone() const override { return true; }
@@ -64,10 +90,10 @@ struct EntryWaitOrder final : Checker {
     return KnownStage != Stage::Final || !openingOf(Known.function()).Displaced.empty();
   }
 
-  /// The entry wait absorbs a fence or wait that opens the body. What follows that never led.
   void compare(Context &Before, Context &After, Reporter &R) const override {
-    if (leadersOf(After.function()) < leadersOf(Before.function()))
-      check(After, R);
+    Opening Start = openingOf(After.function());
+    if (!Start.Displaced.empty() && leadersOf(After.function()) < leadersOf(Before.function()))
+      report(Start, R);
   }
 
   void check(Context &Now, Reporter &R) const override {
@@ -75,18 +101,13 @@ struct EntryWaitOrder final : Checker {
     Opening Start = openingOf(F);
     if (Start.Displaced.empty())
       return;
-    size_t Count = Start.Displaced.size();
-    Finding &Found =
-        R.report(Start.Waits.front(), "the entry wait comes before {0} leading meta instruction{1}",
-                 Count, Count == 1 ? "" : "s");
-    Found.Label = "takes the function's first address";
-    Found.Why = "what a meta instruction describes holds only from its own address on, so a "
-                "debugger or unwinder that stops at the entry does not have it yet";
-    Found.note(Start.Displaced.front(), "belongs ahead of the wait")
-        .step(Start.Waits.front(), "the function starts here")
-        .step(Start.Displaced.front(), "this takes effect only after the wait");
-    Found.LikelyPass = "si-insert-waitcnts";
-    Found.Fix = moveWaits(Start);
+    Finding &Found = report(Start, R);
+    if (mayHaveAbsorbedFence(F, Start)) {
+      Found.Severity = Level::Warning;
+      Found.Why = "could not prove that they led the function: the wait may have absorbed a fence "
+                  "that stood before them";
+      Found.Fix.reset();
+    }
   }
 };
 

@@ -80,6 +80,12 @@ struct Finding {
     Notes.push_back({Where, std::move(Text)});
     return *this;
   }
+  /// For a fault that `LikelyPass` would cure, in code that may not have been through it.
+  void doubtStage() {
+    Severity = Level::Warning;
+    Why += "; but the file does not show whether " + LikelyPass +
+           " has run: `--finished` says that it has";
+  }
   Finding &step(Place Where, std::string Text) {
     Path.push_back({Where, std::move(Text)});
     return *this;

@@ -51,7 +51,10 @@ void report(const Breach &B, const Function &F, Reporter &R) {
     Found.note(placeOf(F, B.Path.front(), B.Produced), "the hazard starts here");
   addWitness(Found, F, B.Path, "the hazard starts here", "and has not passed here");
   Found.LikelyPass = B.Of->Pass;
-  Found.Fix = hazard::repairOf(B, F);
+  if (B.Of->Pass == hazard::SgprWaitPass ? F.InDoubt.SgprWaits : F.InDoubt.WaitStates)
+    Found.doubtStage();
+  else
+    Found.Fix = hazard::repairOf(B, F);
 }
 
 struct HazardWaitStates final : Checker {

@@ -93,6 +93,10 @@ void report(const Function &F, InFlight &Flight, bool OfFences, Reporter &R) {
     uint32_t Index = Fault.Why.Cause.Fence;
     if ((Index != Pending::NoFence) != OfFences)
       continue;
+    // Code that may not have its waits yet is not held to the calling convention.
+    if (F.InDoubt.Waits &&
+        (Fault.Why.Cause.Origin == Pending::FromCaller || Fault.Why.Does == Harm::Returns))
+      continue;
     Wording Words = wordingOf(Fault);
     Finding &Found = R.report({Fault.At, Fault.OperandIndex}, "{0}", Words.Message);
     Found.Label = Words.Label;
@@ -105,7 +109,10 @@ void report(const Function &F, InFlight &Flight, bool OfFences, Reporter &R) {
     if (Fence)
       Found.note(Place::earlier(Fence->Fence), "this stood between them");
     Found.LikelyPass = "si-insert-waitcnts";
-    Found.Fix = waitRepair(F, Fault, Previous);
+    if (F.InDoubt.Waits)
+      Found.doubtStage();
+    else
+      Found.Fix = waitRepair(F, Fault, Previous);
   }
   if (Flight.exceededBudget())
     R.giveUp(llvm::formatv("more than {0} memory operations are in flight", InFlight::Budget));

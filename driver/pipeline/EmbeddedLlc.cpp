@@ -5,6 +5,7 @@
 #include "driver/input/live/LiveListing.h"
 #include "driver/input/live/LivePrinter.h"
 #include "driver/input/live/LiveReader.h"
+#include "driver/input/mir/MirGuesses.h"
 #include "driver/pipeline/EmbeddedCompile.h"
 #include "driver/pipeline/Replays.h"
 #include "driver/pipeline/Review.h"
@@ -44,7 +45,7 @@ private:
   void watchMir(Position At, const llvm::MachineFunction &Live) {
     auto Text = std::make_shared<LiveListing>();
     Function Code = Reader.read(Live, Text->Locations);
-    Code.Done = Past.passes().progressAt(At);
+    setProgress(Code, Past.passes().progressAt(At), Past.passes().skipped());
     Text->Print = [&](const Function &) {
       return Past.readPrinted(printLive(Compile.machineInfo(), Live), At);
     };

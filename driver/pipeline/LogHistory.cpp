@@ -146,8 +146,11 @@ llvm::Expected<std::optional<Snapshot>> LogHistory::read(Position At) const {
       F.Done = progressAt(At, F);
     Read.emplace(std::move(F), std::make_shared<LoggedListing>(Code.Text, Shift));
   };
-  MirText Mir{
-      .Name = Facts.File.path(), .Text = Dump.Text, .Cpu = Facts.Cpu, .Features = Facts.Features};
+  MirText Mir{.Name = Facts.File.path(),
+              .Text = Dump.Text,
+              .Cpu = Facts.Cpu,
+              .Features = Facts.Features,
+              .Done = Progress()};
   if (llvm::Error Failure = Dump.IsMir ? readLoggedMir(Mir, Dump.FunctionName, Dump.Line, Ir, Take)
                                        : readIrDump(Dump, Take))
     return Failure;

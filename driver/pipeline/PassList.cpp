@@ -107,4 +107,11 @@ Progress PassList::progressAt(Position At) const {
           .SgprWaits = HasRun(lastAfter(SgprPass, end()) || !IsWhole ? SgprPass : Recognizer)};
 }
 
+Progress PassList::skipped() const {
+  if (IsWhole || !lastAfter("branch-relaxation", end()))
+    return {};
+  Progress Run = progressAt(end());
+  return {.Frame = !Run.Frame, .Waits = !Run.Waits, .WaitStates = !Run.WaitStates};
+}
+
 } // namespace amdgpulint

@@ -36,6 +36,8 @@ public:
   /// Nothing if none of the passes that mark that stage is in the list.
   std::optional<Position> positionOf(Stage S) const;
   Progress progressAt(Position At) const;
+  /// The late passes that come before the start of a compile which runs to the end.
+  Progress skipped() const;
   /// Whether code at \p At depends on what later passes find out about the functions that it calls.
   bool dependsOnFinishedCallees(Position At) const;
 

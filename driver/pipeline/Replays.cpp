@@ -60,7 +60,8 @@ MirText Replays::mirTextAt(StringRef Dump, Position At) const {
           .IsInput = false,
           .Cpu = NamesCpu ? "" : Llc.arguments().value("mcpu").str(),
           .Features = Llc.arguments().features(),
-          .Done = passes().progressAt(At)};
+          .Done = passes().progressAt(At),
+          .Skipped = passes().skipped()};
 }
 
 llvm::Error Replays::readMirDump(Text Dump, Position At, std::function<bool(StringRef)> Wanted,

@@ -16,6 +16,11 @@ bool mayWake(const Instruction &I) {
   return I.Op->Truth & (ExecIsA ? truth::NotA : ExecIsB ? truth::NotB : truth::A | truth::NotA);
 }
 
+/// A fragment written by hand may start with lanes parked, and their mask in a register.
+bool restoresGivenMask(const Function &F, const ExecWrites &Exec, InstrId Restore) {
+  return F[Restore].Op->Truth == truth::Or && Exec.endOfRun(0, Restore + 1) == Restore + 1;
+}
+
 /// Follows the blocks from \p Join for as long as they do not fork.
 bool reachRestore(const Function &F, const ExecWrites &Exec, BlockId Join, Skip &S) {
   // No compiler leaves more between a join and its restore, and it keeps the search linear.
@@ -62,12 +67,13 @@ std::vector<Skip> findSkips(Context &Ctx) {
     auto Ids = llvm::reverse(B.ids());
     auto Narrowing = llvm::find_if(Ids, [&](InstrId I) { return Exec.steers(I); });
     Skip S;
-    if (Narrowing == Ids.end() || !reachRestore(F, Exec, *Join, S))
+    if (!reachRestore(F, Exec, *Join, S) ||
+        (Narrowing == Ids.end() && !restoresGivenMask(F, Exec, S.Restore)))
       continue;
-    S.Narrowing = *Narrowing;
     S.Branch = *llvm::find_if(Ids, [&](InstrId I) {
       return F[I].is(Role::BranchExecZero) || F[I].is(Role::BranchExecNonZero);
     });
+    S.Narrowing = Narrowing == Ids.end() ? S.Branch : *Narrowing;
     for (InstrId I : S.Stretch)
       if (!Exec.isInWindow(I) && obeysExec(F[I]) && !perLaneCellsWritten(F, F[I]).empty())
         S.MaskedWrites.push_back(I);

@@ -11,7 +11,8 @@
 namespace amdgpulint {
 
 struct Skip {
-  /// The write of `exec` that parks the lanes, and the branch that it feeds.
+  /// The write of `exec` that parks the lanes, and the branch that it feeds. If they are parked
+  /// from the start, the branch stands for both.
   InstrId Narrowing, Branch;
   /// From the join to the restore's block.
   llvm::SmallVector<BlockId, 2> Blocks;

@@ -99,7 +99,7 @@ private:
   bool testsLanes(const State &Now, const Instruction &I) const {
     // `SI_MASK_BRANCH` marks where a skip may go, and in finished code is only a comment.
     if (I.is(Unit::Meta))
-      return I.Op->isBranch() && !F.Done.WaitStates;
+      return I.Op->isBranch() && (!F.Done.WaitStates || F.InDoubt.WaitStates);
     if (I.is(Role::BranchScc))
       return Now.SccTellsOfLanes;
     return I.Op->isBranch() && !I.is(Role::Branch);

@@ -1,5 +1,9 @@
 #include "driver/input/mir/MirGuesses.h"
 
+#include "checkers/model/Wait.h"
+
+#include "llvm/ADT/BitVector.h"
+
 namespace amdgpulint {
 namespace {
 
@@ -19,21 +23,122 @@ bool curesHazard(const Instruction &I) {
   return (I.is(Role::Nop) && I.Operands.size() == 1) || I.Op->Stem == "S_WAITCNT_DEPCTR";
 }
 
+bool has(const Function &F, llvm::StringRef Stem) {
+  return llvm::any_of(F.Instructions, [&](const Instruction &I) { return I.Op->Stem == Stem; });
+}
+
+bool opensWithEntryWait(const Function &F) {
+  Wait All;
+  for (const Instruction &I :
+       F.body(0).take_while([](auto &I) { return I.is(Unit::Meta) || I.is(Role::Wait); }))
+    All.tighten(Wait::of(I, F.Chip));
+  // Unlike the wait of a fence, it covers exports.
+  return F.CalledAs != Convention::Entry && All.drains(Counter::Load) &&
+         All.drains(Counter::Export);
+}
+
+/// A rough count, in layout order, of how the values that one kind of load gives are first read.
+struct LoadReads {
+  unsigned RightAfterWait = 0, WithNoWait = 0;
+
+  void count(const Function &F, bool OfVmem) {
+    llvm::BitVector Loading(cell::PhysicalEnd), Loaded(cell::PhysicalEnd);
+    bool JustWaited = false;
+    for (const Instruction &I : F.Instructions) {
+      bool IsBare = reads(I, Loading);
+      WithNoWait += IsBare;
+      RightAfterWait += JustWaited && reads(I, Loaded);
+      JustWaited = I.is(Role::Wait) && (JustWaited || waitsFor(Wait::of(I, F.Chip), OfVmem));
+      if (IsBare || JustWaited || I.is(Role::Branch) || I.is(Role::Call))
+        Loading.reset();
+      bool Loads = I.has(Trait::Load) && I.Op->isVmem() == OfVmem;
+      for (const Operand &O : I.results())
+        for (Cell C : O.Reg.cells())
+          Loading[C] = Loaded[C] = Loads;
+    }
+  }
+
+  static bool reads(const Instruction &I, const llvm::BitVector &Cells) {
+    return !I.is(Unit::Meta) && llvm::any_of(I.reads(), [&](const Operand &O) {
+      return Cells.find_first_in(O.Reg.First, O.Reg.end()) >= 0;
+    });
+  }
+
+  static bool waitsFor(Wait W, bool Vmem) {
+    return Vmem ? W.waitsOn(Counter::Load) || W.waitsOn(Counter::Sample) || W.waitsOn(Counter::Bvh)
+                : W.waitsOn(Counter::Ds) || W.waitsOn(Counter::Scalar);
+  }
+};
+
+enum class Run : uint8_t { No, Perhaps, Yes };
+
+/// Intrinsics and the fences of old releases leave waits too, but not ahead of most reads.
+Run waitsOfCompiler(const Function &F) {
+  if (opensWithEntryWait(F) || has(F, "S_DELAY_ALU"))
+    return Run::Yes;
+  LoadReads Reads;
+  for (bool OfVmem : {true, false})
+    Reads.count(F, OfVmem);
+  if (!Reads.RightAfterWait || has(F, "SI_RETURN"))
+    return Run::No;
+  return Reads.RightAfterWait > 2 * Reads.WithNoWait ? Run::Yes : Run::Perhaps;
+}
+
+struct Stages {
+  bool Frame = false;
+  Run Waits = Run::No, WaitStates = Run::No, SgprWaits = Run::No;
+
+  Stages(const Function &F, bool IsByHand) {
+    auto Any = [&](auto Test) { return llvm::any_of(F.Instructions, Test); };
+    bool HasWait = Any([](const Instruction &I) { return I.is(Role::Wait); });
+    // A small function looks the same before its registers are saved, but gets a wait in the end.
+    Frame = !F.VirtualRegisterCount && !Any(precedesFrameLowering) &&
+            (IsByHand || HasWait || F.CalledAs != Convention::Callable);
+    if (!Frame || Any([](auto &I) { return I.has(Trait::Soft) || I.is(Role::Fence); }))
+      return;
+    Waits = !IsByHand ? waitsOfCompiler(F) : HasWait ? Run::Yes : Run::Perhaps;
+    // Late branch lowering removes these, and runs before the hazard recognizer.
+    if (has(F, "SI_RETURN") || has(F, "SI_EARLY_TERMINATE_SCC0"))
+      return;
+    // `s_delay_alu` is placed after all the cures. Where none is needed, there is no other trace.
+    bool IsLast = IsByHand || has(F, "S_DELAY_ALU");
+    WaitStates = Any(curesHazard) ? Run::Yes : IsLast ? Waits : std::min(Waits, Run::Perhaps);
+    SgprWaits = IsLast || has(F, "S_WAITCNT_DEPCTR") ? WaitStates : Run::No;
+  }
+
+  Progress passesThat(Run Did) const {
+    return {.Frame = Frame && Did == Run::Yes,
+            .Waits = Waits == Did,
+            .WaitStates = WaitStates == Did,
+            .SgprWaits = SgprWaits == Did};
+  }
+};
+
+/// Neither printed by llc, which always states these keys, nor the input of a test of some passes.
+bool isByHand(llvm::StringRef File) {
+  auto Has = [&](llvm::StringRef Text) { return File.contains(Text); };
+  return !(Has("\nalignment:") && Has("\nframeInfo:")) && !Has("-run-pass") && !Has("-passes") &&
+         !Has("-start-before") && !Has("-start-after");
+}
+
 } // namespace
 
 Progress progressShownBy(const Function &F) {
-  auto Any = [&](auto Test) { return llvm::any_of(F.Instructions, Test); };
-  Progress Done;
-  Done.Frame = !F.VirtualRegisterCount && !Any(precedesFrameLowering);
-  bool Settled =
-      Done.Frame && !Any([](auto &I) { return I.has(Trait::Soft) || I.is(Role::Fence); });
-  Done.Waits = Settled && Any([](const Instruction &I) { return I.is(Role::Wait); });
-  // Late branch lowering removes these, and runs before the hazard recognizer.
-  Done.WaitStates = (Done.Waits || (Settled && Any(curesHazard))) && !Any([](const Instruction &I) {
-                      return I.Op->Stem == "SI_RETURN" || I.Op->Stem == "SI_EARLY_TERMINATE_SCC0";
-                    });
-  Done.SgprWaits = Done.WaitStates;
-  return Done;
+  return Stages(F, /*IsByHand=*/false).passesThat(Run::Yes);
+}
+
+StageGuesser::StageGuesser(llvm::StringRef File) : IsByHand(isByHand(File)) {}
+
+void StageGuesser::setProgress(Function &F) const {
+  Stages Guess(F, IsByHand);
+  F.StandsAlone = true;
+  F.InDoubt = Guess.passesThat(Run::Perhaps);
+  F.Done = Guess.passesThat(Run::Yes) | F.InDoubt;
+}
+
+void setProgress(Function &F, Progress Run, Progress Skipped) {
+  bool SkipsAny = Skipped.Frame || Skipped.Waits || Skipped.WaitStates;
+  F.Done = SkipsAny ? Run | (Skipped & progressShownBy(F)) : Run;
 }
 
 std::optional<unsigned> waveSizeShownBy(const Function &F) {

@@ -151,10 +151,13 @@ private:
     F.FlatAvoidsScratch = Ir->hasAttribute(F.Name, "amdgpu-no-flat-scratch-init");
     F.CalledAs = conventionOf(Doc, F);
     F.IrIntrinsics = Ir->intrinsicsOf(F.Name);
-    F.Done = Mir.Done ? *Mir.Done : progressShownBy(F);
     F.Chip = Target::named(Mir.Cpu.empty() ? Ir->attributeOf(F.Name, "target-cpu") : Mir.Cpu,
                            (Ir->attributeOf(F.Name, "target-features") + "," + Mir.Features).str());
     F.Chip.WaveSize = waveSizeShownBy(F).value_or(F.Chip.WaveSize);
+    if (Mir.Done)
+      setProgress(F, *Mir.Done, Mir.Skipped);
+    else
+      Guesser.setProgress(F);
     Each({std::move(F), std::make_shared<MirListing>(textOf(Doc), Ir)});
   }
 
@@ -188,6 +191,7 @@ private:
 
   const MirText &Mir;
   llvm::function_ref<void(Snapshot)> Each;
+  StageGuesser Guesser{Mir.Done ? "" : Mir.Text};
   llvm::SourceMgr Sources;
   std::shared_ptr<const EmbeddedIr> Ir = std::make_shared<EmbeddedIr>();
   unsigned LinesBefore = 0;

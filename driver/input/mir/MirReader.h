@@ -24,6 +24,8 @@ struct MirText {
   std::string Cpu, Features;
   /// Which passes have run, if the caller knows. Else it is judged from the code.
   std::optional<Progress> Done;
+  /// With `Done`, the passes that a compile left out by starting after them.
+  Progress Skipped;
   /// Functions that it refuses are passed over unread.
   std::function<bool(llvm::StringRef)> Wants;
 };

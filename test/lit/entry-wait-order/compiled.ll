@@ -9,8 +9,16 @@
 ; CODE-NOT:  {{^\s[sv]_}}
 ; CODE:      ;DEBUG_VALUE: fenced:step
 
+; Finished code does not show the fence, so the same is a warning there.
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 %s -o %t.s
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 %s -stop-after=branch-relaxation -o %t.mir
+; RUN: %findings --select entry-wait-order %t.s | FileCheck %s --check-prefix=ALONE
+; RUN: %findings --select entry-wait-order %t.mir | FileCheck %s --check-prefix=ALONE
+; ALONE: fenced: warning: the entry wait comes before 1 leading meta instruction
+
 ; Silent: the entry wait absorbs the fence, and the debug value came after the fence.
 define void @fenced() !dbg !3 {
+    #dbg_value(i32 0, !6, !DIExpression(), !7)
   fence syncscope("workgroup") release, !dbg !7
     #dbg_value(i32 1, !6, !DIExpression(), !7)
   call void @llvm.amdgcn.s.barrier(), !dbg !7
