@@ -24,11 +24,14 @@ std::string asLitTest(const Job &Task, StringRef Text, bool IsMir) {
   auto Arguments = llvm::expectedToOptional(LlcArguments::parse(Task.LlcArguments));
   bool IsCompiled = !IsMir || (Arguments && Arguments->startsLate());
   std::string Words = printable(shellCommand(Task.LlcArguments));
-  std::string Test = (Comment +
-                      (IsCompiled ? "RUN: llc " + Words + " %s -o -\n"
-                                  : "RUN: not amdgpu-lint %s -- " + Words + "\n") +
-                      Comment + "amdgpu-lint reports " + Task.Rules.front()->name() + " here.\n")
-                         .str();
+  std::string Flags =
+      std::string(Task.Strict ? " --strict" : "") + (Task.Finished ? " --finished" : "");
+  std::string Test =
+      (Comment +
+       (IsCompiled ? "RUN: llc " + Words + " %s -o -\n"
+                   : "RUN: not amdgpu-lint" + Flags + " %s -- " + Words + "\n") +
+       Comment + "amdgpu-lint" + Flags + " reports " + Task.Rules.front()->name() + " here.\n")
+          .str();
   for (StringRef Line : llvm::split(Text.rtrim(), '\n'))
     if (!isNoise(Line) && !(Line.empty() && Test.ends_with("\n\n")))
       (Test += Line) += '\n';

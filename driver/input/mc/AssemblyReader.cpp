@@ -19,7 +19,7 @@ bool isCountedBranch(StringRef Line) {
   auto [Mnemonic, Operand] = llvm::getToken(Code.substr(Code.rfind(':') + 1));
   int64_t Distance = 0;
   return (Mnemonic == "s_branch" || Mnemonic.starts_with("s_cbranch_")) &&
-         !Operand.trim().getAsInteger(0, Distance);
+         (!Operand.trim().getAsInteger(0, Distance) || Operand.contains('+'));
 }
 
 /// What the listings of one file's sections share.
