@@ -34,7 +34,6 @@ constexpr Cell Virtual = 2048;
 constexpr unsigned PerVirtual = 32;
 /// Stack dwords follow the virtual registers; `Moves` numbers them.
 constexpr Cell Stack = 1U << 31;
-constexpr unsigned MaxVirtualRegisters = (Stack - Virtual) / PerVirtual;
 } // namespace cell
 
 /// Scalar registers hold one value a wave, the other two one a lane. IR values have no bank.

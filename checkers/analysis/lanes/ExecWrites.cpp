@@ -55,7 +55,6 @@ void ExecWrites::findWindows(const Function &F, const Block &B) {
       continue;
     }
     if (Open && closes(F[*Open], Saved, I)) {
-      Windows.push_back({*Open, Id});
       Inside.set(*Open + 1, Id + 1);
     } else if (Open && (invertsExec(I) || hasConstantSource(I) || I.is(Role::WholeQuad))) {
       // One window may try several masks in turn.

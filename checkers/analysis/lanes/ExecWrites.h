@@ -16,11 +16,6 @@ class ExecWrites {
 public:
   explicit ExecWrites(Context &Ctx);
 
-  struct Window {
-    InstrId Open, Close;
-  };
-  llvm::ArrayRef<Window> windows() const { return Windows; }
-
   bool changesExec(InstrId I) const { return Writes[I]; }
   /// Just past the first write from \p Begin on, or \p End if none comes before that.
   InstrId endOfRun(InstrId Begin, InstrId End) const {
@@ -36,7 +31,6 @@ private:
   void findWindows(const Function &F, const Block &B);
 
   llvm::BitVector Writes, Inside;
-  std::vector<Window> Windows;
 };
 
 } // namespace amdgpulint
