@@ -126,14 +126,23 @@ std::optional<std::string> ModuleCutter::cutBitcode(const llvm::StringSet<> &Kep
   return bitcodeOf(*M);
 }
 
+void ModuleCutter::read() {
+  if (std::exchange(IsRead, true) || Module.kind() == InputKind::Mir)
+    return;
+  Module.isText() ? readText() : readBitcode();
+  for (auto &[Name, B] : Bodies)
+    for (const std::string &Use : B.Uses)
+      if (auto *Used = Bodies.find(Use); Used != Bodies.end())
+        Used->second.UsedBy.push_back(Name);
+}
+
+std::vector<StringRef> ModuleCutter::names() {
+  read();
+  return {Bodies.keys().begin(), Bodies.keys().end()};
+}
+
 std::optional<Source> ModuleCutter::keeping(llvm::ArrayRef<StringRef> Names) {
-  if (!std::exchange(IsRead, true) && Module.kind() != InputKind::Mir) {
-    Module.isText() ? readText() : readBitcode();
-    for (auto &[Name, B] : Bodies)
-      for (const std::string &Use : B.Uses)
-        if (auto *Used = Bodies.find(Use); Used != Bodies.end())
-          Used->second.UsedBy.push_back(Name);
-  }
+  read();
   llvm::StringSet<> Kept;
   Kept.insert_range(Names);
   for (auto Edges : {&Body::UsedBy, &Body::Uses})

@@ -20,6 +20,9 @@ public:
   /// module is not IR that we can rewrite.
   std::optional<Source> keeping(llvm::ArrayRef<llvm::StringRef> Names);
 
+  /// The functions that it defines, in its order. Empty if it is not IR that we can rewrite.
+  std::vector<llvm::StringRef> names();
+
 private:
   struct Body {
     std::vector<std::string> Uses, UsedBy;
@@ -28,6 +31,7 @@ private:
     llvm::StringRef Definition, Text;
   };
 
+  void read();
   void readText();
   void readBitcode();
   std::string cutText(const llvm::StringSet<> &Kept) const;

@@ -12,6 +12,10 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
+/// For each function that it prints as MIR, llc walks the whole module. So a module with many is
+/// compiled in batches.
+constexpr size_t BatchSize = 128;
+
 /// The first document of a MIR file, without its indentation.
 std::string irOfDump(StringRef Dump) {
   std::string Ir;
@@ -38,8 +42,12 @@ std::string Replays::nameAt(Position At) const {
 
 llvm::Expected<Replays::Text> Replays::dump(const Source &Module, Position At) {
   bool IsWhole = &Module == &Compiled;
-  if (IsWhole && LastMirDump && At == passes().positionOf(Stage::LoweredIr))
-    return LastMirDump;
+  // llc cannot always stop just there, but any dump of MIR starts with that IR.
+  if (At == passes().positionOf(Stage::LoweredIr)) {
+    if (IsWhole && LastMirDump)
+      return LastMirDump;
+    At = passes().positionOf(Stage::Selected).value_or(At);
+  }
   llvm::Expected<std::optional<std::string>> Written = Llc.dump(Module, At);
   if (!Written)
     return Written.takeError();
@@ -139,16 +147,39 @@ llvm::Expected<Functions> Replays::readFrom(const Source &Module, Position At,
   return Read;
 }
 
+std::optional<Functions> Replays::readInBatches(Position At, llvm::ArrayRef<StringRef> Names,
+                                                const std::function<bool(StringRef)> &Wanted) {
+  std::vector<StringRef> All = Cutter.names();
+  std::set<StringRef> Defined(All.begin(), All.end());
+  Functions Read;
+  for (size_t First = 0; First < Names.size(); First += BatchSize) {
+    llvm::ArrayRef<StringRef> Batch = Names.drop_front(First).take_front(BatchSize);
+    std::optional<Source> Cut = Cutter.keeping(Batch);
+    // A function that a pass makes belongs to no batch.
+    auto IsWanted = [&](StringRef Name) {
+      return Wanted(Name) && (llvm::is_contained(Batch, Name) || !Defined.contains(Name));
+    };
+    // llc may refuse a cut, say for the address of a block that is gone.
+    auto Part = Cut ? llvm::expectedToOptional(readFrom(*Cut, At, IsWanted)) : std::nullopt;
+    if (!Part)
+      return std::nullopt;
+    for (auto &Entry : *Part)
+      Read.insert(std::move(Entry));
+  }
+  return Read;
+}
+
 llvm::Expected<Functions> Replays::snapshots(Position At, llvm::ArrayRef<StringRef> Needed) {
-  if (Needed.empty())
-    return readFrom(Compiled, At, Wants);
-  std::set<StringRef> Names(Needed.begin(), Needed.end());
-  auto IsNeeded = [&](StringRef Name) { return Names.contains(Name); };
-  if (std::optional<Source> Cut = passes().isMir(At) ? Cutter.keeping(Needed) : std::nullopt)
-    // llc may refuse it, say for the address of a block that is gone.
-    if (std::optional<Functions> Read = llvm::expectedToOptional(readFrom(*Cut, At, IsNeeded)))
+  std::set<StringRef> Chosen(Needed.begin(), Needed.end());
+  auto IsWanted = [&](StringRef Name) {
+    return Needed.empty() ? Wants(Name) : Chosen.contains(Name);
+  };
+  bool TakesMirDump =
+      passes().isMir(At) || (At == passes().positionOf(Stage::LoweredIr) && !LastMirDump);
+  if (TakesMirDump && (!Needed.empty() || Cutter.names().size() > 2 * BatchSize))
+    if (auto Read = readInBatches(At, Needed.empty() ? Cutter.names() : Needed.vec(), IsWanted))
       return std::move(*Read);
-  return readFrom(Compiled, At, IsNeeded);
+  return readFrom(Compiled, At, IsWanted);
 }
 
 std::optional<Snapshot> Replays::at(StringRef FunctionName, Position At, Company With) {

@@ -46,6 +46,9 @@ private:
   llvm::Expected<Text> dump(const Source &Module, Position At);
   llvm::Expected<Functions> readFrom(const Source &Module, Position At,
                                      const std::function<bool(llvm::StringRef)> &Wanted);
+  /// Nothing if the module cannot be cut down to each batch of \p Names.
+  std::optional<Functions> readInBatches(Position At, llvm::ArrayRef<llvm::StringRef> Names,
+                                         const std::function<bool(llvm::StringRef)> &Wanted);
   MirText mirTextAt(llvm::StringRef Dump, Position At) const;
   llvm::Error correctCallers(const Source &Module, Position At, const Text &Dump, Functions &Read);
   llvm::Error readMirDump(Text Dump, Position At, std::function<bool(llvm::StringRef)> Wanted,
