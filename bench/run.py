@@ -19,7 +19,7 @@ from shapes import SHAPES, findings  # noqa: E402
 
 ROOT = Path(__file__).resolve().parent.parent
 LINT = ROOT / "build/bin/amdgpu-lint"
-CLEAN_SMALL = ROOT / "test/lit/exec-restore-order/Inputs/ok-restore-o0-loop.ll"
+CLEAN_SMALL = ROOT / "bench/saxpy.ll"
 FAULTY = ROOT / "test/lit/exec-restore-order/Inputs/pressure.ll"
 LIBCLC = Path("/usr/lib/clc/amdgcn-amd-amdhsa.bc")
 FAT_LIBRARY = Path("/usr/lib/x86_64-linux-gnu/librocrand.so.1")

@@ -118,6 +118,16 @@ void report(const Function &F, InFlight &Flight, bool OfFences, Reporter &R) {
     R.giveUp(llvm::formatv("more than {0} memory operations are in flight", InFlight::Budget));
 }
 
+bool mayLackFenceWait(const Function &Final) {
+  std::optional<std::vector<FenceSite>> Sites = assumeFenceSites(Final);
+  if (!Sites || CounterModel::lacksFactsFor(Final.Chip))
+    return true;
+  InFlight Flight(Final, std::move(*Sites));
+  return llvm::any_of(Flight.faults(),
+                      [](auto &Fault) { return Fault.Why.Cause.Fence != Pending::NoFence; }) ||
+         Flight.exceededBudget();
+}
+
 struct MissingWait final : Checker {
   llvm::SmallVector<Look, 2> looks() const override {
     return {{Stage::Final}, {Stage::Final, Stage::Scheduled}};
@@ -131,7 +141,7 @@ struct MissingWait final : Checker {
     if (!Wanted.Since || KnownStage < Stage::Selected)
       return true;
     const Function &F = Known.function();
-    return KnownStage == Stage::Final ? F.MayHaveHadFences
+    return KnownStage == Stage::Final ? F.MayHaveHadFences && mayLackFenceWait(F)
                                       : llvm::any_of(F.Instructions, ordersWaves);
   }
 

@@ -75,6 +75,8 @@ struct Function {
   bool FlatAvoidsScratch = false;
   /// False if the IR that it was made from is known to have no fence.
   bool MayHaveHadFences = true;
+  /// It is known that each release fence of that IR is for the workgroup, and leads into a barrier.
+  bool ReleasesOnlyAtBarriers = false;
   /// The target's intrinsics, type suffixes and all, in the IR that it was made from, if known.
   std::optional<std::vector<const Opcode *>> IrIntrinsics;
 

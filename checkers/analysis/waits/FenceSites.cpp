@@ -70,4 +70,24 @@ std::optional<std::vector<FenceSite>> findFenceSites(const Function &Earlier,
   return Sites;
 }
 
+std::optional<std::vector<FenceSite>> assumeFenceSites(const Function &Final) {
+  if (!Final.ReleasesOnlyAtBarriers)
+    return std::nullopt;
+  std::vector<FenceSite> Sites;
+  for (const Instruction &I : Final.Instructions) {
+    // An acquire concerns only atomics. A workgroup of one wave loses its barriers.
+    if (I.Sync.isAtomic() || (I.is(Unit::Meta) && I.Op->Stem == "WAVE_BARRIER"))
+      return std::nullopt;
+    if (!MemoryTraits::of(*I.Op).IsBarrier)
+      continue;
+    InstrId Id = Final.idOf(I);
+    Sites.push_back({Id,
+                     {.Among = Scope::Workgroup, .Releases = true},
+                     Wait::forAll(Final.Chip),
+                     Id == Final.Blocks[I.Block].Begin ? std::nullopt : std::optional(Id - 1),
+                     I.Block});
+  }
+  return Sites;
+}
+
 } // namespace amdgpulint
