@@ -17,13 +17,14 @@ class Cost:
 
 
 def run_once(command: Command) -> Cost:
-    """Children count too. Exit status 1 is a finding, and no failure."""
+    """Children count too."""
     words = [str(word) for word in command]
     started = time.monotonic()
     child = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode not in (0, 1):
+    is_finding = child.returncode == 1 and words[0].endswith("amdgpu-lint")
+    if child.returncode and not is_finding:
         raise subprocess.CalledProcessError(child.returncode, words)
     return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - started, usage.ru_maxrss / 1024)
 

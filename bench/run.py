@@ -42,20 +42,23 @@ def large_module(scratch: Path) -> Path:
 
 def each_form(size: str, source: Path, scratch: Path) -> Iterator[Row]:
     verifier = measure([*LLC, "-verify-machineinstrs", source, "-o", "-"])
+    plain = measure([*LLC, source, "-o", "-"])
+    yield f"(Plain `llc`, {size})", plain, "`llc -verify-machineinstrs`", verifier
     compilers: dict[str, list[str]] = {"embedded": [], "`--llc`": ["--llc", "llc-22"]}
     for name, llc in compilers.items():
         ours = measure([LINT, source, *llc, "--", *TARGET])
         yield f"IR, {name}, {size}", ours, "`llc -verify-machineinstrs`", verifier
 
     mir, log, assembly, code = (scratch / f"{size}.{kind}" for kind in ("mir", "log", "s", "o"))
-    make(*LLC, source, "-stop-after=branch-relaxation", "-o", mir)
+    dumper = [*LLC, source, "-stop-after=branch-relaxation", "-o", mir]
+    make(*dumper)
     make(*LLC, source, "-o", assembly)
     make(*LLC, source, "-filetype=obj", "-o", code)
     printer = [*LLC, str(source), "-print-after=finalize-isel,branch-relaxation", "-o", "/dev/null"]
     with log.open("w") as file:
         subprocess.run(printer, stderr=file, check=True)
     peers: list[tuple[str, Path, str, Command]] = [
-        ("MIR", mir, "`llc -run-pass=none`", [*LLC, "-run-pass=none", mir, "-o", "-"]),
+        ("MIR", mir, "llc printing it", dumper),
         ("Log", log, "llc printing it", printer),
         (
             "Assembly",

@@ -123,9 +123,7 @@ bool mayLackFenceWait(const Function &Final) {
   if (!Sites || CounterModel::lacksFactsFor(Final.Chip))
     return true;
   InFlight Flight(Final, std::move(*Sites));
-  return llvm::any_of(Flight.faults(),
-                      [](auto &Fault) { return Fault.Why.Cause.Fence != Pending::NoFence; }) ||
-         Flight.exceededBudget();
+  return !Flight.faults().empty() || Flight.exceededBudget();
 }
 
 struct MissingWait final : Checker {
