@@ -70,7 +70,7 @@ public:
     if (MemoryTraits::of(*I.Op).IsPlain) {
       if (ConflictFinder::mayTouch(I, S.Events))
         resolveConflict(S, I, At, {});
-      return;
+      return passFences(S, FencesAfter, At);
     }
     if (I.is(Unit::InlineAsm))
       for (const AsmStatement &Statement : statementsOf(F, I))
