@@ -90,12 +90,12 @@ bool mayHideSkippedWrites(Context &Final) {
   const Function &F = Final.function();
   const auto &Exec = Final.get<ExecWrites>();
   for (const Block &B : F.Blocks) {
-    bool IsEnteredBySkip = llvm::any_of(B.Predecessors, [&](BlockId From) {
-      return successorIfExecEmpty(F, F.Blocks[From]) == B.Id;
-    });
+    // The branch goes after blocks are last merged, and leaves the arm falling into the join.
+    if (B.Predecessors.size() != 1 || F.Blocks[B.Predecessors.front()].Successors.size() != 1)
+      continue;
     bool HasMove = false;
     for (InstrId I : B.ids()) {
-      if (Exec.steers(I) && HasMove && !IsEnteredBySkip && mayWake(F[I]))
+      if (Exec.steers(I) && HasMove && mayWake(F[I]))
         return true;
       if (Exec.steers(I))
         break;
