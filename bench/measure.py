@@ -30,9 +30,9 @@ def run_once(command: Command) -> Cost:
 
 
 def measure(command: Command, prepare: Callable[[], object] = lambda: None) -> Cost:
-    """The cheapest of as many runs as fit in half a second."""
+    """The cheapest of three runs, or of as many as fit in a second."""
     costs: list[Cost] = []
-    while sum(cost.wall_seconds for cost in costs) < 0.5:
+    while len(costs) < 3 or sum(cost.wall_seconds for cost in costs) < 1:
         prepare()
         costs.append(run_once(command))
     return min(costs, key=lambda cost: cost.cpu_seconds)
