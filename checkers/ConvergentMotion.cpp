@@ -31,7 +31,7 @@ bool mayHaveMotion(Context &Before) {
 bool showsCrossLaneWork(const Function &Final, bool CallsCount) {
   return Final.mayHaveHadIntrinsic([](const Opcode &Op) { return bool(crossLaneOf(Op)); }) ||
          llvm::any_of(Final.Instructions, [&](const Instruction &I) {
-           if (I.is(Role::Call) || I.is(Role::TailCall))
+           if (I.isCall())
              return CallsCount;
            return !I.is(Role::Compare) && !I.is(Role::ReadLane) && !I.is(Role::WriteLane) &&
                   crossLaneOf(Final, I);

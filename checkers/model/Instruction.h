@@ -78,6 +78,9 @@ struct Instruction {
 
   template <typename RoleOrUnit> bool is(RoleOrUnit What) const { return Op->is(What); }
   bool has(Trait T) const { return Op->has(T); }
+  /// A tail call counts.
+  bool isCall() const { return is(Role::Call) || is(Role::TailCall); }
+  bool readsOneLane() const { return is(Role::ReadLane) || is(Role::ReadFirstLane); }
   bool accesses(AddressSpace Space) const {
     return AddressSpaces >> static_cast<unsigned>(Space) & 1;
   }

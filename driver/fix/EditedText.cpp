@@ -1,5 +1,7 @@
 #include "driver/fix/EditedText.h"
 
+#include "driver/input/Source.h"
+
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -7,8 +9,6 @@ using llvm::StringRef;
 
 namespace amdgpulint {
 namespace {
-
-constexpr StringRef ByteOrderMark = "\xEF\xBB\xBF";
 
 std::vector<const LineEdit *> compatibleEdits(llvm::ArrayRef<const Fix *> Fixes) {
   std::vector<const LineEdit *> Edits;
@@ -95,12 +95,12 @@ void EditedText::apply(llvm::ArrayRef<const Fix *> Fixes) {
   Lines = std::move(Next);
   // The mark stays first, and a missing line end last, whichever lines are now there.
   for (Line &L : Lines) {
-    bool IsMarked = L.Text.starts_with(ByteOrderMark);
-    bool WantsMark = &L == &Lines.front() && Original.starts_with(ByteOrderMark);
+    bool IsMarked = L.Text.starts_with(Utf8ByteOrderMark);
+    bool WantsMark = &L == &Lines.front() && Original.starts_with(Utf8ByteOrderMark);
     StringRef End = &L == &Lines.back() && LastEnd.empty() ? "" : L.End.empty() ? UsualEnd : L.End;
     if (End != L.End || (IsMarked != WantsMark && (WantsMark || L.Origin == 1)))
-      L = {(WantsMark ? ByteOrderMark.str() : "") +
-               L.Text.substr(IsMarked ? ByteOrderMark.size() : 0),
+      L = {(WantsMark ? Utf8ByteOrderMark.str() : "") +
+               L.Text.substr(IsMarked ? Utf8ByteOrderMark.size() : 0),
            End};
   }
 }

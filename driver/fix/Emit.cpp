@@ -12,7 +12,7 @@ namespace {
 constexpr const char *AssemblyKey = "assembly";
 
 Outcome printAssembly(const Job &Task, const Source &Code) {
-  if (!llvm::is_contained({InputKind::Ir, InputKind::Bitcode, InputKind::Mir}, Code.kind()))
+  if (!Code.isCompilable())
     return {.NotChecked = {{"it is not something that llc compiles"}}};
   llvm::Expected<std::string> Assembly = compileToAssembly(Task, Code);
   if (!Assembly)
@@ -25,9 +25,7 @@ llvm::Error firstGap(const Input &In) {
   return Gaps.empty() ? llvm::Error::success() : llvm::createStringError(Gaps.front().Reason);
 }
 
-bool isCured(const Diagnostic &D) {
-  return D.Cure && !D.Cure->Edits.empty() && D.Cure->Refusal.empty();
-}
+bool isCured(const Diagnostic &D) { return hasEdits(D) && D.Cure->Refusal.empty(); }
 
 llvm::Error uncured(const Diagnostic &D, const std::string &Because) {
   return llvm::createStringError("a finding of " + D.Rule + " in " + D.Function + " " + Because);

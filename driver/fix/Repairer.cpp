@@ -23,8 +23,6 @@ template <typename Visitor> void forEachFinding(const Input &In, Visitor Visit) 
       Visit(kindOf(Index, D), D);
 }
 
-bool hasEdits(const Diagnostic &D) { return D.Cure && !D.Cure->Edits.empty(); }
-
 class Repairer {
 public:
   Repairer(const Input &In, RunLimits Limits)

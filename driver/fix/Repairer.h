@@ -17,6 +17,8 @@ struct Complaint {
   Diagnostic *What;
 };
 
+inline bool hasEdits(const Diagnostic &D) { return D.Cure && !D.Cure->Edits.empty(); }
+
 /// The errors of \p In.
 std::vector<Complaint> errorsOf(Input &In);
 

@@ -12,8 +12,6 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
-constexpr StringRef Utf8ByteOrderMark = "\xEF\xBB\xBF";
-
 std::optional<InputKind> binaryKindOf(StringRef Bytes) {
   switch (llvm::identify_magic(Bytes)) {
   case llvm::file_magic::bitcode:

@@ -23,6 +23,8 @@ enum class InputKind : uint8_t {
   Binary,
 };
 
+constexpr llvm::StringRef Utf8ByteOrderMark = "\xEF\xBB\xBF";
+
 class Source {
 public:
   /// Reads \p Path, or standard input for `-`. Fails for a file that is empty or of no known kind.
@@ -35,6 +37,10 @@ public:
   /// Told from the content; the extension only settles what the content leaves open.
   InputKind kind() const { return Kind; }
   bool isText() const { return Kind != InputKind::Bitcode && Kind != InputKind::Binary; }
+  /// Whether llc takes it as input.
+  bool isCompilable() const {
+    return Kind == InputKind::Ir || Kind == InputKind::Bitcode || Kind == InputKind::Mir;
+  }
   /// Exactly what the file holds.
   llvm::MemoryBufferRef bytes() const { return *Bytes; }
   /// For text, UTF-8 with LF line ends, no byte-order mark and a NUL past its end. Else the bytes.

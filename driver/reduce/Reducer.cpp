@@ -120,7 +120,7 @@ llvm::Error drive(const Job &Task, const Source &Code, const Goal &Wanted, unsig
 } // namespace
 
 llvm::Error pinArguments(Job &Task, const Source &Code) {
-  if (!llvm::is_contained({InputKind::Ir, InputKind::Bitcode, InputKind::Mir}, Code.kind()))
+  if (!Code.isCompilable())
     return llvm::createStringError("reduce takes IR, bitcode or MIR");
   llvm::Expected<LlcArguments> Arguments = argumentsToCompile(Task, Code);
   if (Arguments)

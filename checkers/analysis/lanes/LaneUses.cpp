@@ -5,10 +5,6 @@ namespace {
 
 constexpr unsigned ArgumentVgprs = 32;
 
-bool readsOneLane(const Instruction &I) {
-  return I.is(Role::ReadLane) || I.is(Role::ReadFirstLane);
-}
-
 const Operand *operandReading(const Instruction &I, Cell C) {
   const Operand *Found = llvm::find_if(I.Operands, [&](const Operand &O) {
     return O.isRead() && O.Reg.contains(C) && !isLivenessMarker(I, O);
@@ -89,7 +85,7 @@ bool LaneUses::isUse(const LaneNode &N, const Instruction &I, Cell Holder) const
   if (I.is(Role::ReadLane))
     return Whose == Of::AnyReader && operandReading(I, Holder);
   if (!N.Active || !N.Awake || I.is(Role::WriteLane) ||
-      (Whose == Of::TheLaneAlone && readsOneLane(I)))
+      (Whose == Of::TheLaneAlone && I.readsOneLane()))
     return false;
   // Encoded code does not list arguments and results, but the first of them is in v0.
   if (F.WrittenAs == Form::Encoded && (I.is(Role::Call) || F.leaves(I)))

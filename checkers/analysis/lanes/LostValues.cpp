@@ -60,7 +60,7 @@ using LastWrites = llvm::MapVector<Cell, InstrId>;
 void findLaneReads(const Function &F, const ExecWrites &Exec, LostValues::AtSkip &At,
                    const LastWrites &Written) {
   for (auto [Position, I] : llvm::enumerate(At.Where.Stretch)) {
-    if ((!F[I].is(Role::ReadLane) && !F[I].is(Role::ReadFirstLane)) || F[I].sources().empty())
+    if (!F[I].readsOneLane() || F[I].sources().empty())
       continue;
     Cell C = F[I].sources().front().Reg.First;
     if (!Written.contains(C) ||

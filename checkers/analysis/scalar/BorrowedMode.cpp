@@ -52,8 +52,7 @@ Loan loanBy(const Function &F, const Instruction &I, ModeWrite Write) {
 
 /// A shader that "returns" runs on into an epilogue that belongs to it.
 bool handsOver(const Function &F, const Instruction &I) {
-  return I.is(Role::Call) || I.is(Role::TailCall) ||
-         (F.isReturn(I) && F.CalledAs != Convention::Entry);
+  return I.isCall() || (F.isReturn(I) && F.CalledAs != Convention::Entry);
 }
 
 struct Flow {

@@ -122,7 +122,7 @@ struct Flow {
             Gained.push_back({{M.To.Where, H.At.Lane}, H.Has});
       }
     }
-    bool CrossesLanes = I.is(Role::ReadLane) || I.is(Role::WriteLane) || I.is(Role::ReadFirstLane);
+    bool CrossesLanes = I.readsOneLane() || I.is(Role::WriteLane);
     if (Moves.empty() && (CrossesLanes ? readsIt(Now, I) : I.has(Trait::Load) && Now.IsInMemory))
       for (const Operand &O : I.results())
         for (Cell C : O.Reg.cells())

@@ -6,8 +6,6 @@ namespace {
 using Harm = Conflict::Harm;
 using Doubt = Conflict::Doubt;
 
-bool isCall(const Instruction &I) { return I.is(Role::Call) || I.is(Role::TailCall); }
-
 /// A 16-bit load lists its destination again as its last register, for the half that it keeps.
 bool onlyKeepsOtherHalf(const Instruction &I, const Operand &O) {
   if (O.IsDef || !I.has(Trait::Load) || I.results().empty() || I.results().front().Reg != O.Reg ||
@@ -38,7 +36,7 @@ Register ConflictFinder::accessedBy(const Instruction &I, const Operand &O) cons
   Register R = O.Reg;
   if (O.IsImplicit) {
     bool MarksLiveness = R.isPerLane() ? !Traits.IsIndexed : R.First < cell::Vcc;
-    if (MarksLiveness || isCall(I) || I.is(Role::Return))
+    if (MarksLiveness || I.isCall() || I.is(Role::Return))
       return {};
     if (R.First == cell::Vcc && F.Chip.isWave32())
       R.Count = 1;
@@ -100,7 +98,8 @@ std::optional<Conflict> ConflictFinder::findInMemory(const Instruction &I,
     const MemoryTraits &Traits = MemoryTraits::of(*I.Op);
     bool IsRelease = P.Owed == Pending::Duty::Release;
     // Whoever runs after a call or a return has waited for all but stores.
-    bool Escapes = (isCall(I) || leavesToCaller(I)) && Counters.counterOf(P.Kind) == Counter::Store;
+    bool Escapes =
+        (I.isCall() || leavesToCaller(I)) && Counters.counterOf(P.Kind) == Counter::Store;
     bool StaysInLds = P.Kind == Event::Lds && Events == llvm::ArrayRef(Event::Lds);
     bool Accesses = accessesSharedMemory(I) && !StaysInLds && !(IsRelease && I.has(Trait::Load));
     if (Escapes || Accesses || (IsRelease ? Traits.IsBarrier : Traits.IsInvalidate))

@@ -9,7 +9,7 @@ std::vector<InstrId> landmarksOf(const Function &F) {
   std::vector<InstrId> Landmarks;
   for (const Instruction &I : F.Instructions)
     if (accessesSharedMemory(I) || MemoryTraits::of(*I.Op).IsBarrier || I.is(Unit::InlineAsm) ||
-        I.is(Role::Call) || I.is(Role::TailCall))
+        I.isCall())
       Landmarks.push_back(F.idOf(I));
   return Landmarks;
 }
