@@ -10,6 +10,9 @@ target_compile_definitions(unit-tests PRIVATE TEST_DIR="${CMAKE_CURRENT_SOURCE_D
 target_compile_options(unit-tests PRIVATE -O0)
 add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
 
+add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P
+                             ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/lit)
 

@@ -3,7 +3,7 @@
 /// reverse post-order. An irreducible loop also takes in the ways into its side entries.
 #pragma once
 
-#include "checkers/analysis/Context.h"
+#include "checkers/core/Context.h"
 
 namespace amdgpulint {
 

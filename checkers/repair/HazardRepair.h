@@ -2,8 +2,8 @@
 /// Spells the cure of a hazard as an edit.
 #pragma once
 
-#include "checkers/Finding.h"
 #include "checkers/analysis/hazard/Hazards.h"
+#include "checkers/core/Finding.h"
 
 namespace amdgpulint::hazard {
 

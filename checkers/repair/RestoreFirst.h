@@ -2,8 +2,8 @@
 /// The cure for vector code ahead of an exec restore.
 #pragma once
 
-#include "checkers/Finding.h"
 #include "checkers/analysis/lanes/Skips.h"
+#include "checkers/core/Finding.h"
 
 namespace amdgpulint {
 

@@ -2,8 +2,8 @@
 /// The repair for an instruction that lacks a wait.
 #pragma once
 
-#include "checkers/Finding.h"
 #include "checkers/analysis/waits/InFlight.h"
+#include "checkers/core/Finding.h"
 
 namespace amdgpulint {
 

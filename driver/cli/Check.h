@@ -2,7 +2,7 @@
 /// The `check` and `compare` commands: plan, run, judge, report.
 #pragma once
 
-#include "driver/cli/Options.h"
+#include "driver/gate/Options.h"
 
 #include "llvm/Support/Error.h"
 

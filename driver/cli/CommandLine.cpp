@@ -4,10 +4,10 @@
 #include "driver/cli/Manual.h"
 #include "driver/gate/ProjectFile.h"
 #include "driver/reduce/Reduce.h"
-#include "driver/report/OutputFile.h"
-#include "driver/report/Printable.h"
 #include "driver/report/RulePages.h"
 #include "driver/report/Version.h"
+#include "driver/support/OutputFile.h"
+#include "driver/support/Printable.h"
 
 #include "llvm/Support/Process.h"
 

@@ -1,6 +1,6 @@
 #include "driver/cli/Manual.h"
 
-#include "checkers/Checker.h"
+#include "checkers/core/Checker.h"
 #include "driver/report/RulePages.h"
 #include "driver/report/Version.h"
 

@@ -3,7 +3,7 @@
 /// remembers where each line came from.
 #pragma once
 
-#include "driver/inspect/Outcome.h"
+#include "driver/support/Outcome.h"
 
 namespace amdgpulint {
 

@@ -1,10 +1,10 @@
 #include "driver/fix/Emit.h"
 
-#include "driver/Lint.h"
+#include "driver/check/Lint.h"
+#include "driver/check/Pipeline.h"
 #include "driver/fix/Fixing.h"
-#include "driver/pipeline/IrModule.h"
-#include "driver/pipeline/Pipeline.h"
-#include "driver/report/OutputFile.h"
+#include "driver/input/ir/IrModule.h"
+#include "driver/support/OutputFile.h"
 
 namespace amdgpulint {
 namespace {

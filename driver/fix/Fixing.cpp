@@ -1,7 +1,7 @@
 #include "driver/fix/Fixing.h"
 
-#include "driver/report/OutputFile.h"
-#include "driver/report/Paths.h"
+#include "driver/support/OutputFile.h"
+#include "driver/support/Paths.h"
 
 #include "llvm/Support/FileSystem.h"
 

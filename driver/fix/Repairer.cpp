@@ -1,7 +1,7 @@
 #include "driver/fix/Repairer.h"
 
-#include "checkers/Checker.h"
-#include "driver/Lint.h"
+#include "checkers/core/Checker.h"
+#include "driver/check/Lint.h"
 
 #include "llvm/Support/ConvertUTF.h"
 

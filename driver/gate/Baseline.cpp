@@ -1,8 +1,8 @@
 #include "driver/gate/Baseline.h"
 
-#include "driver/report/Json.h"
-#include "driver/report/OutputFile.h"
-#include "driver/report/Paths.h"
+#include "driver/support/Json.h"
+#include "driver/support/OutputFile.h"
+#include "driver/support/Paths.h"
 
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"

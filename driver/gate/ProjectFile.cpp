@@ -1,10 +1,10 @@
 #include "driver/gate/ProjectFile.h"
 
-#include "checkers/Checker.h"
+#include "checkers/core/Checker.h"
 #include "driver/gate/VetArguments.h"
 #include "driver/input/Source.h"
-#include "driver/report/Paths.h"
 #include "driver/report/Report.h"
+#include "driver/support/Paths.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/GlobPattern.h"

@@ -2,7 +2,7 @@
 /// `.amdgpu-lint.yaml`: a project's rules, levels and arguments, for all files and for some.
 #pragma once
 
-#include "checkers/Finding.h"
+#include "checkers/core/Finding.h"
 
 #include "llvm/Support/Error.h"
 

@@ -2,7 +2,7 @@
 /// Takes llc's arguments from the `RUN:` lines of a lit test. Nothing in them is executed.
 #pragma once
 
-#include "driver/pipeline/LlcArguments.h"
+#include "driver/compile/LlcArguments.h"
 
 namespace amdgpulint {
 

@@ -1,6 +1,6 @@
 #include "driver/gate/Suppressions.h"
 
-#include "checkers/Checker.h"
+#include "checkers/core/Checker.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"

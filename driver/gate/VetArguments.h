@@ -2,7 +2,7 @@
 /// Vets llc arguments that come from a file, which the user may never have read.
 #pragma once
 
-#include "driver/pipeline/LlcArguments.h"
+#include "driver/compile/LlcArguments.h"
 
 namespace amdgpulint {
 

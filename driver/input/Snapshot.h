@@ -2,8 +2,8 @@
 /// What a reader hands over: the model of a function, and the way back from it to text.
 #pragma once
 
-#include "checkers/analysis/Context.h"
-#include "driver/inspect/Outcome.h"
+#include "checkers/core/Context.h"
+#include "driver/support/Outcome.h"
 
 namespace amdgpulint {
 

@@ -1,9 +1,9 @@
 #include "driver/reduce/LitTest.h"
 
-#include "checkers/Checker.h"
-#include "driver/pipeline/LlcArguments.h"
-#include "driver/report/OutputFile.h"
-#include "driver/report/Printable.h"
+#include "checkers/core/Checker.h"
+#include "driver/compile/LlcArguments.h"
+#include "driver/support/OutputFile.h"
+#include "driver/support/Printable.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "driver/input/Source.h"
-#include "driver/inspect/Job.h"
+#include "driver/support/Job.h"
 
 namespace amdgpulint {
 

@@ -2,7 +2,7 @@
 /// `reduce`: shrinks an input with llvm-reduce for as long as one rule fires on it.
 #pragma once
 
-#include "driver/cli/Options.h"
+#include "driver/gate/Options.h"
 
 #include "llvm/Support/Error.h"
 

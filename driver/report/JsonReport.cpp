@@ -1,7 +1,7 @@
 #include "driver/report/Formats.h"
-#include "driver/report/Json.h"
-#include "driver/report/Printable.h"
 #include "driver/report/Version.h"
+#include "driver/support/Json.h"
+#include "driver/support/Printable.h"
 
 #include "llvm/Demangle/Demangle.h"
 

@@ -1,7 +1,7 @@
 #include "driver/report/Report.h"
 
-#include "checkers/Checker.h"
-#include "driver/report/Printable.h"
+#include "checkers/core/Checker.h"
+#include "driver/support/Printable.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"

@@ -1,6 +1,6 @@
 #include "driver/report/RulePages.h"
 
-#include "checkers/Checker.h"
+#include "checkers/core/Checker.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,6 +1,6 @@
 #include "driver/report/SarifArtifacts.h"
 
-#include "driver/report/Paths.h"
+#include "driver/support/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -2,8 +2,8 @@
 /// The files that a SARIF run points into: the user's by URI, and ours with their text embedded.
 #pragma once
 
-#include "driver/report/Json.h"
 #include "driver/report/Report.h"
+#include "driver/support/Json.h"
 
 namespace amdgpulint {
 

@@ -1,11 +1,11 @@
 /// \file
 /// SARIF 2.1.0, within the limits of GitHub's code scanning.
-#include "checkers/Checker.h"
+#include "checkers/core/Checker.h"
 #include "driver/report/Formats.h"
-#include "driver/report/Printable.h"
 #include "driver/report/RulePages.h"
 #include "driver/report/SarifArtifacts.h"
 #include "driver/report/Version.h"
+#include "driver/support/Printable.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"

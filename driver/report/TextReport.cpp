@@ -1,5 +1,5 @@
 #include "driver/report/Formats.h"
-#include "driver/report/Printable.h"
+#include "driver/support/Printable.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

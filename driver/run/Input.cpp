@@ -1,6 +1,6 @@
 #include "driver/run/Input.h"
 
-#include "checkers/Checker.h"
+#include "checkers/core/Checker.h"
 #include "driver/input/TextKind.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "driver/input/Source.h"
-#include "driver/inspect/Job.h"
-#include "driver/inspect/Outcome.h"
+#include "driver/support/Job.h"
+#include "driver/support/Outcome.h"
 
 namespace amdgpulint {
 

@@ -1,10 +1,10 @@
 #include "driver/run/Runner.h"
 
-#include "driver/report/OutputFile.h"
-#include "driver/report/Printable.h"
 #include "driver/run/Child.h"
-#include "driver/run/Progress.h"
 #include "driver/run/Wire.h"
+#include "driver/support/OutputFile.h"
+#include "driver/support/Printable.h"
+#include "driver/support/Progress.h"
 
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"

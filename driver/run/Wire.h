@@ -2,7 +2,7 @@
 /// Carries an outcome from a child process to its parent, which is the same program.
 #pragma once
 
-#include "driver/inspect/Outcome.h"
+#include "driver/support/Outcome.h"
 
 namespace amdgpulint {
 

@@ -1,6 +1,7 @@
 /// \file
 /// libFuzzer's entry to each parser that we wrote. `FUZZ_TARGET` picks one.
-#include "checkers/Checker.h"
+#include "checkers/core/Checker.h"
+#include "driver/check/Inspector.h"
 #include "driver/gate/Baseline.h"
 #include "driver/gate/RunLines.h"
 #include "driver/gate/Suppressions.h"
@@ -8,7 +9,6 @@
 #include "driver/input/log/PassLog.h"
 #include "driver/input/mc/Disassembly.h"
 #include "driver/input/mir/MirReader.h"
-#include "driver/inspect/Inspector.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/xxhash.h"

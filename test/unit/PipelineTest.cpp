@@ -1,8 +1,8 @@
-#include "driver/pipeline/Pipeline.h"
-#include "driver/Lint.h"
+#include "driver/check/Pipeline.h"
+#include "driver/check/Faults.h"
+#include "driver/check/Lint.h"
+#include "driver/compile/PassList.h"
 #include "driver/input/log/PassLog.h"
-#include "driver/pipeline/Faults.h"
-#include "driver/pipeline/PassList.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"

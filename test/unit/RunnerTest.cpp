@@ -1,6 +1,6 @@
 #include "driver/run/Runner.h"
 #include "driver/report/Formats.h"
-#include "driver/report/Printable.h"
+#include "driver/support/Printable.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"

@@ -2,8 +2,8 @@
 /// Finds the places where code runs into a hazard of its chip.
 #pragma once
 
-#include "checkers/analysis/Context.h"
 #include "checkers/analysis/ShortestPath.h"
+#include "checkers/core/Context.h"
 #include "checkers/model/hazard/Hazard.h"
 
 namespace amdgpulint::hazard {

@@ -6,7 +6,7 @@
 /// recognised by its shape alone.
 #pragma once
 
-#include "checkers/analysis/Context.h"
+#include "checkers/core/Context.h"
 
 #include "llvm/ADT/BitVector.h"
 

@@ -10,8 +10,8 @@
 /// who writes the same field ahead of the same instruction is told apart only in MIR.
 #pragma once
 
-#include "checkers/analysis/Context.h"
 #include "checkers/analysis/ShortestPath.h"
+#include "checkers/core/Context.h"
 
 namespace amdgpulint {
 

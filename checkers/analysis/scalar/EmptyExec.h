@@ -11,7 +11,7 @@
 /// `s_andn2`, as kills and loops do, does not count, and neither does a mask that was reloaded.
 #pragma once
 
-#include "checkers/analysis/Context.h"
+#include "checkers/core/Context.h"
 
 namespace amdgpulint {
 

@@ -10,7 +10,7 @@
 /// known to have been overwritten. A call with no mask keeps every register but its own result.
 #pragma once
 
-#include "checkers/analysis/Context.h"
+#include "checkers/core/Context.h"
 
 namespace amdgpulint {
 

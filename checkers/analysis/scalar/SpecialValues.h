@@ -10,8 +10,8 @@
 /// `pathFromWrite` finds it again for the few reads that have one.
 #pragma once
 
-#include "checkers/analysis/Context.h"
 #include "checkers/analysis/ShortestPath.h"
+#include "checkers/core/Context.h"
 #include "checkers/model/SpecialRegisters.h"
 
 namespace amdgpulint {

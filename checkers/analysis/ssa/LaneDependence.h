@@ -3,7 +3,7 @@
 /// given how it is used.
 #pragma once
 
-#include "checkers/analysis/Context.h"
+#include "checkers/core/Context.h"
 #include "checkers/model/CrossLane.h"
 
 namespace amdgpulint {

@@ -3,7 +3,7 @@
 /// lane, although later trips have overwritten what the early lanes saw.
 #pragma once
 
-#include "checkers/analysis/Context.h"
+#include "checkers/core/Context.h"
 
 namespace amdgpulint {
 

@@ -2,7 +2,7 @@
 /// The definition and the users of each virtual register.
 #pragma once
 
-#include "checkers/analysis/Context.h"
+#include "checkers/core/Context.h"
 
 namespace amdgpulint {
 

@@ -16,10 +16,10 @@
 /// larger than the registers in flight. Addresses are not tracked: see `Conflicts`.
 #pragma once
 
-#include "checkers/analysis/Context.h"
 #include "checkers/analysis/ShortestPath.h"
 #include "checkers/analysis/waits/Conflicts.h"
 #include "checkers/analysis/waits/FenceSites.h"
+#include "checkers/core/Context.h"
 
 namespace amdgpulint {
 

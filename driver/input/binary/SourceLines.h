@@ -2,7 +2,7 @@
 /// The source lines of a code object, from its DWARF.
 #pragma once
 
-#include "driver/inspect/Outcome.h"
+#include "driver/support/Outcome.h"
 
 #include "llvm/ADT/StringRef.h"
 

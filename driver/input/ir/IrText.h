@@ -3,7 +3,7 @@
 #pragma once
 
 #include "driver/input/ir/IrSyntax.h"
-#include "driver/inspect/Outcome.h"
+#include "driver/support/Outcome.h"
 
 #include "llvm/ADT/StringMap.h"
 

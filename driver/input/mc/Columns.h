@@ -2,8 +2,8 @@
 /// Finds an instruction and its operands in a line of assembly.
 #pragma once
 
-#include "checkers/Finding.h"
-#include "driver/inspect/Outcome.h"
+#include "checkers/core/Finding.h"
+#include "driver/support/Outcome.h"
 
 namespace amdgpulint {
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "checkers/model/Function.h"
-#include "driver/inspect/Outcome.h"
+#include "driver/support/Outcome.h"
 
 #include "llvm/ADT/StringMap.h"
 

@@ -1,0 +1,107 @@
+/// \file
+/// The interface of a rule, and the list of all rules.
+#pragma once
+
+#include "checkers/core/Context.h"
+#include "checkers/core/Finding.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <deque>
+
+namespace amdgpulint {
+
+/// The stop points of a compile, in the order that it passes them.
+enum class Stage : uint8_t {
+  InputIr,   ///< Before llc's IR passes.
+  LoweredIr, ///< After them, as instruction selection sees it.
+  Selected,  ///< After `finalize-isel`.
+  Optimized, ///< After the last pass that keeps SSA form.
+  Allocated, ///< After the last register allocation.
+  Scheduled, ///< Before `si-memory-legalizer`: fences are still there, and waits are not.
+  Final,     ///< As it goes to the assembly printer.
+};
+
+inline bool isOnIr(Stage S) { return S <= Stage::LoweredIr; }
+
+/// A stop point that a rule needs. With `Since`, it compares the two snapshots.
+struct Look {
+  Stage At;
+  std::optional<Stage> Since;
+};
+
+/// Collects one rule's verdict on one function: clean, findings, or not checked.
+class Reporter {
+public:
+  explicit Reporter(bool Strict) : Strict(Strict) {}
+
+  /// Whether harmless breaches of LLVM's own rules are wanted too.
+  bool strict() const { return Strict; }
+
+  template <typename... Args> Finding &report(Place At, const char *Format, Args &&...Arguments) {
+    return Findings.emplace_back(
+        Finding{At, llvm::formatv(Format, std::forward<Args>(Arguments)...).str()});
+  }
+  /// The rule applies here but could not decide. Findings made so far still stand.
+  void giveUp(std::string Reason) { GaveUp = std::move(Reason); }
+
+  std::deque<Finding> Findings;
+  std::optional<std::string> GaveUp;
+
+private:
+  bool Strict;
+};
+
+class Checker {
+public:
+  virtual ~Checker() = default;
+
+  /// Where a compile has to stop for this rule.
+  virtual llvm::SmallVector<Look, 2> looks() const = 0;
+
+  /// Whether the rule has a meaning for code of this form and at this point of a compile. It may be
+  /// asked about any snapshot: a file as it stands, or the code after any pass.
+  virtual bool appliesTo(const Function &F) const = 0;
+
+  /// Each stop point costs an external llc a run. Returning false promises that \p Wanted can find
+  /// nothing in the function whose snapshot at \p KnownStage is \p Known.
+  virtual bool mayFind(Look /*Wanted*/, Stage /*KnownStage*/, Context & /*Known*/) const {
+    return true;
+  }
+
+  /// Whether `check` is for code that stands alone, even if a compile only ever compares.
+  virtual bool judgesAlone() const {
+    return llvm::any_of(looks(), [](Look L) { return !L.Since; });
+  }
+
+  /// Judges one snapshot.
+  virtual void check(Context & /*Now*/, Reporter & /*R*/) const {}
+  /// Judges what passes did between two snapshots. `appliesTo` holds for \p After.
+  virtual void compare(Context & /*Before*/, Context & /*After*/, Reporter & /*R*/) const {}
+
+  /// The rule's name, which is also that of its page in `rules/`.
+  llvm::StringRef name() const { return Name; }
+
+private:
+  friend void registerChecker(llvm::StringRef Name, Checker &C);
+  llvm::StringRef Name;
+};
+
+void registerChecker(llvm::StringRef Name, Checker &C);
+
+/// Sorted by name.
+llvm::ArrayRef<const Checker *> allCheckers();
+const Checker *findChecker(llvm::StringRef Name);
+
+template <typename Rule> struct RegisterChecker {
+  explicit RegisterChecker(llvm::StringRef Name) { registerChecker(Name, Instance); }
+  Rule Instance;
+};
+
+} // namespace amdgpulint
+
+template <> struct llvm::format_provider<amdgpulint::Register> {
+  static void format(const amdgpulint::Register &R, raw_ostream &Out, StringRef /*Style*/) {
+    Out << R.str();
+  }
+};

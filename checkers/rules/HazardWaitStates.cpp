@@ -1,0 +1,84 @@
+/// \file
+/// Invariant: on every path, two instructions that the hardware does not keep apart by itself have
+/// the wait states, or the cure, that the chip needs between them.
+#include "checkers/analysis/Witness.h"
+#include "checkers/core/Checker.h"
+#include "checkers/repair/HazardRepair.h"
+
+using llvm::formatv;
+
+namespace amdgpulint {
+namespace {
+
+using hazard::Breach;
+
+Place placeOf(const Function &F, InstrId At, const Operand *O) {
+  return O ? Place(At, O - F[At].Operands.data()) : Place(At);
+}
+
+std::string triggerOf(const Breach &B) {
+  const Operand *Named = B.Consumed ? B.Consumed : B.Produced;
+  if (B.Consumed && B.Produced && B.Produced->Reg.Count < Named->Reg.Count)
+    Named = B.Produced;
+  auto [Before, After] = B.Of->Trigger.split("{0}");
+  std::string Name = Before == B.Of->Trigger ? "" : Named ? Named->Reg.str() : "a register";
+  return (Before + Name + After).str();
+}
+
+std::string faultOf(const Breach &B, const Function &F) {
+  if (B.missing())
+    return formatv("too few wait states (needs {0}, has {1})", B.Needs, B.Has);
+  std::string Cure = hazard::nameOfCure(B, F);
+  return Cure.empty() ? "never safe" : "missing " + Cure;
+}
+
+void report(const Breach &B, const Function &F, Reporter &R) {
+  Finding &Found =
+      R.report(placeOf(F, B.consumer(), B.Consumed), "{0}: {1}", faultOf(B, F), triggerOf(B));
+  Found.Severity = B.isCertain() ? Level::Error : Level::Warning;
+  Found.Label = B.missing() ? formatv("comes {0} wait state{1} too early", B.missing(),
+                                      B.missing() == 1 ? "" : "s")
+                                  .str()
+                            : "runs into the hazard";
+  Found.Why = B.isCertain() ? formatv("{0} does not stall here, so what the code computes depends "
+                                      "on timing",
+                                      F.Chip.Cpu)
+                                  .str()
+                            : formatv("could not prove {0}", B.Of->Doubt).str();
+  if (B.Primer)
+    Found.note(*B.Primer, "makes the hazard possible");
+  if (B.Path.size() > 1)
+    Found.note(placeOf(F, B.Path.front(), B.Produced), "the hazard starts here");
+  addWitness(Found, F, B.Path, "the hazard starts here", "and has not passed here");
+  Found.LikelyPass = B.Of->Pass;
+  if (B.Of->Pass == hazard::SgprWaitPass ? F.InDoubt.SgprWaits : F.InDoubt.WaitStates)
+    Found.doubtStage();
+  else
+    Found.Fix = hazard::repairOf(B, F);
+}
+
+struct HazardWaitStates final : Checker {
+  llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final}}; }
+
+  bool appliesTo(const Function &F) const override {
+    return F.WrittenAs != Form::Ir && F.Done.WaitStates;
+  }
+
+  void check(Context &Ctx, Reporter &R) const override {
+    const Function &F = Ctx.function();
+    if (!hazard::familyOf(F.Chip))
+      return R.giveUp(formatv("the hazards of {0} are not known",
+                              F.Chip.Cpu.empty() ? "an unnamed chip" : F.Chip.Cpu));
+    const auto &Found = Ctx.get<hazard::Hazards>();
+    for (const Breach &B : Found.Breaches)
+      if (F.Done.SgprWaits || B.Of->Pass != hazard::SgprWaitPass)
+        report(B, F, R);
+    if (!Found.Complete)
+      R.giveUp("too many paths lie within the reach of its hazards");
+  }
+};
+
+RegisterChecker<HazardWaitStates> Registration("hazard-wait-states");
+
+} // namespace
+} // namespace amdgpulint

@@ -1,0 +1,170 @@
+/// \file
+/// Invariant: on every path, what a memory operation has yet to write or read is touched only after
+/// a wait that covers the operation, and so is whatever a fence or an atomic orders after it.
+/// Nothing else stalls an instruction that comes too early.
+#include "checkers/analysis/Witness.h"
+#include "checkers/core/Checker.h"
+#include "checkers/repair/WaitRepair.h"
+
+namespace amdgpulint {
+namespace {
+
+using Harm = Conflict::Harm;
+using Doubt = Conflict::Doubt;
+
+struct Wording {
+  std::string Message;
+  const char *Label, *Why;
+};
+
+Wording wordingOf(const InFlight::Fault &Fault) {
+  const Pending &P = Fault.Why.Cause;
+  std::string Reg = Fault.Reg.str();
+  if (P.Origin == Pending::FromCaller && P.Reg.Count)
+    return {"the function does not wait for its caller's loads", "comes before any such wait",
+            "a caller leaves its loads outstanding, and they may write any register"};
+  if (Fault.Why.Does == Harm::Overwrites && readsLate(P.Kind))
+    return {Reg + " is overwritten before an earlier instruction has read it",
+            "changes it too soon",
+            "exports and GDS, and stores on gfx6, read their sources long after they issue"};
+  std::string Awaited = P.Kind == Event::BarrierScc ? "the barrier answers" : "its load returns";
+  switch (Fault.Why.Does) {
+  case Harm::Reads:
+    return {Reg + " is read before " + Awaited, "may still hold its old value",
+            "the hardware does not stall such a read"};
+  case Harm::Overwrites:
+    return {Reg + " is overwritten before " + Awaited, "may be written again afterwards",
+            "the earlier result may arrive last, and replace this one"};
+  case Harm::TouchesLds:
+    return {"LDS is accessed before a load into it has finished", "may come first",
+            "LDS instructions do not stall for a load that writes LDS"};
+  case Harm::Returns:
+    return {"the function returns with a memory operation outstanding", "returns too soon",
+            "the caller takes everything but stores to have finished, and does not wait"};
+  case Harm::Publishes:
+    return {P.Kind == Event::WriteBack ? "a release does not wait for its cache write-back"
+                                       : "a release does not wait for an earlier access",
+            "may take effect first",
+            "another wave that synchronises with this may still see memory as it was"};
+  case Harm::Overtakes:
+    return {"an acquire does not wait for its atomic", "may take effect first",
+            "it may see or keep memory as it was before the matching release"};
+  }
+  llvm_unreachable("every harm has its wording");
+}
+
+const char *doubtOf(const InFlight::Fault &Fault, const FenceSite *Fence) {
+  if (Fence && Fence->Order.Among == Scope::Unknown)
+    return "could not tell the scope of the fence; one within a wave needs no wait";
+  if (Fault.Why.Unproved == Doubt::AddressesOverlap)
+    return "could not prove that the access and the load are at different addresses";
+  if (Fault.Why.Unproved == Doubt::CounterIsFull)
+    return "could not prove that the hardware stalls when the counter is full, as it is by now";
+  return nullptr;
+}
+
+void explain(Finding &Found, const Function &F, InFlight &Flight, const InFlight::Fault &Fault) {
+  const Pending &P = Fault.Why.Cause;
+  Counter Counts = Flight.counters().counterOf(P.Kind);
+  std::string Start = "the function starts here";
+  if (P.Origin != Pending::FromCaller) {
+    Start =
+        llvm::formatv("{0}; counted on {1}",
+                      F[P.Origin].is(Role::Call) ? "may leave stores outstanding" : "issued here",
+                      nameOf(F.Chip, Counts));
+    Found.note(P.Origin, Start);
+  }
+  CodePath Path = Flight.pathOf(P, Fault.At);
+  auto Backwards = llvm::reverse(Path);
+  auto Weak =
+      llvm::find_if(Backwards, [&](InstrId Id) { return Wait::of(F[Id], F.Chip).waitsOn(Counts); });
+  if (Weak != Backwards.end())
+    Found.note(*Weak, Flight.counters().finishInOrder(P.Kind, P.Kind)
+                          ? "too weak to cover it"
+                          : "too weak: it finishes out of order, so only 0 covers it");
+  addWitness(Found, F, Path, Start, "no wait on the way covers it");
+}
+
+/// Reports either the faults that come from fences, or all the others.
+void report(const Function &F, InFlight &Flight, bool OfFences, Reporter &R) {
+  InstrId Floor = 0;
+  for (const InFlight::Fault &Fault : Flight.faults()) {
+    InstrId Previous = std::exchange(Floor, Fault.At + 1);
+    uint32_t Index = Fault.Why.Cause.Fence;
+    if ((Index != Pending::NoFence) != OfFences)
+      continue;
+    // Code that may not have its waits yet is not held to the calling convention.
+    if (F.InDoubt.Waits &&
+        (Fault.Why.Cause.Origin == Pending::FromCaller || Fault.Why.Does == Harm::Returns))
+      continue;
+    Wording Words = wordingOf(Fault);
+    Finding &Found = R.report({Fault.At, Fault.OperandIndex}, "{0}", Words.Message);
+    Found.Label = Words.Label;
+    const FenceSite *Fence = OfFences ? &Flight.fence(Index) : nullptr;
+    const char *Unproved = doubtOf(Fault, Fence);
+    Found.Severity = Unproved ? Level::Warning : Level::Error;
+    Found.Why = llvm::formatv("{0}; {1} would do", Unproved ? Unproved : Words.Why,
+                              quoted(Fault.Why.Needed, F.Chip));
+    explain(Found, F, Flight, Fault);
+    if (Fence)
+      Found.note(Place::earlier(Fence->Fence), "this stood between them");
+    Found.LikelyPass = "si-insert-waitcnts";
+    if (F.InDoubt.Waits)
+      Found.doubtStage();
+    else
+      Found.Fix = waitRepair(F, Fault, Previous);
+  }
+  if (Flight.exceededBudget())
+    R.giveUp(llvm::formatv("more than {0} memory operations are in flight", InFlight::Budget));
+}
+
+bool mayLackFenceWait(const Function &Final) {
+  std::optional<std::vector<FenceSite>> Sites = assumeFenceSites(Final);
+  if (!Sites || CounterModel::lacksFactsFor(Final.Chip))
+    return true;
+  InFlight Flight(Final, std::move(*Sites));
+  return !Flight.faults().empty() || Flight.exceededBudget();
+}
+
+struct MissingWait final : Checker {
+  llvm::SmallVector<Look, 2> looks() const override {
+    return {{Stage::Final}, {Stage::Final, Stage::Scheduled}};
+  }
+
+  bool appliesTo(const Function &F) const override {
+    return F.WrittenAs != Form::Ir && (F.Done.Fences || F.Done.Waits);
+  }
+
+  bool mayFind(Look Wanted, Stage KnownStage, Context &Known) const override {
+    if (!Wanted.Since || KnownStage < Stage::Selected)
+      return true;
+    const Function &F = Known.function();
+    return KnownStage == Stage::Final ? F.MayHaveHadFences && mayLackFenceWait(F)
+                                      : llvm::any_of(F.Instructions, ordersWaves);
+  }
+
+  void check(Context &Now, Reporter &R) const override {
+    const Function &F = Now.function();
+    if (std::optional<std::string> Lack = CounterModel::lacksFactsFor(F.Chip))
+      return R.giveUp(*Lack);
+    report(F, Now.get<InFlight>(), /*OfFences=*/false, R);
+  }
+
+  void compare(Context &Before, Context &After, Reporter &R) const override {
+    const Function &Earlier = Before.function(), &F = After.function();
+    if (Earlier.VirtualRegisterCount || llvm::none_of(Earlier.Instructions, ordersWaves))
+      return;
+    if (std::optional<std::string> Lack = CounterModel::lacksFactsFor(F.Chip))
+      return R.giveUp(*Lack);
+    std::optional<std::vector<FenceSite>> Sites = findFenceSites(Earlier, F);
+    if (!Sites)
+      return R.giveUp("the code around a fence changed too much to tell where it stood");
+    InFlight Flight(F, std::move(*Sites));
+    report(F, Flight, /*OfFences=*/true, R);
+  }
+};
+
+RegisterChecker<MissingWait> Registration("missing-wait");
+
+} // namespace
+} // namespace amdgpulint

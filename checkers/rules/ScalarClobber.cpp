@@ -1,0 +1,155 @@
+/// \file
+/// Invariant: what an instruction reads from SCC, VCC or M0 is what was put there for it. There is
+/// one of each, and many instructions write them in passing, so anything that lands between a
+/// definition and its reader changes the program without a trace.
+#include "checkers/analysis/Witness.h"
+#include "checkers/analysis/scalar/SccRewiring.h"
+#include "checkers/core/Checker.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace amdgpulint {
+namespace {
+
+/// The register as the reader names it, and where.
+std::pair<Register, Place> operandOf(const Function &F, const DoubtfulRead &Use) {
+  for (auto [Index, O] : llvm::enumerate(F[Use.Reader].Operands))
+    if (O.isRead() && O.Reg.contains(Use.Read))
+      return {O.Reg, Place(Use.Reader, Index)};
+  return {Register::physical(Use.Read), Use.Reader};
+}
+
+Finding &reportRead(const Function &F, const DoubtfulRead &Use, const char *Format, Reporter &R) {
+  auto [Reg, At] = operandOf(F, Use);
+  Finding &Found = R.report(At, Format, Reg);
+  Found.Label = "reads the wrong value";
+  Found.Why = "the reader gets whatever was written last, which is not the value meant for it";
+  return Found;
+}
+
+void reportOverwritten(const Function &F, const DoubtfulRead &Use, const CodePath &Path,
+                       Reporter &R) {
+  Finding &Found = reportRead(F, Use, "{0} is read after an unrelated instruction wrote it", R);
+  Found.note(Path.front(), "the last to write it, though not for this reader");
+  addWitness(Found, F, Path, "the register is overwritten", "and read");
+  Found.LikelyPass = F[Path.front()].is(Role::KillLanes) ? "amdgpu-isel" : "";
+}
+
+void suspect(Finding &Found, const char *Unproved) {
+  Found.Severity = Level::Warning;
+  Found.Label = "may read the wrong value";
+  Found.Why = Unproved;
+}
+
+/// LLVM turns a branch on an undefined condition into a bare `s_cbranch_scc1`, and the flag that
+/// says so is not encoded.
+bool mayBeUndefinedBranch(const Function &F, const DoubtfulRead &Use) {
+  return F.WrittenAs == Form::Encoded && F[Use.Reader].Op->isBranch() &&
+         !Use.has(Doubt::LostComparison);
+}
+
+bool checkCall(const Function &F, const SpecialValues &Values, const DoubtfulRead &Use,
+               Reporter &R) {
+  // A mask that is undefined on some paths is nothing unusual.
+  bool IsVcc = Use.Read < cell::M0;
+  if (!Use.has(Doubt::Called) || (IsVcc && (Use.MayBeSet || toleratesUnsetValue(F[Use.Reader]))))
+    return false;
+  CodePath Path = Values.pathFromWrite(Use, Doubt::Called);
+  Finding &Found = reportRead(F, Use, "{0} is read after a call that may change it", R);
+  Found.Why = "no calling convention preserves SCC, VCC or M0";
+  Found.note(Path.front(), "the callee may leave anything in it");
+  addWitness(Found, F, Path, "the call returns", "and the register is read without being set");
+  Found.LikelyPass = Use.Read == cell::M0 ? "si-fix-sgpr-copies" : "";
+  if (IsVcc && !F[Path.front()].find(Operand::Kind::CallMask))
+    suspect(Found, "could not prove that the callee keeps VCC, as a compiler that saw it may know");
+  else if (mayBeUndefinedBranch(F, Use))
+    suspect(Found, "could not prove that the source has a condition for this branch");
+  return true;
+}
+
+bool checkScrap(const Function &F, const SpecialValues &Values, const DoubtfulRead &Use,
+                Reporter &R) {
+  if (Use.has(Doubt::Scrapped))
+    reportOverwritten(F, Use, Values.pathFromWrite(Use, Doubt::Scrapped), R);
+  return Use.has(Doubt::Scrapped);
+}
+
+bool checkComparison(const Function &F, const SpecialValues &Values, const DoubtfulRead &Use,
+                     Reporter &R) {
+  if (!Use.has(Doubt::LostComparison))
+    return false;
+  CodePath Path = Values.pathFromWrite(Use, Doubt::LostComparison);
+  if (Path.empty())
+    return false;
+  Finding &Found = reportRead(F, Use, "{0} is overwritten between a comparison and its reader", R);
+  Found.note(Path.front(), "nothing reads this comparison")
+      .note(Values.writerOn(Path, Use), "overwrites its result");
+  addWitness(Found, F, Path, "the comparison is made", "but another value is read");
+  return true;
+}
+
+bool checkUnset(const Function &F, const SpecialValues &Values, const DoubtfulRead &Use,
+                Reporter &R) {
+  bool IsVcc = Use.Read < cell::M0, IsEncoded = F.WrittenAs == Form::Encoded;
+  if (!Use.has(Doubt::Unset) || toleratesUnsetValue(F[Use.Reader]) ||
+      (Use.MayBeSet && (IsVcc || IsEncoded)))
+    return false;
+  Finding &Found = reportRead(F, Use, "{0} is read before anything has written it", R);
+  Found.Label = "reads an undefined value";
+  Found.Why = "SCC, VCC and M0 hold no particular value when a function starts";
+  addWitness(Found, F, Values.pathFromWrite(Use, Doubt::Unset), "the function starts here",
+             "and the register is read without being set");
+  if (IsEncoded && F.CalledAs == Convention::Unknown)
+    suspect(Found, "could not prove that nothing sets it before this code runs");
+  else if (mayBeUndefinedBranch(F, Use))
+    suspect(Found, "could not prove that the source has a condition for this branch");
+  return true;
+}
+
+bool checkRead(const Function &F, const SpecialValues &Values, const DoubtfulRead &Use,
+               Reporter &R) {
+  return checkCall(F, Values, Use, R) || checkComparison(F, Values, Use, R) ||
+         checkScrap(F, Values, Use, R) || checkUnset(F, Values, Use, R);
+}
+
+struct ScalarClobber final : Checker {
+  llvm::SmallVector<Look, 2> looks() const override {
+    return {{Stage::Optimized}, {Stage::Final}, {Stage::Final, Stage::Optimized}};
+  }
+
+  bool appliesTo(const Function &F) const override { return F.WrittenAs != Form::Ir; }
+
+  /// What the earlier snapshot can add shows at the end as a suspect read.
+  bool mayFind(Look Wanted, Stage KnownStage, Context &Known) const override {
+    return KnownStage != Stage::Final || (Wanted.At == Stage::Final && !Wanted.Since) ||
+           mayBeRewired(Known);
+  }
+
+  void check(Context &Now, Reporter &R) const override {
+    const auto &Values = Now.get<SpecialValues>();
+    for (const DoubtfulRead &Use : Values.doubtfulReads())
+      checkRead(Now.function(), Values, Use, R);
+  }
+
+  void compare(Context &Before, Context &After, Reporter &R) const override {
+    if (!appliesTo(Before.function()))
+      return;
+    std::vector<RewiredRead> Rewired = rewiredSccReads(Before, After);
+    if (Rewired.empty())
+      return;
+    Reporter Alone(R.strict());
+    check(After, Alone);
+    llvm::DenseSet<InstrId> Known;
+    for (const Finding &Found : Alone.Findings)
+      Known.insert(Found.At.Instr);
+    const Function &F = After.function();
+    for (auto [Reader, Writer] : Rewired)
+      if (!Known.contains(Reader))
+        reportOverwritten(F, {Reader, cell::Scc}, shortestPathBetween(F, Writer, Reader), R);
+  }
+};
+
+RegisterChecker<ScalarClobber> Registration("scalar-clobber");
+
+} // namespace
+} // namespace amdgpulint

@@ -1,0 +1,153 @@
+#include "driver/check/Blame.h"
+
+#include "driver/compile/Excerpt.h"
+
+namespace amdgpulint {
+namespace {
+
+/// What the rule makes of the code at one position.
+struct Sighting {
+  Snapshot Code;
+  /// The rule applies there, and came to a verdict.
+  bool IsJudged = false;
+  std::deque<Finding> Findings;
+  /// For each fault of the case, the finding that shows it.
+  std::vector<std::optional<size_t>> Shows;
+};
+
+class Search {
+public:
+  Search(const Case &Open, History &Past, Company With, bool Strict)
+      : Open(Open), Past(Past), Passes(Past.passes()), With(With), Strict(Strict) {}
+
+  /// Returns false if this history does not show the fault.
+  bool settle(size_t Index, std::optional<Blame> &Guilty) {
+    std::string Likely = Guilty ? Guilty->Pass : "";
+    auto [Absent, Present] = narrow(Index, Likely);
+    if (!shows(Present, Index))
+      return false;
+    if (Present == 0 || (!Open.Step.Since && Passes.isMir(Absent) && shows(Absent, Index))) {
+      // It came with the input, unless the history starts later than the compile did.
+      if (!Past.mayHavePassesMissing(0))
+        Guilty.reset();
+      return true;
+    }
+    const Sighting *Before = look(Absent);
+    bool WasSound = Before && !Past.mayHavePassesMissing(Present) &&
+                    (Before->IsJudged || Passes.isMir(Absent) != Passes.isMir(Present));
+    // The rule's guess stands if that pass ran while we could not see, or the rule could not judge.
+    Position Culprit = Present;
+    // So it does against the rewriter, which only writes down what the allocator decided.
+    bool IsRewriter = Passes.passBefore(Present) == "virtregrewriter";
+    if (std::optional<Position> Guess = Passes.lastAfter(Likely, Present))
+      Culprit = *Guess > Absent || !WasSound || IsRewriter ? *Guess : Present;
+    // A log may not name the pass. And if the rule's own was renamed, it can judge only the end.
+    if (Passes.passBefore(Culprit).empty() ||
+        (!WasSound && Passes.isWhole() && Culprit == Passes.end()))
+      return false;
+    Guilty = Blame{.Pass = Passes.passBefore(Culprit),
+                   .Reproduce = Past.commandFor(Open.FunctionName, Present)};
+    Guilty->Observed = Before && Culprit == Present && (WasSound || Guilty->Pass == Likely);
+    if (Guilty->Observed)
+      quote(*Before, *look(Present), Index, *Guilty);
+    return true;
+  }
+
+private:
+  /// The closest two positions in sight that have the fault's first showing between them.
+  std::pair<Position, Position> narrow(size_t Index, llvm::StringRef Likely) {
+    Position Present = Open.Step.At;
+    Position Absent = Open.Step.Since.value_or(
+        Passes.isMir(Present) ? Passes.positionOf(Stage::LoweredIr).value_or(0) : 0);
+    auto Try = [&](Position At) {
+      if (At <= Absent || At >= Present || !look(At))
+        return false;
+      (shows(At, Index) ? Present : Absent) = At;
+      return true;
+    };
+    // Each look is a compile, and the rule's guess is usually right.
+    if (std::optional<Position> Guess = Passes.lastAfter(Likely, Present)) {
+      Try(*Guess);
+      for (Position At = *Guess - 1; Present == *Guess && At > Absent && !Try(At);)
+        --At;
+    }
+    for (unsigned Reach = 0; 2 * Reach < Present - Absent;) {
+      Position Middle = Absent + (Present - Absent) / 2;
+      Reach = Try(Middle + Reach) || Try(Middle - Reach) ? 0 : Reach + 1;
+    }
+    return {Absent, Present};
+  }
+
+  bool shows(Position At, size_t Index) {
+    const Sighting *Seen = look(At);
+    return Seen && Seen->Shows[Index];
+  }
+
+  const Sighting *look(Position At) {
+    auto [Entry, IsNew] = Sightings.try_emplace(At);
+    if (IsNew)
+      if (std::optional<Snapshot> Code = Past.at(Open.FunctionName, At, With))
+        Entry->second = judge(At, *Code);
+    return Entry->second ? &*Entry->second : nullptr;
+  }
+
+  Sighting judge(Position At, const Snapshot &Code) {
+    const Checker &Rule = *Open.Step.Rule;
+    const Function &F = Code.function();
+    const Sighting *Start =
+        Open.Step.Since && At != Open.Step.Since ? look(*Open.Step.Since) : nullptr;
+    bool Applies = !F.FirstUnknown && Rule.appliesTo(F);
+    Reporter R(Strict);
+    if (Applies && Start)
+      Rule.compare(*Start->Code.Analyses, *Code.Analyses, R);
+    else if (Applies && !Open.Step.Since)
+      Rule.check(*Code.Analyses, R);
+    std::vector<Fault> Faults;
+    Faults.reserve(R.Findings.size());
+    for (const Finding &Found : R.Findings)
+      Faults.push_back({Found.Severity,
+                        signatureOf(Found, F, Start ? &Start->Code.function() : nullptr),
+                        Found.Message});
+    return {Code, Applies && !R.GaveUp, std::move(R.Findings), pairFaults(Open.Faults, Faults)};
+  }
+
+  void quote(const Sighting &Before, const Sighting &After, size_t Index, Blame &Into) {
+    const Finding &Found = After.Findings[*After.Shows[Index]];
+    std::vector<Place> Places{Found.At};
+    for (const Note &N : llvm::ArrayRef(Found.Notes).take_front(2))
+      Places.push_back(N.At);
+    auto Around = [&](const Snapshot &Code) {
+      std::vector<InstrId> Centres;
+      for (Place At : Places) {
+        const Sighting &Holder = At.InEarlier ? *look(*Open.Step.Since) : After;
+        if (auto Same = counterpart(Holder.Code.function(), At.Instr, Code.function()))
+          Centres.push_back(*Same);
+      }
+      return excerpt(Code, Centres, Unreported);
+    };
+    Into.Before = Around(Before.Code);
+    Into.After = Around(After.Code);
+  }
+
+  const Case &Open;
+  History &Past;
+  const PassList &Passes;
+  Company With;
+  bool Strict;
+  Outcome Unreported;
+  std::map<Position, std::optional<Sighting>> Sightings;
+};
+
+} // namespace
+
+void assignBlame(const Case &Open, History &Past, Inspector &Rules) {
+  Search Quick(Open, Past, Company::Alone, Rules.job().Strict);
+  Search Exact(Open, Past, Company::WholeModule, Rules.job().Strict);
+  for (auto [FaultIndex, FindingIndex] : Open.Charges) {
+    std::optional<Blame> &Guilty = Rules.outcome().Findings[FindingIndex].Guilty;
+    if (!Quick.settle(FaultIndex, Guilty) && !Exact.settle(FaultIndex, Guilty) && Guilty)
+      Guilty->Reproduce = Past.commandFor(Open.FunctionName, Open.Step.At);
+  }
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,28 @@
+/// \file
+/// Finds the first pass after which a fault is there, by bisection over the passes.
+#pragma once
+
+#include "driver/check/Faults.h"
+#include "driver/check/Plan.h"
+#include "driver/compile/History.h"
+
+namespace amdgpulint {
+
+/// What one inspection found in one function.
+struct Case {
+  Inspection Step;
+  std::string FunctionName;
+  std::vector<Fault> Faults;
+
+  /// One of `Faults` that was reported, and its place among the outcome's findings.
+  struct Charge {
+    size_t FaultIndex, FindingIndex;
+  };
+  std::vector<Charge> Charges;
+};
+
+/// Sets `Diagnostic::Guilty` for each charge. Where the history does not show the fault, the rule's
+/// own guess stays.
+void assignBlame(const Case &Open, History &Past, Inspector &Rules);
+
+} // namespace amdgpulint

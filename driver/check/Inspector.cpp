@@ -1,0 +1,170 @@
+#include "driver/check/Inspector.h"
+
+#include "driver/check/IrEdits.h"
+#include "driver/check/LineEdits.h"
+
+#include "llvm/Demangle/Demangle.h"
+
+namespace amdgpulint {
+namespace {
+
+/// Checkers print a virtual register as `%` and its number, though the text may give it a name.
+std::string withRegisterNames(llvm::StringRef Text, const Function &F) {
+  std::string Result;
+  for (size_t At = Text.find('%'); At != llvm::StringRef::npos; At = Text.find('%')) {
+    Result += Text.take_front(At + 1);
+    Text = Text.drop_front(At + 1);
+    llvm::StringRef Rest = Text;
+    if (unsigned Number = 0; !Rest.consumeInteger(10, Number) && F.VirtualNames.contains(Number)) {
+      Result += F.VirtualNames.at(Number);
+      Text = Rest;
+    }
+  }
+  return Result += Text;
+}
+
+/// Copies and spills have no debug location. Where they have no line in the input either, the
+/// source of an instruction that they harm is the next best thing.
+Region primaryOf(const Diagnostic &D, llvm::StringRef InputPath) {
+  if (D.At.Source)
+    return *D.At.Source;
+  if (D.At.Code.File != InputPath)
+    for (const Step &Involved : llvm::concat<const Step>(D.Notes, D.Path))
+      if (Involved.Source)
+        return *Involved.Source;
+  return D.InInput;
+}
+
+} // namespace
+
+std::string signatureOf(const Finding &Found, const Function &Now, const Function *Before) {
+  auto StemAt = [&](Place At) { return (At.InEarlier ? *Before : Now)[At.Instr].Op->Stem; };
+  std::string Signature = StemAt(Found.At).str();
+  if (!Found.Notes.empty())
+    (Signature += ' ') += StemAt(Found.Notes.front().At);
+  return Signature;
+}
+
+Inspector::Inspector(const Job &Task, const Source &Input, Outcome &Result)
+    : Task(Task), Input(Input), Result(Result) {
+  for (const std::string &Filter : Task.FunctionFilters) {
+    if (llvm::Expected<llvm::GlobPattern> Glob = llvm::GlobPattern::create(Filter))
+      Filters.push_back(std::move(*Glob));
+    else
+      notChecked({"--function " + Filter + ": " + llvm::toString(Glob.takeError())});
+  }
+}
+
+bool Inspector::wants(llvm::StringRef FunctionName) const {
+  if (Task.FunctionFilters.empty())
+    return true;
+  std::string Demangled = llvm::demangle(FunctionName);
+  return llvm::any_of(Filters, [&](const llvm::GlobPattern &Filter) {
+    return Filter.match(FunctionName) || Filter.match(Demangled);
+  });
+}
+
+void Inspector::inspect(const Snapshot &Now) {
+  if (!wants(Now.function().Name))
+    return;
+  count(Now.function());
+  for (const Checker *Rule : Task.Rules)
+    if (Rule->judgesAlone())
+      llvm::move(run(*Rule, Now), std::back_inserter(Result.Findings));
+}
+
+std::vector<Diagnostic> Inspector::run(const Checker &Rule, const Snapshot &Now,
+                                       const Snapshot *Before) {
+  const Function &F = Now.function();
+  if (F.FirstUnknown) {
+    notChecked(
+        {"the opcode " + F[*F.FirstUnknown].Op->Name.str() + " is of no known family", F.Name});
+    return {};
+  }
+  if (!Rule.appliesTo(F))
+    return {};
+  Result.RulesApplied.insert(Rule.name().str());
+  Reporter R(Task.Strict);
+  if (Before)
+    Rule.compare(*Before->Analyses, *Now.Analyses, R);
+  else
+    Rule.check(*Now.Analyses, R);
+  if (R.GaveUp)
+    notChecked(
+        {*R.GaveUp + (F.Chip.Cpu.empty() ? "; the file names no cpu, so --mcpu is needed" : ""),
+         F.Name, Rule.name().str()});
+  std::vector<Diagnostic> Found;
+  Found.reserve(R.Findings.size());
+  for (const Finding &Each : R.Findings)
+    Found.push_back(describe(Rule, Each, Now, Before));
+  return Found;
+}
+
+void Inspector::count(const Function &F) {
+  ++Result.Functions;
+  Result.Instructions += F.Instructions.size();
+}
+
+void Inspector::notChecked(Unchecked What) {
+  // A function's snapshots come one after another, so a repeat is among the latest entries.
+  for (const Unchecked &Known : llvm::reverse(Result.NotChecked)) {
+    if (Known.Function != What.Function)
+      break;
+    if (Known.Rule == What.Rule && Known.Reason == What.Reason)
+      return;
+  }
+  Result.NotChecked.push_back(std::move(What));
+}
+
+const IrText *Inspector::inputAsIr() {
+  if (!InputAsIr && Input.kind() == InputKind::Ir)
+    InputAsIr.emplace(Input.path(), Input.text());
+  return InputAsIr ? &*InputAsIr : nullptr;
+}
+
+Region Inspector::locateInInput(const Snapshot &Code, Place At) {
+  const Function &F = Code.function();
+  std::optional<Region> Found = Code.Text->locateInInput(F, At);
+  if (!Found && inputAsIr())
+    Found = inputAsIr()->locateNearest(F, F[At.Instr]);
+  return Found.value_or(Region{Task.Path});
+}
+
+Diagnostic Inspector::describe(const Checker &Rule, const Finding &Found, const Snapshot &Now,
+                               const Snapshot *Before) {
+  auto Holder = [&](Place At) -> const Snapshot & { return At.InEarlier ? *Before : Now; };
+  auto Locate = [&](const Note &N) {
+    Step Located = Holder(N.At).Text->locate(Holder(N.At).function(), N.At, Result);
+    Located.Text = withRegisterNames(N.Text, Now.function());
+    return Located;
+  };
+  const Function &F = Now.function();
+  Diagnostic D;
+  D.Rule = Rule.name();
+  D.Severity = Found.Severity;
+  D.Message = withRegisterNames(Found.Message, F);
+  D.Why = withRegisterNames(Found.Why, F);
+  D.Function = F.Name;
+  D.Cpu = F.Chip.Cpu;
+  D.At = Locate({Found.At, Found.Label});
+  llvm::transform(Found.Notes, std::back_inserter(D.Notes), Locate);
+  // `compare` has the later snapshot for its input, and the first note is then what stands there.
+  const Step &Nearest =
+      Found.At.InEarlier && !Task.ComparedWith.empty() && !D.Notes.empty() ? D.Notes.front() : D.At;
+  D.InInput =
+      Nearest.Code.File == Task.Path ? Nearest.Code : locateInInput(Holder(Found.At), Found.At);
+  llvm::transform(Found.Path, std::back_inserter(D.Path), Locate);
+  D.Primary = primaryOf(D, Task.Path);
+  if (!Found.LikelyPass.empty())
+    D.Guilty = Blame{Found.LikelyPass};
+  if (Found.Fix)
+    D.Cure = Fix{Found.Fix->Description, lineEditsFor(*Found.Fix, Now, Task.Path, Result)};
+  if (Found.Fix && Found.Fix->Source && Task.ComparedWith.empty() && inputAsIr()) {
+    const SourceEdit &Edit = *Found.Fix->Source;
+    D.Cure->Edits = irEditsFor(Edit, Holder(Edit.At).function(), *inputAsIr());
+  }
+  D.Signature = signatureOf(Found, F, Before ? &Before->function() : nullptr);
+  return D;
+}
+
+} // namespace amdgpulint

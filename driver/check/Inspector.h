@@ -1,0 +1,54 @@
+/// \file
+/// Runs a job's rules on snapshots, and gathers what they find into its outcome.
+#pragma once
+
+#include "checkers/core/Checker.h"
+#include "driver/input/Snapshot.h"
+#include "driver/input/Source.h"
+#include "driver/input/ir/IrText.h"
+#include "driver/support/Job.h"
+
+#include "llvm/Support/GlobPattern.h"
+
+namespace amdgpulint {
+
+/// The opcodes that take part, which neither move nor get renumbered.
+std::string signatureOf(const Finding &Found, const Function &Now, const Function *Before);
+
+class Inspector {
+public:
+  Inspector(const Job &Task, const Source &Input, Outcome &Result);
+
+  const Job &job() const { return Task; }
+  Outcome &outcome() { return Result; }
+
+  /// Whether the job's function filters select it.
+  bool wants(llvm::StringRef FunctionName) const;
+
+  /// Checks code that stands alone with every rule that applies to it, and counts it.
+  void inspect(const Snapshot &Now);
+
+  /// One rule's findings on \p Now, or on the way from \p Before to it, without recording them.
+  /// What the rule could not check is recorded.
+  std::vector<Diagnostic> run(const Checker &Rule, const Snapshot &Now,
+                              const Snapshot *Before = nullptr);
+
+  /// Adds a function to the totals of what was checked.
+  void count(const Function &F);
+  void notChecked(Unchecked What);
+
+private:
+  Diagnostic describe(const Checker &Rule, const Finding &Found, const Snapshot &Now,
+                      const Snapshot *Before);
+  Region locateInInput(const Snapshot &Code, Place At);
+  /// Null unless the input is a `.ll` file.
+  const IrText *inputAsIr();
+
+  const Job &Task;
+  const Source &Input;
+  std::optional<IrText> InputAsIr;
+  Outcome &Result;
+  std::vector<llvm::GlobPattern> Filters;
+};
+
+} // namespace amdgpulint

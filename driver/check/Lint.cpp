@@ -1,0 +1,32 @@
+#include "driver/check/Lint.h"
+
+#include "driver/check/Compare.h"
+#include "driver/check/Encoded.h"
+#include "driver/check/Inspector.h"
+#include "driver/check/Pipeline.h"
+
+namespace amdgpulint {
+namespace {
+
+llvm::Error dispatch(const Source &Input, Inspector &Rules) {
+  bool IsCompared = !Rules.job().ComparedWith.empty();
+  if (!IsCompared &&
+      llvm::is_contained({InputKind::Ir, InputKind::Bitcode, InputKind::Mir, InputKind::PassLog},
+                         Input.kind()))
+    return checkLlcInput(Input, Rules);
+  if (llvm::Error Mistake = checkUnusedArguments(Rules.job()))
+    return Mistake;
+  return IsCompared ? compareFiles(Input, Rules) : checkEncoded(Input, Rules);
+}
+
+} // namespace
+
+Outcome lint(const Job &Task, const Source &Input) {
+  Outcome Result;
+  Inspector Rules(Task, Input, Result);
+  llvm::handleAllErrors(dispatch(Input, Rules),
+                        [&](const llvm::ErrorInfoBase &E) { Rules.notChecked({E.message()}); });
+  return Result;
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,64 @@
+#include "driver/check/LogReview.h"
+
+#include "driver/check/Review.h"
+#include "driver/compile/LogHistory.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace amdgpulint {
+namespace {
+
+void checkFunction(const std::string &Name, LogHistory &Past, Inspector &Rules) {
+  const PassList &Passes = Past.passes();
+  Review Judge(Rules, Passes);
+  for (Position At : Judge.stops()) {
+    llvm::Expected<std::optional<Snapshot>> Code = Past.read(At);
+    if (!Code)
+      Rules.notChecked({llvm::toString(Code.takeError()), Name});
+    else if (*Code)
+      Judge.take(At, **Code);
+    else
+      Rules.notChecked({"the log shows only a part of it at a stop point", Name});
+  }
+  Judge.blame(Past);
+  if (Past.breaksOff())
+    Rules.notChecked({"the log is cut off: it ends after " + Passes.passBefore(Passes.end()) +
+                          ", before llc's last passes",
+                      Name});
+}
+
+llvm::Error checkCompile(const Source &File, const PassLog &Log, const LlcArguments &Arguments,
+                         Inspector &Rules) {
+  for (const std::string &Problem : Log.Problems)
+    Rules.notChecked({Problem});
+  llvm::MapVector<llvm::StringRef, std::vector<const LoggedDump *>> ByFunction;
+  for (const LoggedDump &Dump : Log.Dumps)
+    if (!PassList::isBystander(Dump.Pass) || !ByFunction.contains(Dump.FunctionName))
+      ByFunction[Dump.FunctionName].push_back(&Dump);
+  if (ByFunction.empty() && Log.Problems.empty())
+    return llvm::createStringError("the log shows no function");
+
+  llvm::StringRef Cpu = Arguments.value("mcpu");
+  LogFacts Facts{File, Log, (Cpu.empty() ? Log.Cpu : Cpu).str(), Arguments.features(),
+                 Rules.job().Finished};
+  for (auto &[Name, Dumps] : ByFunction)
+    if (Rules.wants(Name)) {
+      LogHistory Past(Facts, Dumps);
+      checkFunction(Name.str(), Past, Rules);
+    }
+  return llvm::Error::success();
+}
+
+} // namespace
+
+llvm::Error checkPassLog(const Source &File, const LlcArguments &Arguments, Inspector &Rules) {
+  std::string Text = withBlankMargin(File.text());
+  for (PassLog Log{.Rest = Text, .RestLine = 1}; !Log.Rest.empty();) {
+    Log = splitPassLog(Log.Rest, Log.RestLine);
+    if (llvm::Error Failure = checkCompile(File, Log, Arguments, Rules))
+      return Failure;
+  }
+  return llvm::Error::success();
+}
+
+} // namespace amdgpulint

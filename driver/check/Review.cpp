@@ -1,0 +1,61 @@
+#include "driver/check/Review.h"
+
+namespace amdgpulint {
+
+Review::Review(Inspector &Rules, const PassList &Passes)
+    : Rules(Rules), Plan(planInspections(Passes, Rules)) {
+  std::set<Position> Needed{Passes.end()};
+  for (const Inspection &Step : Plan)
+    Needed.insert({Step.At, Step.Since.value_or(Step.At)});
+  Stops.assign(Needed.begin(), Needed.end());
+}
+
+void Review::take(Position At, const Snapshot &Code) {
+  const std::string &Name = Code.function().Name;
+  Seen &SoFar = Functions[Name];
+  SoFar.Held.emplace(At, Code);
+  for (const Inspection &Step : Plan)
+    if (Step.At == At && (!Step.Since || SoFar.Held.contains(*Step.Since)))
+      inspect(Step, Code, SoFar);
+  std::erase_if(SoFar.Held, [&](const auto &Entry) {
+    return llvm::none_of(Plan,
+                         [&](auto &Step) { return Step.At > At && Step.Since == Entry.first; });
+  });
+  if (At == Stops.back()) {
+    Rules.count(Code.function());
+    Functions.erase(Name);
+  }
+}
+
+void Review::inspect(const Inspection &Step, const Snapshot &Code, Seen &SoFar) {
+  std::vector<Diagnostic> Found =
+      Rules.run(*Step.Rule, Code, Step.Since ? &SoFar.Held.at(*Step.Since) : nullptr);
+  if (Found.empty())
+    return;
+  Case Opened{Step, Code.function().Name, faultsOf(Found)};
+
+  // A snapshot shows the faults of earlier ones again. A comparison shows only its own passes'
+  // work.
+  std::vector<Fault> None;
+  std::vector<Fault> &Reported = Step.Since ? None : SoFar.Reported[Step.Rule];
+  std::vector<Diagnostic> &Findings = Rules.outcome().Findings;
+  for (auto [Index, Repeats] : llvm::enumerate(pairFaults(Opened.Faults, Reported))) {
+    if (Repeats)
+      continue;
+    Reported.push_back(Opened.Faults[Index]);
+    Opened.Charges.push_back({Index, Findings.size()});
+    Findings.push_back(std::move(Found[Index]));
+  }
+  if (!Opened.Charges.empty())
+    Cases.push_back(std::move(Opened));
+}
+
+void Review::blame(History &Past) {
+  if (!Rules.job().WantsBlame)
+    return;
+  llvm::stable_sort(Cases, [](auto &A, auto &B) { return A.FunctionName < B.FunctionName; });
+  for (const Case &Each : Cases)
+    assignBlame(Each, Past, Rules);
+}
+
+} // namespace amdgpulint

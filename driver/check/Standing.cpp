@@ -1,0 +1,22 @@
+#include "driver/check/Standing.h"
+
+#include "driver/input/ir/IrModule.h"
+#include "driver/input/mir/MirReader.h"
+
+namespace amdgpulint {
+
+llvm::Error readStanding(const Source &File, const LlcArguments &Arguments, const Inspector &Rules,
+                         llvm::function_ref<void(Snapshot)> Each) {
+  std::string Cpu = Arguments.value("mcpu").str(), Features = Arguments.features();
+  auto Wants = [&](llvm::StringRef Name) { return Rules.wants(Name); };
+  if (File.kind() != InputKind::Mir)
+    return readIrFile(
+        {.Code = File, .Wants = Wants, .Verify = true, .Cpu = Cpu, .Features = Features}, Each);
+  MirText Mir{
+      .Name = File.path(), .Text = File.text(), .Cpu = Cpu, .Features = Features, .Wants = Wants};
+  if (Rules.job().Finished)
+    Mir.Done = Progress::complete();
+  return readMir(Mir, Each);
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,113 @@
+#include "driver/compile/EmbeddedLlc.h"
+
+#include "driver/compile/EmbeddedCompile.h"
+#include "driver/compile/Replays.h"
+#include "driver/input/ir/IrReader.h"
+#include "driver/input/ir/ValueNames.h"
+#include "driver/input/live/LiveListing.h"
+#include "driver/input/live/LivePrinter.h"
+#include "driver/input/live/LiveReader.h"
+#include "driver/input/mir/MirGuesses.h"
+
+#include "llvm/CodeGen/MIRPrinter.h"
+
+namespace amdgpulint {
+namespace {
+
+/// Loads \p Input for \p Work, and outlives a crash in either.
+llvm::Error withModule(const LlcArguments &Arguments, ToolOptions Tool, const Source &Input,
+                       llvm::function_ref<llvm::Error(EmbeddedCompile &)> Work) {
+  return survive([&]() -> llvm::Error {
+    EmbeddedCompile Compile(Arguments, Tool);
+    if (llvm::Error Failure = Compile.load(Input))
+      return Failure;
+    return Work(Compile);
+  });
+}
+
+/// Makes snapshots of the code that a compile is working on.
+class Watcher {
+public:
+  Watcher(EmbeddedCompile &Compile, const Source &Input, SnapshotSink &Judge, Replays &Past)
+      : Compile(Compile), Input(Input), Judge(Judge), Past(Past) {}
+
+  void operator()(Position At, const llvm::Function &F, const llvm::MachineFunction *Code) {
+    if (!Judge.wants(F.getName()))
+      return;
+    if (Code)
+      watchMir(At, *Code);
+    else if (At == Past.passes().end() || hasCrossLaneOperation(F))
+      Judge.take(At, readIr(F, {At ? nullptr : &Input, Past.nameAt(At)}));
+  }
+
+private:
+  void watchMir(Position At, const llvm::MachineFunction &Live) {
+    auto Text = std::make_shared<LiveListing>();
+    Function Code = Reader.read(Live, Text->Locations);
+    setProgress(Code, Past.passes().progressAt(At), Past.passes().skipped());
+    Text->Print = [&](const Function &) {
+      return Past.readPrinted(printLive(Compile.machineInfo(), Live), At);
+    };
+    Judge.take(At, {std::move(Code), Text});
+    Text->Print = [&Past = Past, At](const Function &F) { return Past.twinOf(F, At); };
+  }
+
+  EmbeddedCompile &Compile;
+  const Source &Input;
+  SnapshotSink &Judge;
+  Replays &Past;
+  LiveReader Reader;
+};
+
+} // namespace
+
+std::string EmbeddedLlc::program() const { return "llc-" + std::to_string(LLVM_VERSION_MAJOR); }
+
+llvm::Error EmbeddedLlc::start() {
+  if (Arguments.passListOption() == "run-pass" && !Arguments.value("passes").empty())
+    return llvm::createStringError("llc: -run-pass cannot be used with -passes");
+  if (llvm::Error Failure = setLlvmOptions(Arguments).moveInto(Tool))
+    return Failure;
+  return survive([&] { return EmbeddedCompile(Arguments, Tool).listPasses(Passes); });
+}
+
+llvm::Expected<std::optional<std::string>> EmbeddedLlc::dump(const Source &Input, Position At) {
+  std::string Text, Functions;
+  llvm::Error Failure = withModule(Arguments, Tool, Input, [&](EmbeddedCompile &Compile) {
+    if (Input.kind() != InputKind::Mir)
+      nameValues(Compile.module());
+    llvm::Error Outcome = Compile.run(
+        Passes, At, [&](Position, const llvm::Function &, const llvm::MachineFunction *Code) {
+          if (Code)
+            Functions += printLive(Compile.machineInfo(), *Code);
+        });
+    llvm::raw_string_ostream Out(Text);
+    llvm::printMIR(Out, Compile.module());
+    return Outcome;
+  });
+  if (Failure)
+    return Failure;
+  return Text + Functions;
+}
+
+llvm::Expected<std::string> EmbeddedLlc::assembly(const Source &Input) {
+  llvm::SmallString<0> Text;
+  llvm::raw_svector_ostream Out(Text);
+  if (llvm::Error Failure = withModule(Arguments, Tool, Input, [&](EmbeddedCompile &Compile) {
+        return Compile.runToAssembly(Out);
+      }))
+    return Failure;
+  return Text.str().str();
+}
+
+llvm::Error EmbeddedLlc::watch(const Source &Input, SnapshotSink &Judge, Replays &Past) {
+  return withModule(Arguments, Tool, Input, [&](EmbeddedCompile &Compile) {
+    nameValues(Compile.module());
+    llvm::Error Outcome = Compile.run(Passes, Judge.stops(), Watcher(Compile, Input, Judge, Past));
+    // Its snapshots point into the module.
+    Judge.dropSnapshots();
+    return Outcome;
+  });
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,216 @@
+#include "driver/compile/ExternalLlc.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Program.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+/// After a late start we cannot see how often a pass was skipped, and try up to so many.
+constexpr unsigned MostSkippedInstances = 3;
+
+/// What `-debug-pass=Arguments` lists for the module, analyses included.
+std::vector<StringRef> passesIn(StringRef Log) {
+  std::vector<StringRef> Names;
+  StringRef Line = Log.split("Pass Arguments:").second.split('\n').first;
+  for (StringRef Name : llvm::drop_begin(llvm::split(Line, " -")))
+    Names.push_back(Name.trim());
+  return Names;
+}
+
+/// The line in which llc says what went wrong; failing that, its first.
+std::string complaintIn(StringRef Log) {
+  StringRef First;
+  for (StringRef Line : llvm::split(Log, '\n')) {
+    if (Line.starts_with("Pass Arguments:") || Line.trim().empty())
+      continue;
+    if (Line.contains_insensitive("error") || Line.contains("Assertion") ||
+        Line.contains("UNREACHABLE") || Line.contains("Bad machine code") ||
+        Line.contains("' on function '"))
+      return Line.trim().take_front(500).str();
+    First = First.empty() ? Line : First;
+  }
+  return First.trim().take_front(500).str();
+}
+
+llvm::Expected<std::string> contentOf(const std::string &Path) {
+  auto Bytes = llvm::MemoryBuffer::getFile(Path);
+  if (!Bytes)
+    return llvm::createFileError(Path, Bytes.getError());
+  return (*Bytes)->getBuffer().str();
+}
+
+llvm::Error save(const std::string &Path, StringRef Bytes) {
+  return llvm::writeToOutput(Path, [&](llvm::raw_ostream &Out) {
+    Out << Bytes;
+    return llvm::Error::success();
+  });
+}
+
+} // namespace
+
+llvm::Expected<ExternalLlc::Run> ExternalLlc::run(const LlcArguments &Words,
+                                                  const Source *Input) const {
+  bool IsMir = Input && Input->kind() == InputKind::Mir;
+  std::string Stem = Task.ScratchDirectory + "/llc-";
+  std::string Copy = Stem + (IsMir                       ? "input.mir"
+                             : !Input || Input->isText() ? "input.ll"
+                                                         : "input.bc");
+  std::string Output = Stem + "output", Log = Stem + "log";
+  // A redirection does not truncate, and so the files are emptied first.
+  for (const std::string &Path : {Copy, Output, Log})
+    if (llvm::Error Failure = save(Path, Path == Copy && Input ? Input->text() : ""))
+      return Failure;
+
+  std::vector<StringRef> Command{Executable};
+  llvm::append_range(Command, Words.words());
+  llvm::append_values(Command, Copy, "-o", "-");
+  std::string Fate;
+  bool NeverRan = false;
+  int Status = llvm::sys::ExecuteAndWait(Executable, Command, std::nullopt, {"", Output, Log}, 0, 0,
+                                         &Fate, &NeverRan);
+  if (NeverRan)
+    return llvm::createStringError("cannot run " + program() + ": " + Fate);
+  Run Done;
+  if (llvm::Error Failure = llvm::joinErrors(contentOf(Output).moveInto(Done.Output),
+                                             contentOf(Log).moveInto(Done.Log)))
+    return Failure;
+
+  // llc only warns of this, and goes on to compile for no chip in particular.
+  if (size_t At = Done.Log.find("' is not a recognized processor"); At != std::string::npos)
+    return llvm::createStringError("unknown cpu '" +
+                                   StringRef(Done.Log).take_front(At).rsplit('\'').second +
+                                   "' for " + program());
+  if (Status == 0)
+    return Done;
+  std::string Complaint = complaintIn(Done.Log);
+  if (size_t At = Complaint.find(Copy); At != std::string::npos && Input)
+    Complaint.replace(At, Copy.size(), Input->path());
+  return llvm::createStringError(
+      program() +
+      (Status < 0 ? " crashed (" + Fate + ")" : " failed with status " + std::to_string(Status)) +
+      (Complaint.empty() ? "" : ": " + Complaint));
+}
+
+llvm::Expected<std::string> findProgram(const std::string &Name) {
+  llvm::ErrorOr<std::string> Found = llvm::sys::findProgramByName(Name);
+  if (!Found || !llvm::sys::fs::can_execute(*Found))
+    return llvm::createStringError("cannot run " + Name + ": there is no such program");
+  return *Found;
+}
+
+llvm::Error ExternalLlc::start() {
+  if (llvm::Error Missing = findProgram(program()).moveInto(Executable))
+    return Missing;
+
+  if (StringRef Option = Arguments.passListOption(); !Option.empty()) {
+    for (const std::string &Name : Arguments.list(Option))
+      if (!PassList::isBystander(Name))
+        Passes.append(Name, true);
+    return llvm::Error::success();
+  }
+
+  // On an empty module this prints no code, but lists a printer after each pass that transforms.
+  LlcArguments Listing = Arguments;
+  Listing.set("debug-pass", "Arguments");
+  Listing.set("print-after-all", "1");
+  llvm::Expected<Run> Done = run(Listing, nullptr);
+  if (!Done)
+    return Done.takeError();
+  std::vector<StringRef> Listed = passesIn(Done->Log);
+  if (Listed.empty())
+    return llvm::createStringError(program() +
+                                   " is not llc: it lists no passes for -debug-pass=Arguments");
+  for (auto [Name, Next] : llvm::zip(Listed, llvm::drop_begin(Listed))) {
+    bool MakesMir = Next == "machineinstr-printer";
+    // Loop passes have no printer in the list, so among IR passes the analyses have to stay in.
+    bool MayChangeIr = !Passes.isMir(Passes.end()) && (Passes.end() || Next.starts_with("print-"));
+    if ((MakesMir || MayChangeIr) && !PassList::isBystander(Name))
+      Passes.append(Name, MakesMir);
+  }
+  if (Passes.isWhole() && !Passes.isMir(Passes.end()))
+    return llvm::createStringError(program() + " lists no machine pass");
+  return llvm::Error::success();
+}
+
+std::vector<LlcArguments> ExternalLlc::waysToStop(Position At) const {
+  std::vector<LlcArguments> Ways;
+  auto Add = [&](StringRef Option, const std::string &Value,
+                 std::initializer_list<StringRef> Replaces) {
+    LlcArguments &Way = Ways.emplace_back(Arguments);
+    for (StringRef Other : Replaces)
+      Way.erase(Other);
+    Way.set(Option, Value);
+  };
+  StringRef ListOption = Arguments.passListOption();
+  if (At == Passes.end() && Arguments.stopsEarly())
+    return {Arguments};
+  if (At == 0 && Passes.isMir(0)) {
+    Add("run-pass", "none", {"passes", "start-before", "start-after", "stop-before", "stop-after"});
+  } else if (!ListOption.empty()) {
+    Add(ListOption, At ? llvm::join(Passes.names().take_front(At), ",") : "verify", {});
+  } else {
+    // A pass that the target inserts behind another goes with it, unless it is named itself.
+    for (unsigned Skipped = 0; Skipped <= (Arguments.startsLate() ? MostSkippedInstances : 0);
+         ++Skipped) {
+      if (At > 0)
+        Add("stop-after", Passes.instanceBefore(At, Skipped), {"stop-before"});
+      if (At < Passes.end())
+        Add("stop-before", Passes.instanceBefore(At + 1, Skipped), {"stop-after"});
+    }
+  }
+  return Ways;
+}
+
+/// llc does not complain of a stop point that it never reaches, so its list of passes has to tell.
+bool ExternalLlc::stoppedAt(Position At, StringRef Log) const {
+  if (!Arguments.passListOption().empty() || (At == 0 && Passes.isMir(0)))
+    return true;
+  Position Reached = 0;
+  for (StringRef Name : passesIn(Log))
+    Reached += Reached < Passes.end() && Name == Passes.names()[Reached];
+  return Reached == At;
+}
+
+llvm::Expected<std::optional<std::string>> ExternalLlc::dump(const Source &Input, Position At) {
+  for (LlcArguments &Way : waysToStop(At)) {
+    if (Way.value("passes").empty())
+      Way.set("debug-pass", "Arguments");
+    llvm::Expected<Run> Done = run(Way, &Input);
+    if (!Done)
+      return Done.takeError();
+    if (!stoppedAt(At, Done->Log))
+      continue;
+    if (!StringRef(Done->Output).starts_with("---") ||
+        !StringRef(Done->Output).ends_with("\n...\n"))
+      return llvm::createStringError(program() + " wrote no whole MIR file where it was to stop");
+    return std::move(Done->Output);
+  }
+  return std::nullopt;
+}
+
+llvm::Expected<std::string> ExternalLlc::logOfCallers(const Source &Input, Position At,
+                                                      llvm::ArrayRef<StringRef> Callers) {
+  LlcArguments Printing = Arguments;
+  Printing.set("print-after", Passes.passBefore(At));
+  // Some modules have more callers than one argument holds.
+  if (std::string Names = llvm::join(Callers, ",");
+      llvm::sys::commandLineFitsWithinSystemLimits(Executable, {StringRef(Names)}))
+    Printing.set("filter-print-funcs", Names);
+  llvm::Expected<Run> Done = run(Printing, &Input);
+  if (!Done)
+    return Done.takeError();
+  return std::move(Done->Log);
+}
+
+llvm::Expected<std::string> ExternalLlc::assembly(const Source &Input) {
+  llvm::Expected<Run> Done = run(Arguments, &Input);
+  if (!Done)
+    return Done.takeError();
+  return std::move(Done->Output);
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,39 @@
+/// \file
+/// An llc program of any release. All that we know of it, we learn by running it.
+#pragma once
+
+#include "driver/compile/Compiler.h"
+#include "driver/support/Job.h"
+
+namespace amdgpulint {
+
+/// The path of \p Name, which is looked for on PATH unless it has a slash.
+llvm::Expected<std::string> findProgram(const std::string &Name);
+
+class ExternalLlc final : public Compiler {
+public:
+  ExternalLlc(const Job &Task, LlcArguments Arguments, bool ReadsMir)
+      : Compiler(std::move(Arguments), ReadsMir), Task(Task) {}
+
+  std::string program() const override { return Task.Llc; }
+  llvm::Error start() override;
+  llvm::Expected<std::optional<std::string>> dump(const Source &Input, Position At) override;
+  llvm::Expected<std::string> logOfCallers(const Source &Input, Position At,
+                                           llvm::ArrayRef<llvm::StringRef> Callers) override;
+  llvm::Expected<std::string> assembly(const Source &Input) override;
+
+private:
+  struct Run {
+    std::string Output, Log;
+  };
+
+  /// \p Input may be null, for an empty module.
+  llvm::Expected<Run> run(const LlcArguments &Words, const Source *Input) const;
+  std::vector<LlcArguments> waysToStop(Position At) const;
+  bool stoppedAt(Position At, llvm::StringRef Log) const;
+
+  const Job &Task;
+  std::string Executable;
+};
+
+} // namespace amdgpulint

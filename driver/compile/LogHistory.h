@@ -1,0 +1,52 @@
+/// \file
+/// The history of one function, as far as a pass log shows it.
+#pragma once
+
+#include "driver/compile/History.h"
+#include "driver/input/Source.h"
+#include "driver/input/log/PassLog.h"
+#include "driver/input/mir/MirReader.h"
+
+namespace amdgpulint {
+
+/// What the functions of one log share.
+struct LogFacts {
+  const Source &File;
+  const PassLog &Log;
+  std::string Cpu, Features;
+  /// The user says that the last dump of each function is final code.
+  bool Finished = false;
+};
+
+class LogHistory final : public History {
+public:
+  /// \p Dumps are one function's, in order. The first is position 0.
+  LogHistory(const LogFacts &Facts, llvm::ArrayRef<const LoggedDump *> Dumps);
+
+  const PassList &passes() const override { return Passes; }
+  std::optional<Snapshot> at(llvm::StringRef FunctionName, Position At, Company With) override;
+  bool mayHavePassesMissing(Position At) const override;
+
+  /// Nothing where the log shows no whole function.
+  llvm::Expected<std::optional<Snapshot>> read(Position At) const;
+  /// Whether it shows every pass of a compile, yet not the last ones.
+  bool breaksOff() const;
+
+private:
+  void append(llvm::StringRef Pass, const LoggedDump &Result);
+  bool shows(llvm::StringRef Pass, Position UpTo) const;
+  bool showsLatePass(Position UpTo) const;
+  Progress progressAt(Position At, const Function &F) const;
+  llvm::Error readIrDump(const LoggedDump &Dump, llvm::function_ref<void(Snapshot)> Take) const;
+
+  const LogFacts &Facts;
+  PassList Passes;
+  /// By position.
+  std::vector<const LoggedDump *> States;
+  bool ShowsEveryPass;
+  /// The function as instruction selection saw it, with its attributes.
+  std::string IrText;
+  std::shared_ptr<const EmbeddedIr> Ir;
+};
+
+} // namespace amdgpulint

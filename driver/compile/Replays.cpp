@@ -1,0 +1,234 @@
+#include "driver/compile/Replays.h"
+
+#include "driver/compile/ModuleCut.h"
+#include "driver/input/ir/IrModule.h"
+#include "driver/input/log/PassLog.h"
+#include "driver/input/mir/EmbeddedIr.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+/// For each function that it prints as MIR, llc walks the whole module. So a module with many is
+/// compiled in batches.
+constexpr size_t BatchSize = 128;
+
+/// The first document of a MIR file, without its indentation.
+std::string irOfDump(StringRef Dump) {
+  std::string Ir;
+  for (StringRef Line : llvm::split(Dump.split('\n').second, '\n')) {
+    if (!Line.consume_front("  ") && !Line.empty())
+      break;
+    (Ir += Line) += '\n';
+  }
+  return Ir;
+}
+
+} // namespace
+
+Replays::Replays(Compiler &Llc, const Source &Input, Source Compiled,
+                 std::function<bool(StringRef)> Wants)
+    : Llc(Llc), Input(Input), Compiled(std::move(Compiled)), Wants(std::move(Wants)),
+      Places(std::make_shared<InputPlaces>(Input)) {}
+
+std::string Replays::nameAt(Position At) const {
+  std::string Name = At ? "after-" + passes().instanceBefore(At) : "input";
+  llvm::replace(Name, ',', '-');
+  return Name + (passes().isMir(At) ? ".mir" : ".ll");
+}
+
+llvm::Expected<Replays::Text> Replays::dump(const Source &Module, Position At) {
+  bool IsWhole = &Module == &Compiled;
+  // llc cannot always stop just there, but any dump of MIR starts with that IR.
+  if (At == passes().positionOf(Stage::LoweredIr)) {
+    if (IsWhole && LastMirDump)
+      return LastMirDump;
+    At = passes().positionOf(Stage::Selected).value_or(At);
+  }
+  llvm::Expected<std::optional<std::string>> Written = Llc.dump(Module, At);
+  if (!Written)
+    return Written.takeError();
+  if (!*Written)
+    return llvm::createStringError(Llc.program() + " did not stop " +
+                                   (At ? "after " + passes().instanceBefore(At) : "at its start"));
+  auto Dump = std::make_shared<const std::string>(std::move(**Written));
+  if (IsWhole && passes().isMir(At))
+    LastMirDump = Dump;
+  return Dump;
+}
+
+MirText Replays::mirTextAt(StringRef Dump, Position At) const {
+  // llc puts the target into each function's attributes, where one that was there already wins.
+  bool NamesCpu = Dump.contains("\"target-cpu\"");
+  return {.Name = nameAt(At),
+          .Text = Dump,
+          .IsInput = false,
+          .Cpu = NamesCpu ? "" : Llc.arguments().value("mcpu").str(),
+          .Features = Llc.arguments().features(),
+          .Done = passes().progressAt(At),
+          .Skipped = passes().skipped()};
+}
+
+llvm::Error Replays::readMirDump(Text Dump, Position At, std::function<bool(StringRef)> Wanted,
+                                 llvm::function_ref<void(Snapshot)> Each) const {
+  MirText Mir = mirTextAt(*Dump, At);
+  Mir.Wants = std::move(Wanted);
+  return readMir(Mir, [&](Snapshot Code) { Each(Places->tie(std::move(Code), Dump)); });
+}
+
+llvm::Error Replays::correctCallers(const Source &Module, Position At, const Text &Dump,
+                                    Functions &Read) {
+  auto Ir = std::make_shared<EmbeddedIr>(StringRef(*Dump).split("\n...\n").first);
+  std::vector<StringRef> Callers;
+  for (const auto &[Name, Code] : Read)
+    if (llvm::any_of(Code.function().Symbols, [&](StringRef Symbol) {
+          return Ir->conventionOf(Symbol) == Convention::Callable;
+        }))
+      Callers.push_back(Name);
+  if (Callers.empty())
+    return llvm::Error::success();
+  auto Texts = std::make_shared<std::pair<Text, std::string>>(Dump, "");
+  if (llvm::Error Failure = Llc.logOfCallers(Module, At, Callers).moveInto(Texts->second))
+    return Failure;
+
+  MirText Mir = mirTextAt(*Dump, At);
+  auto Instance = llvm::count(passes().names().take_front(At), passes().passBefore(At));
+  llvm::StringMap<decltype(Instance)> Seen;
+  for (const LoggedDump &Each : splitPassLog(Texts->second).Dumps) {
+    auto *Entry = Read.find(Each.FunctionName);
+    if (Entry == Read.end() || ++Seen[Each.FunctionName] != Instance)
+      continue;
+    Mir.Text = Each.Text;
+    if (llvm::Error Failure = readLoggedMir(Mir, Each.FunctionName, 1, Ir, [&](Snapshot Code) {
+          Entry->second = Places->tie(std::move(Code), Texts);
+        }))
+      return Failure;
+  }
+  return llvm::Error::success();
+}
+
+llvm::Expected<Functions> Replays::readFrom(const Source &Module, Position At,
+                                            const std::function<bool(StringRef)> &Wanted) {
+  Functions Read;
+  bool NamesClash = false;
+  auto Keep = [&](const Snapshot &Code) {
+    NamesClash |= !Read.insert({Code.function().Name, Code}).second;
+  };
+  IrFile Ir{.Code = Input, .Wants = Wanted, .NameValues = true};
+  if (At == 0 && !passes().isMir(At)) {
+    llvm::Error Failure = readIrFile(Ir, Keep);
+    if (!Failure)
+      return Read;
+    // Its own llc may print it in a way that LLVM 22 does read.
+    llvm::consumeError(std::move(Failure));
+  }
+  Text Dump;
+  if (llvm::Error Failure = dump(Module, At).moveInto(Dump))
+    return Failure;
+  if (passes().isMir(At)) {
+    if (llvm::Error Failure = readMirDump(Dump, At, Wanted, Keep))
+      return Failure;
+    if (NamesClash)
+      return llvm::createStringError(
+          "MIR cannot tell unnamed functions apart: run opt -passes=name-anon-globals first");
+    if (passes().dependsOnFinishedCallees(At))
+      if (llvm::Error Failure = correctCallers(Module, At, Dump, Read))
+        return Failure;
+    return Read;
+  }
+  Ir.IsInput = Ir.NameValues = false;
+  if (llvm::Error Failure = Source::fromText(nameAt(At), irOfDump(*Dump)).moveInto(Ir.Code))
+    return Failure;
+  if (llvm::Error Failure = readIrFile(Ir, Keep))
+    return Failure;
+  return Read;
+}
+
+std::optional<Functions> Replays::readInBatches(Position At, llvm::ArrayRef<StringRef> Names,
+                                                const std::function<bool(StringRef)> &Wanted) {
+  std::vector<StringRef> All = Cutter.names();
+  std::set<StringRef> Defined(All.begin(), All.end());
+  Functions Read;
+  for (size_t First = 0; First < Names.size(); First += BatchSize) {
+    llvm::ArrayRef<StringRef> Batch = Names.drop_front(First).take_front(BatchSize);
+    std::optional<Source> Cut = Cutter.keeping(Batch);
+    // A function that a pass makes belongs to no batch.
+    auto IsWanted = [&](StringRef Name) {
+      return Wanted(Name) && (llvm::is_contained(Batch, Name) || !Defined.contains(Name));
+    };
+    // llc may refuse a cut, say for the address of a block that is gone.
+    auto Part = Cut ? llvm::expectedToOptional(readFrom(*Cut, At, IsWanted)) : std::nullopt;
+    if (!Part)
+      return std::nullopt;
+    for (auto &Entry : *Part)
+      Read.insert(std::move(Entry));
+  }
+  return Read;
+}
+
+llvm::Expected<Functions> Replays::snapshots(Position At, llvm::ArrayRef<StringRef> Needed) {
+  std::set<StringRef> Chosen(Needed.begin(), Needed.end());
+  auto IsWanted = [&](StringRef Name) {
+    return Needed.empty() ? Wants(Name) : Chosen.contains(Name);
+  };
+  bool TakesMirDump =
+      passes().isMir(At) || (At == passes().positionOf(Stage::LoweredIr) && !LastMirDump);
+  if (TakesMirDump && (!Needed.empty() || Cutter.names().size() > 2 * BatchSize))
+    if (auto Read = readInBatches(At, Needed.empty() ? Cutter.names() : Needed.vec(), IsWanted))
+      return std::move(*Read);
+  return readFrom(Compiled, At, IsWanted);
+}
+
+std::optional<Snapshot> Replays::at(StringRef FunctionName, Position At, Company With) {
+  if (With == Company::Alone && Lone.Name != FunctionName)
+    Lone = {FunctionName.str(), Cutter.keeping(FunctionName)};
+  bool IsAlone = With == Company::Alone && Lone.Module;
+  auto [Entry, IsNew] = (IsAlone ? Lone.Seen : OfWholeModule).try_emplace(At);
+  if (IsNew)
+    llvm::consumeError(
+        (IsAlone ? readFrom(*Lone.Module, At, [&](StringRef Name) { return Name == FunctionName; })
+                 : readFrom(Compiled, At, Wants))
+            .moveInto(Entry->second));
+  auto *Found = Entry->second.find(FunctionName.str());
+  return Found == Entry->second.end() ? std::nullopt : std::optional(Found->second);
+}
+
+std::optional<Snapshot> Replays::readPrinted(std::string Printed, Position At) const {
+  std::optional<Snapshot> Read;
+  llvm::consumeError(readMirDump(std::make_shared<const std::string>(std::move(Printed)), At, {},
+                                 [&](Snapshot Code) { Read = std::move(Code); }));
+  return Read;
+}
+
+std::optional<Snapshot> Replays::twinOf(const Function &F, Position At) {
+  for (Company With : {Company::Alone, Company::WholeModule}) {
+    std::optional<Snapshot> Code = at(F.Name, At, With);
+    if (Code && llvm::equal(F.Instructions, Code->function().Instructions,
+                            [](auto &A, auto &B) { return A.Op == B.Op; }))
+      return Code;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> Replays::commandFor(StringRef FunctionName, Position At) const {
+  LlcArguments Arguments = Llc.arguments();
+  // Instances are counted from the first pass, run or not, so a late start would upset the count.
+  if (Arguments.startsLate()) {
+    Arguments.set("print-after", At ? passes().passBefore(At) : "");
+    Arguments.set("filter-print-funcs", FunctionName);
+  } else if (At) {
+    Arguments.erase("stop-before");
+    Arguments.set("stop-after", passes().instanceBefore(At));
+  }
+  std::vector<std::string> Command{Llc.program()};
+  llvm::append_range(Command, Arguments.words());
+  if (Input.kind() == InputKind::Mir && !StringRef(Input.path()).ends_with(".mir"))
+    Command.emplace_back("-x=mir");
+  llvm::append_values(Command, Input.path(), "-o", Arguments.startsLate() ? "/dev/null" : "-");
+  return Command;
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,128 @@
+#include "driver/compile/TargetChoice.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+/// What an input says of its own target.
+struct Stated {
+  std::string Triple, Cpu;
+  bool HasShader = false;
+};
+
+constexpr StringRef ShaderConventions[] = {" amdgpu_vs ", " amdgpu_gs ", " amdgpu_ps ",
+                                           " amdgpu_cs",  " amdgpu_hs ", " amdgpu_es ",
+                                           " amdgpu_ls "};
+
+StringRef quotedAfter(StringRef Line, StringRef Key) {
+  return Line.split(Key).second.split('"').second.split('"').first;
+}
+
+/// Goes by lines, since the text may be of a release that LLVM 22 cannot parse.
+Stated statedInText(StringRef Text) {
+  Stated Result;
+  for (StringRef Line : llvm::split(Text, '\n')) {
+    Line = Line.ltrim();
+    if (Line.starts_with("target") && Line.contains("triple"))
+      Result.Triple = quotedAfter(Line, "triple");
+    if (!Line.starts_with("define") && !Line.starts_with("attributes"))
+      continue;
+    if (Result.Cpu.empty())
+      Result.Cpu = quotedAfter(Line, "\"target-cpu\"");
+    Result.HasShader |=
+        llvm::any_of(ShaderConventions, [&](StringRef C) { return Line.contains(C); });
+  }
+  return Result;
+}
+
+llvm::Expected<Stated> statedInBitcode(llvm::MemoryBufferRef Bytes) {
+  llvm::LLVMContext Context;
+  auto Module = llvm::getLazyBitcodeModule(Bytes, Context, /*ShouldLazyLoadMetadata=*/true);
+  if (!Module)
+    return Module.takeError();
+  Stated Result{(*Module)->getTargetTriple().str()};
+  for (const llvm::Function &F : **Module) {
+    if (Result.Cpu.empty())
+      Result.Cpu = F.getFnAttribute("target-cpu").getValueAsString();
+    Result.HasShader |= !F.hasKernelCallingConv() && !llvm::isCallableCC(F.getCallingConv());
+  }
+  return Result;
+}
+
+llvm::Expected<Stated> statedIn(const Source &Input, const LlcArguments &Arguments) {
+  if (Input.isText())
+    return statedInText(Input.text());
+  if (Arguments.value("mcpu").empty())
+    return statedInBitcode(Input.bytes());
+  if (!Arguments.value("mtriple").empty())
+    return Stated{};
+  llvm::Expected<std::string> Triple = llvm::getBitcodeTargetTriple(Input.bytes());
+  if (!Triple)
+    return Triple.takeError();
+  return Triple->empty() ? statedInBitcode(Input.bytes()) : Stated{*Triple};
+}
+
+/// Releases after 22 spell the chip in the triple: `amdgpu9.0a` is gfx90a.
+std::string cpuOfArchitecture(StringRef Architecture) {
+  auto [Major, Rest] = Architecture.split('.');
+  return Major.consume_front("amdgpu") && !Rest.empty() ? ("gfx" + Major + Rest).str() : "";
+}
+
+} // namespace
+
+llvm::Expected<LlcArguments> argumentsOf(const Job &Task) {
+  llvm::Expected<LlcArguments> Arguments = LlcArguments::parse(Task.LlcArguments);
+  if (!Arguments || !Arguments->value("mcpu").empty())
+    return Arguments;
+  // llc takes the features of a target id such as `gfx90a:xnack+` apart from the cpu.
+  auto [Cpu, Features] = StringRef(Task.Cpu).split(':');
+  std::vector<std::string> Attributes = Arguments->list("mattr");
+  for (StringRef Feature : llvm::split(Features, ':'))
+    if (!Feature.empty())
+      Attributes.push_back(Feature.back() + Feature.drop_back().str());
+  if (!Features.empty())
+    Arguments->set("mattr", llvm::join(Attributes, ","));
+  std::string Chosen =
+      Cpu.empty() ? cpuOfArchitecture(Arguments->value("mtriple").split('-').first) : Cpu.str();
+  if (!Chosen.empty())
+    Arguments->set("mcpu", Chosen);
+  return Arguments;
+}
+
+llvm::Expected<LlcArguments> argumentsToCompile(const Job &Task, const Source &Input) {
+  llvm::Expected<LlcArguments> Arguments = argumentsOf(Task);
+  if (!Arguments)
+    return Arguments;
+  llvm::Expected<Stated> File = statedIn(Input, *Arguments);
+  if (!File)
+    return llvm::createStringError("cannot read the bitcode: " + llvm::toString(File.takeError()));
+
+  std::string Triple = Arguments->value("mtriple").str();
+  std::string March = Arguments->value("march").str();
+  if (Triple.empty())
+    Triple = File->Triple;
+  // `-march` alone names no system. Otherwise take one that has the file's calling conventions.
+  if (Triple.empty())
+    Triple = !March.empty() ? March : File->HasShader ? "amdgcn-amd-amdpal" : "amdgcn-amd-amdhsa";
+  std::string Architecture = March.empty() ? StringRef(Triple).split('-').first.str() : March;
+  if (Architecture != "amdgcn" && !Architecture.starts_with("amdgpu"))
+    return llvm::createStringError("the target is " + (March.empty() ? Triple : March) +
+                                   ", not amdgcn");
+  if (Task.Llc.empty() && Triple.starts_with("amdgpu"))
+    Triple.replace(0, Triple.find('-'), "amdgcn");
+  Arguments->set("mtriple", Triple);
+
+  if (Arguments->value("mcpu").empty())
+    Arguments->set("mcpu", File->Cpu.empty() ? cpuOfArchitecture(Architecture) : File->Cpu);
+  if (Arguments->value("mcpu").empty())
+    return llvm::createStringError("the file names no cpu, so --mcpu is needed");
+  return Arguments;
+}
+
+} // namespace amdgpulint

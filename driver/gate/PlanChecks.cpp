@@ -1,0 +1,141 @@
+#include "driver/gate/PlanChecks.h"
+
+#include "checkers/core/Checker.h"
+
+#include "driver/compile/ExternalLlc.h"
+#include "driver/gate/ProjectFile.h"
+#include "driver/gate/RunLines.h"
+#include "driver/gate/Suppressions.h"
+
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/FileSystem.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+/// `--select` overrules the project's choice, and `--ignore` narrows it.
+std::vector<const Checker *> rulesFor(const Options &Opts, const Settings &Project) {
+  auto IsWanted = [&](const Checker *Rule) {
+    auto In = [&](const auto &Names) { return llvm::is_contained(Names, Rule->name()); };
+    if (In(Opts.Ignore))
+      return false;
+    if (!Opts.Select.empty())
+      return In(Opts.Select);
+    return (Project.Select.empty() || In(Project.Select)) && !In(Project.Ignore);
+  };
+  std::vector<const Checker *> Rules;
+  llvm::copy_if(allCheckers(), std::back_inserter(Rules), IsWanted);
+  return Rules;
+}
+
+llvm::Error checkOptions(const Options &Opts) {
+  if (Opts.Paths.empty())
+    return llvm::createStringError("no input was named (see --help)");
+  if (!Opts.Common.ComparedWith.empty() && Opts.Paths.size() > 1)
+    return llvm::createStringError("compare takes two files, BEFORE and AFTER");
+  if (Opts.Common.ComparedWith == "-")
+    return llvm::createStringError("compare can read only AFTER from standard input");
+  if (!Opts.Emit.empty() && (Opts.Paths.size() > 1 || llvm::sys::fs::is_directory(Opts.Paths[0])))
+    return llvm::createStringError("--emit takes one file");
+  for (const std::vector<std::string> *Names : {&Opts.Select, &Opts.Ignore})
+    if (llvm::Error Unknown = checkRuleNames(*Names))
+      return Unknown;
+  if (rulesFor(Opts, {}).empty())
+    return llvm::createStringError("--ignore leaves no rule to check");
+  return llvm::Error::success();
+}
+
+/// The text of an input, if that may have something to say to us. This runs on one core, ahead of
+/// all checks, so it leaves most files undecoded.
+std::optional<Source> openIfAnnotated(const Input &In) {
+  auto Bytes = In.Piped ? llvm::MemoryBuffer::getMemBuffer(*In.Piped)
+                        : llvm::MemoryBuffer::getFile(In.Path, /*IsText=*/false,
+                                                      /*RequiresNullTerminator=*/false);
+  if (!Bytes || llvm::identify_magic((*Bytes)->getBuffer()) != llvm::file_magic::unknown)
+    return std::nullopt;
+  std::string_view Text = (*Bytes)->getBuffer();
+  auto Has = [&](std::string_view Word) { return Text.find(Word) != Text.npos; };
+  bool MayBeUtf16 = Text.substr(0, 4).find('\0') != Text.npos;
+  if (!MayBeUtf16 && !Has("RUN:") && !StringRef(Text).contains(Suppressions::Marker))
+    return std::nullopt;
+  return llvm::expectedToOptional(In.open());
+}
+
+/// Whoever gives arguments, or names both a file and its chip, has said how to check it.
+bool wantsRunLines(const Input &In, const Job &Task, const Options &Opts) {
+  return Opts.RunLines && Task.LlcArguments.empty() && Task.ComparedWith.empty() &&
+         (In.FoundInDirectory || Opts.Common.Cpu.empty());
+}
+
+/// Returns false if they neither give a check nor call for a skip.
+bool planFromRunLines(Input &In, const Source &Text, Job Task) {
+  if (Text.kind() != InputKind::Ir && Text.kind() != InputKind::Mir)
+    return false;
+  RunLines Test = parseRunLines(Text.text());
+  // A test of `opt` in a suite need not be fit for llc.
+  if (Test.Present && Test.Runs.empty() && In.FoundInDirectory && Text.kind() == InputKind::Ir)
+    In.Skipped.push_back({0, "none of its RUN lines runs llc"});
+  for (const LlcRun &Run : Test.Runs) {
+    Task.LlcArguments = Run.Arguments.words();
+    if (!Run.SkippedBecause.empty())
+      In.Skipped.push_back({Run.Line, Run.SkippedBecause});
+    else if (Task.Llc.empty() && Run.Arguments.passListOption() == "passes")
+      In.Skipped.push_back({Run.Line, "-passes needs --llc"});
+    else
+      In.Checks.push_back({Task, Run.Line});
+  }
+  return !In.Checks.empty() || !In.Skipped.empty();
+}
+
+void planInput(Input &In, const Options &Opts, const Settings &Project) {
+  Job Task = Opts.Common;
+  Task.Path = In.Path;
+  Task.Rules = rulesFor(Opts, Project);
+  if ((Project.Exclude.value_or(false) && In.FoundInDirectory) || Task.Rules.empty())
+    return In.Skipped.push_back({0, "the project file leaves it out"});
+  Task.Strict |= Project.Strict.value_or(false);
+  if (Task.Cpu.empty() && Task.LlcArguments.empty())
+    Task.Cpu = Project.Cpu;
+  if (Task.LlcArguments.empty())
+    Task.LlcArguments = Project.LlcArguments;
+  In.Levels = Project.Levels;
+  std::optional<Source> Text = openIfAnnotated(In);
+  if (Text && Text->isText() && Text->text().contains(Suppressions::Marker))
+    In.Annotated = llvm::expectedToOptional(Source::fromText(In.Path, Text->text()));
+  if (!Text || !wantsRunLines(In, Task, Opts) || !planFromRunLines(In, *Text, Task))
+    In.Checks.push_back({std::move(Task)});
+}
+
+/// Deals whole files out in turn, so that a file's waivers are judged by one shard.
+std::vector<Input> shardOf(std::vector<Input> All, Shard Wanted) {
+  std::vector<Input> Mine;
+  for (size_t Index = Wanted.Number - 1; Index < All.size(); Index += Wanted.Count)
+    Mine.push_back(std::move(All[Index]));
+  return Mine;
+}
+
+} // namespace
+
+llvm::Expected<std::vector<Input>> planChecks(const Options &Opts) {
+  if (llvm::Error Wrong = checkOptions(Opts))
+    return Wrong;
+  std::vector<Input> Inputs = shardOf(findInputs(Opts.Paths), Opts.Share);
+  ProjectFiles Projects(Opts.ProjectFile);
+  // A gate on a missing llc must fail even if no input happens to need one.
+  std::string NoLlc =
+      Opts.Common.Llc.empty() ? "" : llvm::toString(findProgram(Opts.Common.Llc).takeError());
+  for (Input &In : Inputs) {
+    if (!NoLlc.empty())
+      In.Problem = NoLlc;
+    llvm::Expected<Settings> Project = Projects.settingsFor(In.Path);
+    if (!Project)
+      return Project.takeError();
+    if (In.Problem.empty())
+      planInput(In, Opts, *Project);
+  }
+  return Inputs;
+}
+
+} // namespace amdgpulint

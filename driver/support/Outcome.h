@@ -1,0 +1,106 @@
+/// \file
+/// What checking one input came to, as plain data: it crosses from the child process that did the
+/// work to the parent that writes the report.
+#pragma once
+
+#include "checkers/core/Finding.h"
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace amdgpulint {
+
+/// Part of one line of text.
+struct Region {
+  /// A path, or a key of `Outcome::Listings`.
+  std::string File;
+  /// From 1; 0 stands for the whole file.
+  unsigned Line = 0;
+  /// In bytes from 1, not counting a byte-order mark; `EndColumn` is exclusive. 0 if unknown.
+  unsigned Column = 0, EndColumn = 0;
+  /// Without its line end. Empty if the file is not at hand.
+  std::string LineText;
+};
+
+/// One instruction, with a remark on it.
+struct Step {
+  /// The instruction itself: in the input if that is MIR or assembly, else in a listing.
+  Region Code;
+  /// What it was compiled from, if debug information tells.
+  std::optional<Region> Source;
+  /// In a code object.
+  std::optional<uint64_t> Address;
+  std::string Text;
+};
+
+struct Blame {
+  /// llc's name for it.
+  std::string Pass;
+  /// The fault was seen to be absent before that pass and present after it.
+  bool Observed = false;
+  /// The instructions around the fault on either side of the pass; empty if not observed.
+  std::string Before, After;
+  /// An llc command that shows it, one word an element.
+  std::vector<std::string> Reproduce;
+};
+
+/// Replaces whole lines of the input. With no line to replace, it inserts before `Line`.
+struct LineEdit {
+  unsigned Line = 0, ReplacedLines = 0;
+  /// Without line ends.
+  std::vector<std::string> NewLines;
+};
+
+struct Fix {
+  std::string Description;
+  /// Sorted, and empty if the cure cannot be written into this input.
+  std::vector<LineEdit> Edits;
+  /// `--fix` has verified it and written it.
+  bool Applied = false;
+  /// Why `--fix` or `--diff` left it out.
+  std::string Refusal;
+};
+
+struct Diagnostic {
+  std::string Rule;
+  Level Severity = Level::Error;
+  std::string Message, Why;
+  /// The symbol, not demangled.
+  std::string Function;
+  std::string Cpu;
+  /// Which one, in a file that holds several.
+  std::string CodeObject;
+  /// In a file that the user has: the original source if known, else the input.
+  Region Primary;
+  /// In the input, even where `Primary` is not; for IR, the nearest line that is known.
+  Region InInput;
+  Step At;
+  std::vector<Step> Notes, Path;
+  std::optional<Blame> Guilty;
+  std::optional<Fix> Cure;
+  /// The shape of the fault, free of lines, registers and encodings: what fingerprints are made of.
+  std::string Signature;
+};
+
+struct Unchecked {
+  std::string Reason;
+  /// Empty for all functions, and for all rules.
+  std::string Function, Rule;
+};
+
+struct Outcome {
+  std::vector<Diagnostic> Findings;
+  std::vector<Unchecked> NotChecked;
+  /// Text that findings point into and that the user does not have: MIR, disassembly.
+  std::map<std::string, std::string> Listings;
+  uint64_t Functions = 0, Instructions = 0;
+  /// The rules that applied to at least one function.
+  std::set<std::string> RulesApplied;
+  /// It is a sound binary with nothing for a GPU in it. `NotChecked` says so too.
+  bool HostOnly = false;
+};
+
+} // namespace amdgpulint
