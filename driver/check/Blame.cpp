@@ -17,8 +17,8 @@ struct Sighting {
 
 class Search {
 public:
-  Search(const Case &Open, History &Past, Company With, bool Strict)
-      : Open(Open), Past(Past), Passes(Past.passes()), With(With), Strict(Strict) {}
+  Search(const Case &Open, History &Past, CompileScope Scope, bool Strict)
+      : Open(Open), Past(Past), Passes(Past.passes()), Scope(Scope), Strict(Strict) {}
 
   /// Returns false if this history does not show the fault.
   bool settle(size_t Index, std::optional<Blame> &Guilty) {
@@ -86,7 +86,7 @@ private:
   const Sighting *look(Position At) {
     auto [Entry, IsNew] = Sightings.try_emplace(At);
     if (IsNew)
-      if (std::optional<Snapshot> Code = Past.at(Open.FunctionName, At, With))
+      if (std::optional<Snapshot> Code = Past.at(Open.FunctionName, At, Scope))
         Entry->second = judge(At, *Code);
     return Entry->second ? &*Entry->second : nullptr;
   }
@@ -102,13 +102,13 @@ private:
       Rule.compare(*Start->Code.Analyses, *Code.Analyses, R);
     else if (Applies && !Open.Step.Since)
       Rule.check(*Code.Analyses, R);
-    std::vector<Fault> Faults;
-    Faults.reserve(R.Findings.size());
+    std::vector<FindingKey> Keys;
+    Keys.reserve(R.Findings.size());
     for (const Finding &Found : R.Findings)
-      Faults.push_back({Found.Severity,
-                        signatureOf(Found, F, Start ? &Start->Code.function() : nullptr),
-                        Found.Message});
-    return {Code, Applies && !R.GaveUp, std::move(R.Findings), pairFaults(Open.Faults, Faults)};
+      Keys.push_back({Found.Severity,
+                      signatureOf(Found, F, Start ? &Start->Code.function() : nullptr),
+                      Found.Message});
+    return {Code, Applies && !R.GaveUp, std::move(R.Findings), pairFindings(Open.Keys, Keys)};
   }
 
   void quote(const Sighting &Before, const Sighting &After, size_t Index, Blame &Into) {
@@ -132,7 +132,7 @@ private:
   const Case &Open;
   History &Past;
   const PassList &Passes;
-  Company With;
+  CompileScope Scope;
   bool Strict;
   Outcome Unreported;
   std::map<Position, std::optional<Sighting>> Sightings;
@@ -141,11 +141,11 @@ private:
 } // namespace
 
 void assignBlame(const Case &Open, History &Past, Inspector &Rules) {
-  Search Quick(Open, Past, Company::Alone, Rules.job().Strict);
-  Search Exact(Open, Past, Company::WholeModule, Rules.job().Strict);
-  for (auto [FaultIndex, FindingIndex] : Open.Charges) {
+  Search Quick(Open, Past, CompileScope::Alone, Rules.job().Strict);
+  Search Exact(Open, Past, CompileScope::WholeModule, Rules.job().Strict);
+  for (auto [KeyIndex, FindingIndex] : Open.New) {
     std::optional<Blame> &Guilty = Rules.outcome().Findings[FindingIndex].Guilty;
-    if (!Quick.settle(FaultIndex, Guilty) && !Exact.settle(FaultIndex, Guilty) && Guilty)
+    if (!Quick.settle(KeyIndex, Guilty) && !Exact.settle(KeyIndex, Guilty) && Guilty)
       Guilty->Reproduce = Past.commandFor(Open.FunctionName, Open.Step.At);
   }
 }

@@ -2,7 +2,7 @@
 /// Finds the first pass after which a fault is there, by bisection over the passes.
 #pragma once
 
-#include "driver/check/Faults.h"
+#include "driver/check/FindingKey.h"
 #include "driver/check/Plan.h"
 #include "driver/compile/History.h"
 
@@ -12,17 +12,17 @@ namespace amdgpulint {
 struct Case {
   Inspection Step;
   std::string FunctionName;
-  std::vector<Fault> Faults;
+  std::vector<FindingKey> Keys;
 
-  /// One of `Faults` that was reported, and its place among the outcome's findings.
-  struct Charge {
-    size_t FaultIndex, FindingIndex;
+  /// One of `Keys` that was reported, and its place among the outcome's findings.
+  struct NewFinding {
+    size_t KeyIndex, FindingIndex;
   };
-  std::vector<Charge> Charges;
+  std::vector<NewFinding> New;
 };
 
-/// Sets `Diagnostic::Guilty` for each charge. Where the history does not show the fault, the rule's
-/// own guess stays.
+/// Sets `LocatedFinding::Guilty` for each new finding. Where the history does not show the fault,
+/// the rule's own guess stays.
 void assignBlame(const Case &Open, History &Past, Inspector &Rules);
 
 } // namespace amdgpulint

@@ -1,7 +1,7 @@
 #include "driver/check/Compare.h"
 
-#include "driver/check/Faults.h"
-#include "driver/check/Standing.h"
+#include "driver/check/FindingKey.h"
+#include "driver/check/Uncompiled.h"
 #include "driver/compile/TargetChoice.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -13,13 +13,13 @@ bool isIr(const Source &File) {
   return File.kind() == InputKind::Ir || File.kind() == InputKind::Bitcode;
 }
 
-std::vector<Diagnostic> newFaults(const Checker &Rule, const Snapshot &Before,
-                                  const Snapshot &After, Inspector &Rules) {
-  std::vector<Diagnostic> Found = Rules.run(Rule, After), New;
+std::vector<LocatedFinding> newFindings(const Checker &Rule, const Snapshot &Before,
+                                        const Snapshot &After, Inspector &Rules) {
+  std::vector<LocatedFinding> Found = Rules.run(Rule, After), New;
   if (Found.empty())
     return New;
-  std::vector<Diagnostic> Old = Rules.run(Rule, Before);
-  for (auto [Index, Repeats] : llvm::enumerate(pairFaults(faultsOf(Found), faultsOf(Old))))
+  std::vector<LocatedFinding> Old = Rules.run(Rule, Before);
+  for (auto [Index, Repeats] : llvm::enumerate(pairFindings(keysOf(Found), keysOf(Old))))
     if (!Repeats)
       New.push_back(std::move(Found[Index]));
   return New;
@@ -28,7 +28,7 @@ std::vector<Diagnostic> newFaults(const Checker &Rule, const Snapshot &Before,
 void compareFunction(const Snapshot &Before, const Snapshot &After, Inspector &Rules) {
   Rules.count(After.function());
   bool IsIr = After.function().WrittenAs == Form::Ir;
-  std::vector<Diagnostic> &Findings = Rules.outcome().Findings;
+  std::vector<LocatedFinding> &Findings = Rules.outcome().Findings;
   for (const Checker *Rule : Rules.job().Rules) {
     auto Has = [&](bool Compares) {
       return llvm::any_of(Rule->looks(), [&](Look L) {
@@ -38,7 +38,7 @@ void compareFunction(const Snapshot &Before, const Snapshot &After, Inspector &R
     if (Has(true))
       llvm::append_range(Findings, Rules.run(*Rule, After, &Before));
     if (Has(false))
-      llvm::append_range(Findings, newFaults(*Rule, Before, After, Rules));
+      llvm::append_range(Findings, newFindings(*Rule, Before, After, Rules));
   }
 }
 
@@ -57,11 +57,11 @@ llvm::Error compareFiles(const Source &After, Inspector &Rules) {
     return Arguments.takeError();
 
   llvm::StringMap<Snapshot> Earlier;
-  if (llvm::Error Failure = readStanding(*Before, *Arguments, Rules, [&](Snapshot Code) {
+  if (llvm::Error Failure = readUncompiled(*Before, *Arguments, Rules, [&](Snapshot Code) {
         Earlier.try_emplace(Code.function().Name, std::move(Code));
       }))
     return Failure;
-  return readStanding(After, *Arguments, Rules, [&](const Snapshot &Code) {
+  return readUncompiled(After, *Arguments, Rules, [&](const Snapshot &Code) {
     if (auto Found = Earlier.find(Code.function().Name); Found != Earlier.end())
       compareFunction(Found->second, Code, Rules);
     else

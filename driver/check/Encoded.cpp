@@ -65,7 +65,7 @@ private:
       Rules.notChecked({llvm::toString(std::move(E))});
     if (Name.empty())
       return;
-    for (Diagnostic &D : llvm::drop_begin(Result.Findings, Findings))
+    for (LocatedFinding &D : llvm::drop_begin(Result.Findings, Findings))
       D.CodeObject = Name;
     for (Unchecked &U : llvm::drop_begin(Result.NotChecked, NotChecked))
       U.Reason = "code object " + Name + ": " + U.Reason;

@@ -25,7 +25,7 @@ std::string withRegisterNames(llvm::StringRef Text, const Function &F) {
 
 /// Copies and spills have no debug location. Where they have no line in the input either, the
 /// source of an instruction that they harm is the next best thing.
-Region primaryOf(const Diagnostic &D, llvm::StringRef InputPath) {
+Region primaryOf(const LocatedFinding &D, llvm::StringRef InputPath) {
   if (D.At.Source)
     return *D.At.Source;
   if (D.At.Code.File != InputPath)
@@ -73,8 +73,8 @@ void Inspector::inspect(const Snapshot &Now) {
       llvm::move(run(*Rule, Now), std::back_inserter(Result.Findings));
 }
 
-std::vector<Diagnostic> Inspector::run(const Checker &Rule, const Snapshot &Now,
-                                       const Snapshot *Before) {
+std::vector<LocatedFinding> Inspector::run(const Checker &Rule, const Snapshot &Now,
+                                           const Snapshot *Before) {
   const Function &F = Now.function();
   if (F.FirstUnknown) {
     notChecked(
@@ -93,7 +93,7 @@ std::vector<Diagnostic> Inspector::run(const Checker &Rule, const Snapshot &Now,
     notChecked(
         {*R.GaveUp + (F.Chip.Cpu.empty() ? "; the file names no cpu, so --mcpu is needed" : ""),
          F.Name, Rule.name().str()});
-  std::vector<Diagnostic> Found;
+  std::vector<LocatedFinding> Found;
   Found.reserve(R.Findings.size());
   for (const Finding &Each : R.Findings)
     Found.push_back(describe(Rule, Each, Now, Before));
@@ -130,8 +130,8 @@ Region Inspector::locateInInput(const Snapshot &Code, Place At) {
   return Found.value_or(Region{Task.Path});
 }
 
-Diagnostic Inspector::describe(const Checker &Rule, const Finding &Found, const Snapshot &Now,
-                               const Snapshot *Before) {
+LocatedFinding Inspector::describe(const Checker &Rule, const Finding &Found, const Snapshot &Now,
+                                   const Snapshot *Before) {
   auto Holder = [&](Place At) -> const Snapshot & { return At.InEarlier ? *Before : Now; };
   auto Locate = [&](const Note &N) {
     Step Located = Holder(N.At).Text->locate(Holder(N.At).function(), N.At, Result);
@@ -139,7 +139,7 @@ Diagnostic Inspector::describe(const Checker &Rule, const Finding &Found, const 
     return Located;
   };
   const Function &F = Now.function();
-  Diagnostic D;
+  LocatedFinding D;
   D.Rule = Rule.name();
   D.Severity = Found.Severity;
   D.Message = withRegisterNames(Found.Message, F);

@@ -30,16 +30,16 @@ public:
 
   /// One rule's findings on \p Now, or on the way from \p Before to it, without recording them.
   /// What the rule could not check is recorded.
-  std::vector<Diagnostic> run(const Checker &Rule, const Snapshot &Now,
-                              const Snapshot *Before = nullptr);
+  std::vector<LocatedFinding> run(const Checker &Rule, const Snapshot &Now,
+                                  const Snapshot *Before = nullptr);
 
   /// Adds a function to the totals of what was checked.
   void count(const Function &F);
   void notChecked(Unchecked What);
 
 private:
-  Diagnostic describe(const Checker &Rule, const Finding &Found, const Snapshot &Now,
-                      const Snapshot *Before);
+  LocatedFinding describe(const Checker &Rule, const Finding &Found, const Snapshot &Now,
+                          const Snapshot *Before);
   Region locateInInput(const Snapshot &Code, Place At);
   /// Null unless the input is a `.ll` file.
   const IrText *inputAsIr();

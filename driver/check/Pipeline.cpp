@@ -1,8 +1,8 @@
 #include "driver/check/Pipeline.h"
 
 #include "driver/check/LogReview.h"
-#include "driver/check/Standing.h"
 #include "driver/check/Stops.h"
+#include "driver/check/Uncompiled.h"
 #include "driver/compile/EmbeddedLlc.h"
 #include "driver/compile/ExternalLlc.h"
 #include "driver/compile/ModuleCut.h"
@@ -33,8 +33,8 @@ llvm::Error checkCompile(const Source &Input, Inspector &Rules) {
   if (llvm::Error Failure = startCompiler(Rules.job(), Input).moveInto(Llc))
     return Failure;
   auto *Embedded = dynamic_cast<EmbeddedLlc *>(Llc.get());
-  Replays Past(*Llc, Input, Embedded ? Input : withNamedValues(Input),
-               [&](llvm::StringRef Name) { return Rules.wants(Name); });
+  Recompiler Past(*Llc, Input, Embedded ? Input : withNamedValues(Input),
+                  [&](llvm::StringRef Name) { return Rules.wants(Name); });
   Review Judge(Rules, Llc->passes());
   // Only text has the names of MIR's registers, and such inputs are small.
   llvm::Error Failure = Embedded && Input.kind() != InputKind::Mir
@@ -68,8 +68,8 @@ llvm::Error checkLlcInput(const Source &Input, Inspector &Rules) {
   if (llvm::Error Failure = checkUnusedArguments(Rules.job()))
     return Failure;
   return IsLog ? checkPassLog(Input, *Arguments, Rules)
-               : readStanding(Input, *Arguments, Rules,
-                              [&](const Snapshot &Code) { Rules.inspect(Code); });
+               : readUncompiled(Input, *Arguments, Rules,
+                                [&](const Snapshot &Code) { Rules.inspect(Code); });
 }
 
 llvm::Expected<std::string> compileToAssembly(const Job &Task, const Source &Input) {

@@ -28,25 +28,25 @@ void Review::take(Position At, const Snapshot &Code) {
 }
 
 void Review::inspect(const Inspection &Step, const Snapshot &Code, Seen &SoFar) {
-  std::vector<Diagnostic> Found =
+  std::vector<LocatedFinding> Found =
       Rules.run(*Step.Rule, Code, Step.Since ? &SoFar.Held.at(*Step.Since) : nullptr);
   if (Found.empty())
     return;
-  Case Opened{Step, Code.function().Name, faultsOf(Found)};
+  Case Opened{Step, Code.function().Name, keysOf(Found)};
 
   // A snapshot shows the faults of earlier ones again. A comparison shows only its own passes'
   // work.
-  std::vector<Fault> None;
-  std::vector<Fault> &Reported = Step.Since ? None : SoFar.Reported[Step.Rule];
-  std::vector<Diagnostic> &Findings = Rules.outcome().Findings;
-  for (auto [Index, Repeats] : llvm::enumerate(pairFaults(Opened.Faults, Reported))) {
+  std::vector<FindingKey> None;
+  std::vector<FindingKey> &Reported = Step.Since ? None : SoFar.Reported[Step.Rule];
+  std::vector<LocatedFinding> &Findings = Rules.outcome().Findings;
+  for (auto [Index, Repeats] : llvm::enumerate(pairFindings(Opened.Keys, Reported))) {
     if (Repeats)
       continue;
-    Reported.push_back(Opened.Faults[Index]);
-    Opened.Charges.push_back({Index, Findings.size()});
+    Reported.push_back(Opened.Keys[Index]);
+    Opened.New.push_back({Index, Findings.size()});
     Findings.push_back(std::move(Found[Index]));
   }
-  if (!Opened.Charges.empty())
+  if (!Opened.New.empty())
     Cases.push_back(std::move(Opened));
 }
 

@@ -29,7 +29,7 @@ public:
 private:
   struct Seen {
     std::map<Position, Snapshot> Held;
-    std::map<const Checker *, std::vector<Fault>> Reported;
+    std::map<const Checker *, std::vector<FindingKey>> Reported;
   };
 
   void inspect(const Inspection &Step, const Snapshot &Code, Seen &SoFar);

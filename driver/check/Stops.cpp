@@ -7,7 +7,7 @@ namespace {
 
 class StopChooser {
 public:
-  StopChooser(Replays &Past, Review &Judge, Inspector &Rules)
+  StopChooser(Recompiler &Past, Review &Judge, Inspector &Rules)
       : Past(Past), Passes(Past.passes()), Judge(Judge), Rules(Rules) {}
 
   llvm::Error run() {
@@ -72,7 +72,7 @@ private:
     return true;
   }
 
-  Replays &Past;
+  Recompiler &Past;
   const PassList &Passes;
   Review &Judge;
   Inspector &Rules;
@@ -81,7 +81,7 @@ private:
 
 } // namespace
 
-llvm::Error reviewDumps(Replays &Past, Review &Judge, Inspector &Rules) {
+llvm::Error reviewDumps(Recompiler &Past, Review &Judge, Inspector &Rules) {
   return StopChooser(Past, Judge, Rules).run();
 }
 

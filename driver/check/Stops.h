@@ -3,10 +3,10 @@
 #pragma once
 
 #include "driver/check/Review.h"
-#include "driver/compile/Replays.h"
+#include "driver/compile/Recompiler.h"
 
 namespace amdgpulint {
 
-llvm::Error reviewDumps(Replays &Past, Review &Judge, Inspector &Rules);
+llvm::Error reviewDumps(Recompiler &Past, Review &Judge, Inspector &Rules);
 
 } // namespace amdgpulint

@@ -1,7 +1,7 @@
 #include "driver/compile/EmbeddedLlc.h"
 
 #include "driver/compile/EmbeddedCompile.h"
-#include "driver/compile/Replays.h"
+#include "driver/compile/Recompiler.h"
 #include "driver/input/ir/IrReader.h"
 #include "driver/input/ir/ValueNames.h"
 #include "driver/input/live/LiveListing.h"
@@ -28,7 +28,7 @@ llvm::Error withModule(const LlcArguments &Arguments, ToolOptions Tool, const So
 /// Makes snapshots of the code that a compile is working on.
 class Watcher {
 public:
-  Watcher(EmbeddedCompile &Compile, const Source &Input, SnapshotSink &Judge, Replays &Past)
+  Watcher(EmbeddedCompile &Compile, const Source &Input, SnapshotSink &Judge, Recompiler &Past)
       : Compile(Compile), Input(Input), Judge(Judge), Past(Past) {}
 
   void operator()(Position At, const llvm::Function &F, const llvm::MachineFunction *Code) {
@@ -55,7 +55,7 @@ private:
   EmbeddedCompile &Compile;
   const Source &Input;
   SnapshotSink &Judge;
-  Replays &Past;
+  Recompiler &Past;
   LiveReader Reader;
 };
 
@@ -100,7 +100,7 @@ llvm::Expected<std::string> EmbeddedLlc::assembly(const Source &Input) {
   return Text.str().str();
 }
 
-llvm::Error EmbeddedLlc::watch(const Source &Input, SnapshotSink &Judge, Replays &Past) {
+llvm::Error EmbeddedLlc::watch(const Source &Input, SnapshotSink &Judge, Recompiler &Past) {
   return withModule(Arguments, Tool, Input, [&](EmbeddedCompile &Compile) {
     nameValues(Compile.module());
     llvm::Error Outcome = Compile.run(Passes, Judge.stops(), Watcher(Compile, Input, Judge, Past));

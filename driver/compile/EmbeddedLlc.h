@@ -9,7 +9,7 @@
 
 namespace amdgpulint {
 
-class Replays;
+class Recompiler;
 
 class EmbeddedLlc final : public Compiler {
 public:
@@ -22,7 +22,7 @@ public:
 
   /// Compiles IR once, and shows \p Judge each function at each of its stops. Nothing is printed
   /// unless a finding needs it: code that passes have changed by then comes from \p Past.
-  llvm::Error watch(const Source &Input, SnapshotSink &Judge, Replays &Past);
+  llvm::Error watch(const Source &Input, SnapshotSink &Judge, Recompiler &Past);
 
 private:
   ToolOptions Tool;

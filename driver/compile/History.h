@@ -8,7 +8,7 @@
 namespace amdgpulint {
 
 /// A function compiles much sooner without the rest of its module, and nearly always the same.
-enum class Company : uint8_t { Alone, WholeModule };
+enum class CompileScope : uint8_t { Alone, WholeModule };
 
 class History {
 public:
@@ -17,7 +17,8 @@ public:
   virtual const PassList &passes() const = 0;
 
   /// Nothing if that position cannot be seen.
-  virtual std::optional<Snapshot> at(llvm::StringRef FunctionName, Position At, Company With) = 0;
+  virtual std::optional<Snapshot> at(llvm::StringRef FunctionName, Position At,
+                                     CompileScope Scope) = 0;
 
   /// Whether passes that the list lacks may have run between \p At and the position before it.
   virtual bool mayHavePassesMissing(Position /*At*/) const { return false; }

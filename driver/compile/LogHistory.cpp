@@ -157,7 +157,8 @@ llvm::Expected<std::optional<Snapshot>> LogHistory::read(Position At) const {
   return Read;
 }
 
-std::optional<Snapshot> LogHistory::at(StringRef /*FunctionName*/, Position At, Company /*With*/) {
+std::optional<Snapshot> LogHistory::at(StringRef /*FunctionName*/, Position At,
+                                       CompileScope /*Scope*/) {
   return llvm::expectedToOptional(read(At)).value_or(std::nullopt);
 }
 

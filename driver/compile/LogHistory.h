@@ -24,7 +24,8 @@ public:
   LogHistory(const LogFacts &Facts, llvm::ArrayRef<const LoggedDump *> Dumps);
 
   const PassList &passes() const override { return Passes; }
-  std::optional<Snapshot> at(llvm::StringRef FunctionName, Position At, Company With) override;
+  std::optional<Snapshot> at(llvm::StringRef FunctionName, Position At,
+                             CompileScope Scope) override;
   bool mayHavePassesMissing(Position At) const override;
 
   /// Nothing where the log shows no whole function.

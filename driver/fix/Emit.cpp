@@ -25,24 +25,25 @@ llvm::Error firstGap(const Input &In) {
   return Gaps.empty() ? llvm::Error::success() : llvm::createStringError(Gaps.front().Reason);
 }
 
-bool isCured(const Diagnostic &D) { return hasEdits(D) && D.Cure->Refusal.empty(); }
+bool isCured(const LocatedFinding &D) { return hasEdits(D) && D.Cure->Refusal.empty(); }
 
-llvm::Error uncured(const Diagnostic &D, const std::string &Because) {
+llvm::Error uncured(const LocatedFinding &D, const std::string &Because) {
   return llvm::createStringError("a finding of " + D.Rule + " in " + D.Function + " " + Because);
 }
 
 /// A fault that the assembly does not show cannot be shown to be gone from it.
-llvm::Error checkAllShow(llvm::ArrayRef<Complaint> InSource, llvm::ArrayRef<Complaint> InAssembly) {
+llvm::Error checkAllShow(llvm::ArrayRef<FindingRef> InSource,
+                         llvm::ArrayRef<FindingRef> InAssembly) {
   std::multiset<std::pair<std::string, std::string>> Shown;
-  for (const Complaint &C : InAssembly)
+  for (const FindingRef &C : InAssembly)
     Shown.emplace(C.What->Rule, C.What->Function);
-  for (const Complaint &C : InSource)
+  for (const FindingRef &C : InSource)
     if (!isCured(*C.What) && !Shown.extract({C.What->Rule, C.What->Function}))
       return uncured(*C.What, "has no cure in the source, and cannot be seen in the assembly");
   return llvm::Error::success();
 }
 
-llvm::Expected<std::string> repairedAssembly(const Input &In, llvm::ArrayRef<Complaint> Errors,
+llvm::Expected<std::string> repairedAssembly(const Input &In, llvm::ArrayRef<FindingRef> Errors,
                                              const std::string &Path, RunLimits Limits) {
   if (In.Checks.size() != 1)
     return llvm::createStringError("it takes one set of llc arguments");
@@ -62,7 +63,7 @@ llvm::Expected<std::string> repairedAssembly(const Input &In, llvm::ArrayRef<Com
     return repairedAssembly(AsText, errorsOf(AsText), Path, Limits);
   }
   std::string Bytes = Code->bytes().getBuffer().str();
-  if (In.Piped && Code->isText())
+  if (In.HeldBytes && Code->isText())
     Bytes = repair(In, Errors, Limits).bytes();
   // A cure in the source changes all that follows, so the rest is looked for afresh.
   bool IsChanged = Bytes != Code->bytes().getBuffer();
@@ -76,11 +77,11 @@ llvm::Expected<std::string> repairedAssembly(const Input &In, llvm::ArrayRef<Com
       checkText(Path, Compiled.Checks.front().Result.Listings.at(AssemblyKey), Task, lint, Limits);
   if (llvm::Error Failure = firstGap(Assembly))
     return Failure;
-  std::vector<Complaint> Remaining = errorsOf(Assembly);
+  std::vector<FindingRef> Remaining = errorsOf(Assembly);
   if (llvm::Error Hidden = checkAllShow(IsChanged ? errorsOf(Cured) : Errors.vec(), Remaining))
     return Hidden;
   std::string Repaired = repair(Assembly, Remaining, Limits).bytes();
-  for (const Complaint &C : Remaining)
+  for (const FindingRef &C : Remaining)
     if (!isCured(*C.What))
       return uncured(*C.What, C.What->Cure ? "was not cured: " + C.What->Cure->Refusal
                                            : "has no known cure");
@@ -92,12 +93,12 @@ llvm::Expected<std::string> repairedAssembly(const Input &In, llvm::ArrayRef<Com
 void emitRepaired(Input &In, Report &Verdict, const std::string &Path, RunLimits Limits) {
   if (!In.Problem.empty())
     return;
-  std::vector<Complaint> Errors = activeErrorsOf(In, Verdict);
+  std::vector<FindingRef> Errors = activeErrorsOf(In, Verdict);
   llvm::Expected<std::string> Assembly = repairedAssembly(In, Errors, Path, Limits);
   if (llvm::Error Failure = Assembly ? writeOutput(Path, *Assembly) : Assembly.takeError())
     return Verdict.NotChecked.push_back(
         {&In, nullptr, {"--emit wrote nothing: " + llvm::toString(std::move(Failure))}});
-  for (const Complaint &C : Errors) {
+  for (const FindingRef &C : Errors) {
     Fix Cure = C.What->Cure.value_or(Fix{"repair the code"});
     C.What->Cure = Fix{Cure.Description + ", in " + Path, Cure.Edits, /*Applied=*/true};
   }

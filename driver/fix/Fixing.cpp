@@ -23,8 +23,8 @@ std::optional<bool> isEditable(const Input &In) {
   return llvm::is_contained({InputKind::Ir, InputKind::Mir, InputKind::Assembly}, Opened->kind());
 }
 
-void refuse(llvm::ArrayRef<Complaint> Wanted, const std::string &Reason) {
-  for (const Complaint &C : Wanted)
+void refuse(llvm::ArrayRef<FindingRef> Wanted, const std::string &Reason) {
+  for (const FindingRef &C : Wanted)
     if (C.What->Cure && C.What->Cure->Refusal.empty())
       C.What->Cure->Refusal = Reason;
 }
@@ -33,7 +33,7 @@ llvm::Error replaceFile(const Input &In, const std::string &Bytes) {
   if (In.Path == "-" || !llvm::sys::fs::is_regular_file(In.Path))
     return llvm::createStringError("--fix needs a regular file; use --diff");
   auto Now = readNow(In.Path);
-  if (!Now || (*Now)->getBuffer() != In.Piped->getBuffer())
+  if (!Now || (*Now)->getBuffer() != In.HeldBytes->getBuffer())
     return llvm::createStringError("it has changed since it was read, and is left as it is");
   // The superuser could write it anyway, but its mode says that nobody is meant to.
   if (auto Mode = llvm::sys::fs::getPermissions(In.Path);
@@ -47,7 +47,7 @@ using Delivery = llvm::function_ref<llvm::Error(const Input &, const EditedText 
 void fixEach(std::vector<Input> &Inputs, Report &Verdict, RunLimits Limits, Delivery Deliver,
              bool CountsAsApplied) {
   for (Input &In : Inputs) {
-    std::vector<Complaint> Wanted = activeErrorsOf(In, Verdict);
+    std::vector<FindingRef> Wanted = activeErrorsOf(In, Verdict);
     auto Fail = [&](const std::string &Reason) {
       refuse(Wanted, Reason);
       Verdict.NotChecked.push_back({&In, nullptr, {Reason}});
@@ -57,12 +57,12 @@ void fixEach(std::vector<Input> &Inputs, Report &Verdict, RunLimits Limits, Deli
     if (!isEditable(In).value_or(true))
       Fail("fixes cannot be written to a binary, bitcode, a disassembly or a log, only to "
            "IR, MIR or assembly text");
-    else if (!Wanted.empty() && In.Piped)
-      if (EditedText Fixed = repair(In, Wanted, Limits); Fixed.bytes() != In.Piped->getBuffer())
+    else if (!Wanted.empty() && In.HeldBytes)
+      if (EditedText Fixed = repair(In, Wanted, Limits); Fixed.bytes() != In.HeldBytes->getBuffer())
         if (llvm::Error Failure = Deliver(In, Fixed))
           Fail("not fixed: " + llvm::toString(std::move(Failure)));
-    for (const Complaint &C : Wanted)
-      if (C.What->Cure && In.Piped)
+    for (const FindingRef &C : Wanted)
+      if (C.What->Cure && In.HeldBytes)
         C.What->Cure->Applied = CountsAsApplied && C.What->Cure->Refusal.empty();
   }
 }
@@ -71,20 +71,20 @@ void fixEach(std::vector<Input> &Inputs, Report &Verdict, RunLimits Limits, Deli
 
 void holdTexts(std::vector<Input> &Inputs) {
   for (Input &In : Inputs)
-    if (!In.Piped && isEditable(In).value_or(false))
+    if (!In.HeldBytes && isEditable(In).value_or(false))
       if (auto Bytes = readNow(In.Path))
-        In.Piped = std::move(*Bytes);
+        In.HeldBytes = std::move(*Bytes);
 }
 
-std::vector<Complaint> activeErrorsOf(Input &In, const Report &Verdict) {
+std::vector<FindingRef> activeErrorsOf(Input &In, const Report &Verdict) {
   // The report lists findings in the order of their inputs.
   auto First = llvm::partition_point(Verdict.Findings, [&](auto &F) { return F.In < &In; });
-  std::set<const Diagnostic *> Waived;
+  std::set<const LocatedFinding *> Waived;
   for (auto F = First; F != Verdict.Findings.end() && F->In == &In; ++F)
     if (F->isWaived() || F->Severity != Level::Error)
       Waived.insert(F->What);
-  std::vector<Complaint> Errors = errorsOf(In);
-  llvm::erase_if(Errors, [&](const Complaint &C) { return Waived.contains(C.What); });
+  std::vector<FindingRef> Errors = errorsOf(In);
+  llvm::erase_if(Errors, [&](const FindingRef &C) { return Waived.contains(C.What); });
   return Errors;
 }
 

@@ -12,7 +12,7 @@ namespace amdgpulint {
 void holdTexts(std::vector<Input> &Inputs);
 
 /// The errors of \p In that no comment or baseline waives, and the project does not make warnings.
-std::vector<Complaint> activeErrorsOf(Input &In, const Report &Verdict);
+std::vector<FindingRef> activeErrorsOf(Input &In, const Report &Verdict);
 
 /// Writes the verified fixes to the files. What cannot be written is added to `NotChecked`.
 void fixFiles(std::vector<Input> &Inputs, Report &Verdict, RunLimits Limits);

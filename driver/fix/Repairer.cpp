@@ -13,20 +13,20 @@ constexpr unsigned MostFollowUps = 16, MostAttempts = 64;
 /// Lines move and registers change, so findings are compared by how many there are of a kind.
 using Kind = std::tuple<size_t, std::string, std::string, Level>;
 
-Kind kindOf(size_t CheckIndex, const Diagnostic &D) {
+Kind kindOf(size_t CheckIndex, const LocatedFinding &D) {
   return {CheckIndex, D.Rule, D.Function, D.Severity};
 }
 
 template <typename Visitor> void forEachFinding(const Input &In, Visitor Visit) {
   for (auto [Index, Each] : llvm::enumerate(In.Checks))
-    for (const Diagnostic &D : Each.Result.Findings)
+    for (const LocatedFinding &D : Each.Result.Findings)
       Visit(kindOf(Index, D), D);
 }
 
 class Repairer {
 public:
   Repairer(const Input &In, RunLimits Limits)
-      : Path(In.Path), Limits(Limits), Original(In.Piped->getBuffer()), Best(Original) {
+      : Path(In.Path), Limits(Limits), Original(In.HeldBytes->getBuffer()), Best(Original) {
     bool HadAllRules = true;
     for (const Check &Each : In.Checks) {
       HadAllRules &= Each.Task.Rules.size() == allCheckers().size();
@@ -37,8 +37,8 @@ public:
     Before = HadAllRules ? In : check(Original);
   }
 
-  void tryFixes(llvm::ArrayRef<Complaint> Batch) {
-    std::vector<Complaint> Together = Verified;
+  void tryFixes(llvm::ArrayRef<FindingRef> Batch) {
+    std::vector<FindingRef> Together = Verified;
     llvm::append_range(Together, Batch);
     Input After;
     llvm::Expected<EditedText> Result = attempt(Together, After);
@@ -53,16 +53,16 @@ public:
       tryFixes(Batch.take_front(Batch.size() / 2));
       return tryFixes(Batch.drop_front(Batch.size() / 2));
     }
-    for (const Complaint &C : Batch)
+    for (const FindingRef &C : Batch)
       C.What->Cure->Refusal = Refusal;
   }
 
   /// A changed source compiles to other code, so a fault with no fix of its own may go too.
-  void creditSideEffects(llvm::ArrayRef<Complaint> Wanted) const {
+  void creditSideEffects(llvm::ArrayRef<FindingRef> Wanted) const {
     if (Verified.empty())
       return;
     std::set<Kind> Left;
-    forEachFinding(AfterBest, [&](const Kind &K, const Diagnostic &) { Left.insert(K); });
+    forEachFinding(AfterBest, [&](const Kind &K, const LocatedFinding &) { Left.insert(K); });
     for (auto [Index, What] : Wanted)
       if ((!What->Cure || !What->Cure->Refusal.empty()) && !Left.contains(kindOf(Index, *What)) &&
           AfterBest.Checks[Index].Result.NotChecked.empty())
@@ -76,11 +76,12 @@ private:
     return checkText(Path, Text.bytes(), Tasks, lint, Limits);
   }
 
-  llvm::Expected<EditedText> attempt(llvm::ArrayRef<Complaint> Batch, Input &After) const {
+  llvm::Expected<EditedText> attempt(llvm::ArrayRef<FindingRef> Batch, Input &After) const {
     // What may stay, by kind and by the line that it was on.
     std::multiset<std::pair<Kind, unsigned>> Staying;
-    forEachFinding(Before,
-                   [&](const Kind &K, const Diagnostic &D) { Staying.emplace(K, D.InInput.Line); });
+    forEachFinding(Before, [&](const Kind &K, const LocatedFinding &D) {
+      Staying.emplace(K, D.InInput.Line);
+    });
     std::vector<const Fix *> Fixes;
     for (auto [Index, What] : Batch) {
       Staying.extract({kindOf(Index, *What), What->InInput.Line});
@@ -92,11 +93,11 @@ private:
       After = check(Text);
       if (llvm::Error Gap = newGap(After))
         return Gap;
-      std::vector<const Diagnostic *> Excess = excessFindings(After, Text, Staying);
+      std::vector<const LocatedFinding *> Excess = excessFindings(After, Text, Staying);
       if (Excess.empty())
         return Text;
       Fixes.clear();
-      for (const Diagnostic *D : Excess)
+      for (const LocatedFinding *D : Excess)
         if (hasEdits(*D))
           Fixes.push_back(&*D->Cure);
       if (Fixes.empty() || Round == MostFollowUps)
@@ -118,15 +119,15 @@ private:
     return llvm::Error::success();
   }
 
-  static std::vector<const Diagnostic *>
+  static std::vector<const LocatedFinding *>
   excessFindings(const Input &After, const EditedText &Text,
                  std::multiset<std::pair<Kind, unsigned>> Staying) {
     std::map<Kind, int64_t> Room;
     for (const auto &[K, Line] : Staying)
       ++Room[K];
-    forEachFinding(After, [&](const Kind &K, const Diagnostic &) { --Room[K]; });
-    std::vector<const Diagnostic *> Excess;
-    forEachFinding(After, [&](const Kind &K, const Diagnostic &D) {
+    forEachFinding(After, [&](const Kind &K, const LocatedFinding &) { --Room[K]; });
+    std::vector<const LocatedFinding *> Excess;
+    forEachFinding(After, [&](const Kind &K, const LocatedFinding &D) {
       if (Room[K] < 0 && !Staying.extract({K, Text.originOf(D.InInput.Line)}))
         Excess.push_back(&D);
     });
@@ -138,16 +139,16 @@ private:
   std::vector<Job> Tasks;
   EditedText Original, Best;
   Input Before, AfterBest;
-  std::vector<Complaint> Verified;
+  std::vector<FindingRef> Verified;
   unsigned Attempts = 0;
 };
 
 } // namespace
 
-std::vector<Complaint> errorsOf(Input &In) {
-  std::vector<Complaint> Errors;
+std::vector<FindingRef> errorsOf(Input &In) {
+  std::vector<FindingRef> Errors;
   for (auto [Index, Each] : llvm::enumerate(In.Checks))
-    for (Diagnostic &D : Each.Result.Findings)
+    for (LocatedFinding &D : Each.Result.Findings)
       if (D.Severity == Level::Error)
         Errors.push_back({Index, &D});
   return Errors;
@@ -156,18 +157,18 @@ std::vector<Complaint> errorsOf(Input &In) {
 Input checkText(const std::string &Path, llvm::StringRef Bytes, llvm::ArrayRef<Job> Tasks,
                 JobRunner Run, RunLimits Limits) {
   std::vector<Input> One{
-      {.Path = Path, .Piped = llvm::MemoryBuffer::getMemBufferCopy(Bytes, Path)}};
+      {.Path = Path, .HeldBytes = llvm::MemoryBuffer::getMemBufferCopy(Bytes, Path)}};
   for (const Job &Task : Tasks)
     One.front().Checks.emplace_back(Task).Task.Path = Path;
   runChecks(One, Run, Limits);
   return std::move(One.front());
 }
 
-EditedText repair(const Input &In, llvm::ArrayRef<Complaint> Wanted, RunLimits Limits) {
-  llvm::StringRef Bytes = In.Piped->getBuffer();
+EditedText repair(const Input &In, llvm::ArrayRef<FindingRef> Wanted, RunLimits Limits) {
+  llvm::StringRef Bytes = In.HeldBytes->getBuffer();
   bool IsUtf16 = llvm::hasUTF16ByteOrderMark({Bytes.data(), Bytes.size()});
-  std::vector<Complaint> Editable;
-  for (const Complaint &C : Wanted) {
+  std::vector<FindingRef> Editable;
+  for (const FindingRef &C : Wanted) {
     if (!C.What->Cure)
       continue;
     if (!hasEdits(*C.What))

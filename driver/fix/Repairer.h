@@ -12,19 +12,19 @@
 namespace amdgpulint {
 
 /// A finding of one of an input's checks.
-struct Complaint {
+struct FindingRef {
   size_t CheckIndex;
-  Diagnostic *What;
+  LocatedFinding *What;
 };
 
-inline bool hasEdits(const Diagnostic &D) { return D.Cure && !D.Cure->Edits.empty(); }
+inline bool hasEdits(const LocatedFinding &D) { return D.Cure && !D.Cure->Edits.empty(); }
 
 /// The errors of \p In.
-std::vector<Complaint> errorsOf(Input &In);
+std::vector<FindingRef> errorsOf(Input &In);
 
-/// Returns the text of \p In, which must be `Piped`, with the verified fixes of \p Wanted. Every
-/// other fix of theirs is given a `Refusal`.
-EditedText repair(const Input &In, llvm::ArrayRef<Complaint> Wanted, RunLimits Limits);
+/// Returns the text of \p In, which must be `HeldBytes`, with the verified fixes of \p Wanted.
+/// Every other fix of theirs is given a `Refusal`.
+EditedText repair(const Input &In, llvm::ArrayRef<FindingRef> Wanted, RunLimits Limits);
 
 /// Checks \p Bytes as the contents of \p Path with each of \p Tasks.
 Input checkText(const std::string &Path, llvm::StringRef Bytes, llvm::ArrayRef<Job> Tasks,

@@ -50,9 +50,9 @@ llvm::Error checkOptions(const Options &Opts) {
 /// The text of an input, if that may have something to say to us. This runs on one core, ahead of
 /// all checks, so it leaves most files undecoded.
 std::optional<Source> openIfAnnotated(const Input &In) {
-  auto Bytes = In.Piped ? llvm::MemoryBuffer::getMemBuffer(*In.Piped)
-                        : llvm::MemoryBuffer::getFile(In.Path, /*IsText=*/false,
-                                                      /*RequiresNullTerminator=*/false);
+  auto Bytes = In.HeldBytes ? llvm::MemoryBuffer::getMemBuffer(*In.HeldBytes)
+                            : llvm::MemoryBuffer::getFile(In.Path, /*IsText=*/false,
+                                                          /*RequiresNullTerminator=*/false);
   if (!Bytes || llvm::identify_magic((*Bytes)->getBuffer()) != llvm::file_magic::unknown)
     return std::nullopt;
   std::string_view Text = (*Bytes)->getBuffer();

@@ -105,7 +105,7 @@ bool Suppressions::waiveBetween(unsigned First, unsigned Last, Scope Covers,
   return Waived;
 }
 
-bool Suppressions::waive(const Diagnostic &D) {
+bool Suppressions::waive(const LocatedFinding &D) {
   unsigned Line = D.InInput.Line;
   bool Waived = waiveBetween(0, EndOfFile, Scope::File, D.Rule);
   Waived |= Line && waiveBetween(Line, Line, Scope::Line, D.Rule);

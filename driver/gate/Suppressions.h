@@ -27,7 +27,7 @@ public:
   Suppressions(llvm::StringRef Text, InputKind Kind);
 
   /// Whether a comment covers \p D. Marks those that do as used.
-  bool waive(const Diagnostic &D);
+  bool waive(const LocatedFinding &D);
   llvm::ArrayRef<Entry> entries() const { return Entries; }
 
 private:

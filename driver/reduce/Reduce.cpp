@@ -20,21 +20,21 @@
 namespace amdgpulint {
 namespace {
 
-struct Culprit {
+struct ChosenFinding {
   /// Narrowed to the finding's rule.
   Job Task;
-  const Diagnostic *What;
+  const LocatedFinding *What;
 };
 
 /// The first error, or failing that the first warning.
-std::optional<Culprit> firstCulprit(const Input &In) {
+std::optional<ChosenFinding> chooseFinding(const Input &In) {
   for (Level Severity : {Level::Error, Level::Warning})
     for (const Check &Each : In.Checks)
-      for (const Diagnostic &D : Each.Result.Findings)
+      for (const LocatedFinding &D : Each.Result.Findings)
         if (D.Severity == Severity) {
           Job Task = Each.Task;
           Task.Rules = {findChecker(D.Rule)};
-          return Culprit{Task, &D};
+          return ChosenFinding{Task, &D};
         }
   return std::nullopt;
 }
@@ -44,7 +44,7 @@ bool stillFires(const Job &Task, const Source &Candidate, Level Severity, double
   Input Checked =
       checkText(Candidate.path(), Candidate.bytes().getBuffer(), Task, lint, {1, TimeoutSeconds});
   const Outcome &Result = Checked.Checks.front().Result;
-  return llvm::any_of(Result.Findings, [&](const Diagnostic &D) {
+  return llvm::any_of(Result.Findings, [&](const LocatedFinding &D) {
     return (D.Severity == Level::Error || Severity == Level::Warning) &&
            llvm::none_of(Result.NotChecked, [&](const Unchecked &Gap) {
              return Gap.Function.empty() || Gap.Function == D.Function;
@@ -83,7 +83,7 @@ std::string outputPathFor(const Options &Opts, const Source &Code) {
 }
 
 /// Shrinks the test at \p Path. Returns why it stopped early, if it did, as the end of a sentence.
-llvm::Expected<std::string> shrink(const Culprit &First, const Source &Code,
+llvm::Expected<std::string> shrink(const ChosenFinding &First, const Source &Code,
                                    const std::string &Path, const Options &Opts) {
   auto Size = [&] { return llvm::expectedToOptional(readText(Path)).value_or("").size(); };
   size_t SizeAtFirst = Size();
@@ -143,7 +143,7 @@ llvm::Expected<int> reduce(const Options &Opts) {
   for (Check &Each : In.Checks)
     Each.Task.WantsBlame = false;
   runChecks(Inputs, lint, Limits);
-  std::optional<Culprit> First = firstCulprit(In);
+  std::optional<ChosenFinding> First = chooseFinding(In);
   if (!First)
     return nothingToReduce(In);
   Job &Task = First->Task;

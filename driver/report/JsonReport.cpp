@@ -45,7 +45,7 @@ Json fixJson(const Fix &F) {
 }
 
 Json findingJson(const ReportedFinding &F) {
-  const Diagnostic &D = *F.What;
+  const LocatedFinding &D = *F.What;
   Json Entry = {
       {"rule", D.Rule},
       {"level", nameOf(F.Severity).str()},

@@ -88,7 +88,7 @@ Report::Report(llvm::ArrayRef<Input> Inputs) : Inputs(Inputs) {
       NotChecked.push_back({&In, nullptr, {In.Problem}});
     llvm::StringMap<unsigned> Occurrences;
     for (const Check &C : In.Checks) {
-      for (const Diagnostic &D : C.Result.Findings) {
+      for (const LocatedFinding &D : C.Result.Findings) {
         std::string Shape =
             shapeOf(In, &C, {D.Rule, D.Function, D.Cpu, D.Signature, nameOf(D.Severity).str()});
         auto Set = In.Levels.find(D.Rule);

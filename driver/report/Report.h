@@ -11,7 +11,7 @@ namespace amdgpulint {
 struct ReportedFinding {
   const Input *In;
   const Check *From;
-  const Diagnostic *What;
+  const LocatedFinding *What;
   /// As the project wants it.
   Level Severity;
   /// A hash of the fault's shape and place that has no lines, registers or directories in it.

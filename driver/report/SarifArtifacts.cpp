@@ -42,10 +42,10 @@ Json SarifArtifacts::locate(const std::string &File, const Input &In, const Chec
                  Listing->second);
     }
   // `--fix` and `--diff` hold the text of a real file too.
-  if (File != In.Path || !In.Piped ||
+  if (File != In.Path || !In.HeldBytes ||
       (File != "-" && File != "/dev/stdin" && llvm::sys::fs::is_regular_file(File)))
     return add(locationOfFile(File), "");
-  StringRef Bytes = In.Piped->getBuffer();
+  StringRef Bytes = In.HeldBytes->getBuffer();
   return add({{"uri", File == "-" ? "stdin" : "pipes/" + uriPath(llvm::sys::path::filename(File))}},
              Bytes.take_front(16).contains('\0') ? "" : Bytes);
 }

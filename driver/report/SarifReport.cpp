@@ -88,7 +88,7 @@ struct Layout {
 
 /// Viewers show little but this, so it has all that the text report says beside its excerpt.
 std::string resultText(const ReportedFinding &F) {
-  const Diagnostic &D = *F.What;
+  const LocatedFinding &D = *F.What;
   std::string Text = D.Message + " (" + F.whereabouts() + ").";
   if (F.From->RunLine)
     Text += "\nUnder " + F.runLine();
@@ -104,7 +104,7 @@ std::string resultText(const ReportedFinding &F) {
 }
 
 Json resultProperties(const ReportedFinding &F) {
-  const Diagnostic &D = *F.What;
+  const LocatedFinding &D = *F.What;
   Json Properties = {{"input", F.In->Path}, {"cpu", D.Cpu}};
   if (D.Guilty)
     Properties["blame"] = {{"pass", D.Guilty->Pass},
@@ -186,7 +186,7 @@ private:
   }
 
   Json primaryLocation(const ReportedFinding &F) {
-    const Diagnostic &D = *F.What;
+    const LocatedFinding &D = *F.What;
     Json Primary = location(D.Primary, *F.In, F.From);
     if (D.At.Address && !D.Primary.Line)
       Primary["physicalLocation"]["address"] = {{"absoluteAddress", *D.At.Address}};
@@ -197,7 +197,7 @@ private:
   }
 
   Json relatedLocations(const ReportedFinding &F) {
-    const Diagnostic &D = *F.What;
+    const LocatedFinding &D = *F.What;
     Json Related = Json::array({location(D.At, F)});
     if (D.Primary.File != D.InInput.File && D.At.Code.File != D.InInput.File)
       Related.push_back(location(Step{.Code = D.InInput, .Text = "in the input"}, F));
@@ -211,7 +211,7 @@ private:
   /// The witness, up to and with the fault.
   Json codeFlow(const ReportedFinding &F) {
     auto StepJson = [&](const Step &S) { return Json{{"location", location(S, F)}}; };
-    const Diagnostic &D = *F.What;
+    const LocatedFinding &D = *F.What;
     Json Steps = arrayOf(llvm::ArrayRef(D.Path).take_back(MostLocations - 1), StepJson);
     if (llvm::none_of(D.Path, [&](const Step &S) { return S.Code.Line == D.At.Code.Line; }))
       Steps.push_back(StepJson(D.At));
@@ -231,7 +231,7 @@ private:
   }
 
   Json result(const ReportedFinding &F) {
-    const Diagnostic &D = *F.What;
+    const LocatedFinding &D = *F.What;
     Json Result = {
         {"ruleId", D.Rule},
         {"ruleIndex", llvm::find(allCheckers(), findChecker(D.Rule)) - allCheckers().begin()},

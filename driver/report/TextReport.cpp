@@ -34,7 +34,7 @@ std::string clipped(StringRef Line) {
 
 /// Whether the cure is to code that was compiled from the input, and nobody has tried it yet.
 bool needsEmit(const ReportedFinding &F) {
-  const Diagnostic &D = *F.What;
+  const LocatedFinding &D = *F.What;
   return D.Severity == Level::Error && D.Cure->Edits.empty() && !D.Cure->Applied &&
          D.Cure->Refusal.empty() && !D.At.Address &&
          F.From->Result.Listings.contains(D.At.Code.File);
@@ -48,7 +48,7 @@ struct Mark {
 };
 
 /// The marks of one finding by file: what the user has first, then the order of first mention.
-std::vector<std::vector<Mark>> marksOf(const Diagnostic &D) {
+std::vector<std::vector<Mark>> marksOf(const LocatedFinding &D) {
   std::vector<std::vector<Mark>> ByFile;
   auto Add = [&](Mark M) {
     auto Group = llvm::find_if(ByFile, [&](auto &G) { return G[0].Where->File == M.Where->File; });
@@ -94,7 +94,7 @@ private:
   }
 
   void finding(const ReportedFinding &F) {
-    const Diagnostic &D = *F.What;
+    const LocatedFinding &D = *F.What;
     Out << paint(colorOf(F.Severity), nameOf(F.Severity) + "[" + D.Rule + "]")
         << paint(Bold, ": " + printable(D.Message)) << '\n';
     std::vector<std::vector<Mark>> ByFile = marksOf(D);

@@ -50,15 +50,15 @@ std::vector<Input> filesBelow(const std::string &Root) {
 
 Input readPipe(const std::string &Path) {
   auto Bytes = llvm::MemoryBuffer::getFileOrSTDIN(Path);
-  return Bytes ? Input{.Path = Path, .Piped = std::move(*Bytes)}
+  return Bytes ? Input{.Path = Path, .HeldBytes = std::move(*Bytes)}
                : unreadable(Path, Bytes.getError());
 }
 
 } // namespace
 
 llvm::Expected<Source> Input::open() const {
-  return Piped ? Source::fromBytes(Path, llvm::MemoryBuffer::getMemBuffer(*Piped))
-               : Source::open(Path);
+  return HeldBytes ? Source::fromBytes(Path, llvm::MemoryBuffer::getMemBuffer(*HeldBytes))
+                   : Source::open(Path);
 }
 
 bool Input::whollyCheckedBy(StringRef Rule) const {

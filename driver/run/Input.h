@@ -26,8 +26,8 @@ struct Input {
   /// As the user gave it, or below the directory that the user gave.
   std::string Path;
   bool FoundInDirectory = false;
-  /// What a pipe held, since that can be read only once.
-  std::shared_ptr<const llvm::MemoryBuffer> Piped;
+  /// The contents, if the file must not be read again: it is a pipe, or is about to be edited.
+  std::shared_ptr<const llvm::MemoryBuffer> HeldBytes;
   /// Why no check can be made.
   std::string Problem;
   std::vector<Check> Checks;

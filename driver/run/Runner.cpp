@@ -62,7 +62,7 @@ struct Piece {
 std::optional<uint64_t> sizeIfBinary(const Input &In) {
   llvm::file_magic Magic;
   uint64_t Size = 0;
-  if (In.Piped || llvm::identify_magic(In.Path, Magic) || Magic == llvm::file_magic::unknown ||
+  if (In.HeldBytes || llvm::identify_magic(In.Path, Magic) || Magic == llvm::file_magic::unknown ||
       Magic == llvm::file_magic::bitcode || llvm::sys::fs::file_size(In.Path, Size))
     return std::nullopt;
   return Size;
@@ -80,7 +80,7 @@ void merge(Outcome &Whole, Outcome Part) {
 
 /// Gives a binary's result an order that does not show how it was split.
 void sortMerged(Outcome &Whole) {
-  llvm::stable_sort(Whole.Findings, [](const Diagnostic &A, const Diagnostic &B) {
+  llvm::stable_sort(Whole.Findings, [](const LocatedFinding &A, const LocatedFinding &B) {
     if (int Order = llvm::StringRef(A.CodeObject).compare_numeric(B.CodeObject))
       return Order < 0;
     return std::tie(A.At.Address, A.Function) < std::tie(B.At.Address, B.Function);

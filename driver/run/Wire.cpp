@@ -17,8 +17,8 @@ FIELDS(Step, Code, Source, Address, Text)
 FIELDS(Blame, Pass, Observed, Before, After, Reproduce)
 FIELDS(LineEdit, Line, ReplacedLines, NewLines)
 FIELDS(Fix, Description, Edits, Applied, Refusal)
-FIELDS(Diagnostic, Rule, Severity, Message, Why, Function, Cpu, CodeObject, Primary, InInput, At,
-       Notes, Path, Guilty, Cure, Signature)
+FIELDS(LocatedFinding, Rule, Severity, Message, Why, Function, Cpu, CodeObject, Primary, InInput,
+       At, Notes, Path, Guilty, Cure, Signature)
 FIELDS(Unchecked, Reason, Function, Rule)
 FIELDS(Outcome, Findings, NotChecked, Listings, Functions, Instructions, RulesApplied, HostOnly)
 #undef FIELDS

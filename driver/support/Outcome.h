@@ -64,7 +64,7 @@ struct Fix {
   std::string Refusal;
 };
 
-struct Diagnostic {
+struct LocatedFinding {
   std::string Rule;
   Level Severity = Level::Error;
   std::string Message, Why;
@@ -92,7 +92,7 @@ struct Unchecked {
 };
 
 struct Outcome {
-  std::vector<Diagnostic> Findings;
+  std::vector<LocatedFinding> Findings;
   std::vector<Unchecked> NotChecked;
   /// Text that findings point into and that the user does not have: MIR, disassembly.
   std::map<std::string, std::string> Listings;

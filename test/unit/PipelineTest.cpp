@@ -1,5 +1,5 @@
 #include "driver/check/Pipeline.h"
-#include "driver/check/Faults.h"
+#include "driver/check/FindingKey.h"
 #include "driver/check/Lint.h"
 #include "driver/compile/PassList.h"
 #include "driver/input/log/PassLog.h"
@@ -140,9 +140,9 @@ TEST(PassList, CountsOnlyThePassesThatRan) {
 TEST(Faults, PairLikeWithLikeAndLeaveASecondFaultOver) {
   Fault Copy{Level::Error, "COPY", "v1"}, Move{Level::Error, "V_MOV_B32", "v1"},
       Load{Level::Error, "LOAD", "v2"}, Doubt{Level::Warning, "COPY", "v1"};
-  EXPECT_THAT(pairFaults({Move, Load}, {Load}), ElementsAre(std::nullopt, 0));
-  EXPECT_THAT(pairFaults({Move, Load}, {Load, Copy}), ElementsAre(1, 0));
-  EXPECT_THAT(pairFaults({Copy}, {Doubt}), ElementsAre(std::nullopt));
+  EXPECT_THAT(pairFindings({Move, Load}, {Load}), ElementsAre(std::nullopt, 0));
+  EXPECT_THAT(pairFindings({Move, Load}, {Load, Copy}), ElementsAre(1, 0));
+  EXPECT_THAT(pairFindings({Copy}, {Doubt}), ElementsAre(std::nullopt));
 }
 
 constexpr StringRef Log = R"(*** IR Dump After Early CSE ***define void @"a b"() {

@@ -15,7 +15,7 @@ using testing::HasSubstr;
 namespace {
 
 std::vector<Input> oneInput() {
-  return {{.Path = "-", .Piped = llvm::MemoryBuffer::getMemBuffer("s_endpgm"), .Checks = {{}}}};
+  return {{.Path = "-", .HeldBytes = llvm::MemoryBuffer::getMemBuffer("s_endpgm"), .Checks = {{}}}};
 }
 
 Outcome outcomeOf(JobRunner Run) {
@@ -89,7 +89,7 @@ TEST(Printable, QuotesForAShell) {
 
 TEST(Sarif, KeepsErrorsWhenGitHubCannotTakeEveryFinding) {
   std::vector<Input> Inputs = oneInput();
-  std::vector<Diagnostic> &Findings = Inputs[0].Checks[0].Result.Findings;
+  std::vector<LocatedFinding> &Findings = Inputs[0].Checks[0].Result.Findings;
   Findings.resize(25001, {.Rule = "entry-wait-order", .Severity = Level::Warning});
   Findings.push_back({.Rule = "entry-wait-order", .Message = "a{b}[c](1)"});
   std::string Log = sarifReport(Report(Inputs));

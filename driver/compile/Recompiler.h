@@ -17,14 +17,15 @@ namespace amdgpulint {
 /// The functions of a module at one position, in its order.
 using Functions = llvm::MapVector<std::string, Snapshot, llvm::StringMap<unsigned>>;
 
-class Replays final : public History {
+class Recompiler final : public History {
 public:
   /// \p Compiled is what llc is to be given for \p Input.
-  Replays(Compiler &Llc, const Source &Input, Source Compiled,
-          std::function<bool(llvm::StringRef)> Wants);
+  Recompiler(Compiler &Llc, const Source &Input, Source Compiled,
+             std::function<bool(llvm::StringRef)> Wants);
 
   const PassList &passes() const override { return Llc.passes(); }
-  std::optional<Snapshot> at(llvm::StringRef FunctionName, Position At, Company With) override;
+  std::optional<Snapshot> at(llvm::StringRef FunctionName, Position At,
+                             CompileScope Scope) override;
   std::vector<std::string> commandFor(llvm::StringRef FunctionName, Position At) const override;
 
   /// The wanted functions at \p At. Unless \p Needed is empty, just those.

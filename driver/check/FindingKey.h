@@ -6,16 +6,17 @@
 
 namespace amdgpulint {
 
-struct Fault {
+/// What is left of a finding once its place is set aside.
+struct FindingKey {
   Level Severity;
   std::string Signature, Message;
 };
 
-std::vector<Fault> faultsOf(llvm::ArrayRef<Diagnostic> Findings);
+std::vector<FindingKey> keysOf(llvm::ArrayRef<LocatedFinding> Findings);
 
 /// For each of \p Later, the one of \p Earlier that it is, if any. Passes change the registers and
 /// even the opcodes of a fault, so like is paired with like first, and then the rest in order.
-std::vector<std::optional<size_t>> pairFaults(llvm::ArrayRef<Fault> Later,
-                                              llvm::ArrayRef<Fault> Earlier);
+std::vector<std::optional<size_t>> pairFindings(llvm::ArrayRef<FindingKey> Later,
+                                                llvm::ArrayRef<FindingKey> Earlier);
 
 } // namespace amdgpulint

@@ -1,12 +1,12 @@
-#include "driver/check/Standing.h"
+#include "driver/check/Uncompiled.h"
 
 #include "driver/input/ir/IrModule.h"
 #include "driver/input/mir/MirReader.h"
 
 namespace amdgpulint {
 
-llvm::Error readStanding(const Source &File, const LlcArguments &Arguments, const Inspector &Rules,
-                         llvm::function_ref<void(Snapshot)> Each) {
+llvm::Error readUncompiled(const Source &File, const LlcArguments &Arguments,
+                           const Inspector &Rules, llvm::function_ref<void(Snapshot)> Each) {
   std::string Cpu = Arguments.value("mcpu").str(), Features = Arguments.features();
   auto Wants = [&](llvm::StringRef Name) { return Rules.wants(Name); };
   if (File.kind() != InputKind::Mir)

@@ -1,4 +1,4 @@
-#include "driver/compile/Replays.h"
+#include "driver/compile/Recompiler.h"
 
 #include "driver/compile/ModuleCut.h"
 #include "driver/input/ir/IrModule.h"
@@ -29,18 +29,18 @@ std::string irOfDump(StringRef Dump) {
 
 } // namespace
 
-Replays::Replays(Compiler &Llc, const Source &Input, Source Compiled,
-                 std::function<bool(StringRef)> Wants)
+Recompiler::Recompiler(Compiler &Llc, const Source &Input, Source Compiled,
+                       std::function<bool(StringRef)> Wants)
     : Llc(Llc), Input(Input), Compiled(std::move(Compiled)), Wants(std::move(Wants)),
       Places(std::make_shared<InputPlaces>(Input)) {}
 
-std::string Replays::nameAt(Position At) const {
+std::string Recompiler::nameAt(Position At) const {
   std::string Name = At ? "after-" + passes().instanceBefore(At) : "input";
   llvm::replace(Name, ',', '-');
   return Name + (passes().isMir(At) ? ".mir" : ".ll");
 }
 
-llvm::Expected<Replays::Text> Replays::dump(const Source &Module, Position At) {
+llvm::Expected<Recompiler::Text> Recompiler::dump(const Source &Module, Position At) {
   bool IsWhole = &Module == &Compiled;
   // llc cannot always stop just there, but any dump of MIR starts with that IR.
   if (At == passes().positionOf(Stage::LoweredIr)) {
@@ -60,7 +60,7 @@ llvm::Expected<Replays::Text> Replays::dump(const Source &Module, Position At) {
   return Dump;
 }
 
-MirText Replays::mirTextAt(StringRef Dump, Position At) const {
+MirText Recompiler::mirTextAt(StringRef Dump, Position At) const {
   // llc puts the target into each function's attributes, where one that was there already wins.
   bool NamesCpu = Dump.contains("\"target-cpu\"");
   return {.Name = nameAt(At),
@@ -72,15 +72,15 @@ MirText Replays::mirTextAt(StringRef Dump, Position At) const {
           .Skipped = passes().skipped()};
 }
 
-llvm::Error Replays::readMirDump(Text Dump, Position At, std::function<bool(StringRef)> Wanted,
-                                 llvm::function_ref<void(Snapshot)> Each) const {
+llvm::Error Recompiler::readMirDump(Text Dump, Position At, std::function<bool(StringRef)> Wanted,
+                                    llvm::function_ref<void(Snapshot)> Each) const {
   MirText Mir = mirTextAt(*Dump, At);
   Mir.Wants = std::move(Wanted);
   return readMir(Mir, [&](Snapshot Code) { Each(Places->tie(std::move(Code), Dump)); });
 }
 
-llvm::Error Replays::correctCallers(const Source &Module, Position At, const Text &Dump,
-                                    Functions &Read) {
+llvm::Error Recompiler::correctCallers(const Source &Module, Position At, const Text &Dump,
+                                       Functions &Read) {
   auto Ir = std::make_shared<EmbeddedIr>(StringRef(*Dump).split("\n...\n").first);
   std::vector<StringRef> Callers;
   for (const auto &[Name, Code] : Read)
@@ -110,8 +110,8 @@ llvm::Error Replays::correctCallers(const Source &Module, Position At, const Tex
   return llvm::Error::success();
 }
 
-llvm::Expected<Functions> Replays::readFrom(const Source &Module, Position At,
-                                            const std::function<bool(StringRef)> &Wanted) {
+llvm::Expected<Functions> Recompiler::readFrom(const Source &Module, Position At,
+                                               const std::function<bool(StringRef)> &Wanted) {
   Functions Read;
   bool NamesClash = false;
   auto Keep = [&](const Snapshot &Code) {
@@ -147,8 +147,8 @@ llvm::Expected<Functions> Replays::readFrom(const Source &Module, Position At,
   return Read;
 }
 
-std::optional<Functions> Replays::readInBatches(Position At, llvm::ArrayRef<StringRef> Names,
-                                                const std::function<bool(StringRef)> &Wanted) {
+std::optional<Functions> Recompiler::readInBatches(Position At, llvm::ArrayRef<StringRef> Names,
+                                                   const std::function<bool(StringRef)> &Wanted) {
   std::vector<StringRef> All = Cutter.names();
   std::set<StringRef> Defined(All.begin(), All.end());
   Functions Read;
@@ -169,7 +169,7 @@ std::optional<Functions> Replays::readInBatches(Position At, llvm::ArrayRef<Stri
   return Read;
 }
 
-llvm::Expected<Functions> Replays::snapshots(Position At, llvm::ArrayRef<StringRef> Needed) {
+llvm::Expected<Functions> Recompiler::snapshots(Position At, llvm::ArrayRef<StringRef> Needed) {
   std::set<StringRef> Chosen(Needed.begin(), Needed.end());
   auto IsWanted = [&](StringRef Name) {
     return Needed.empty() ? Wants(Name) : Chosen.contains(Name);
@@ -182,10 +182,10 @@ llvm::Expected<Functions> Replays::snapshots(Position At, llvm::ArrayRef<StringR
   return readFrom(Compiled, At, IsWanted);
 }
 
-std::optional<Snapshot> Replays::at(StringRef FunctionName, Position At, Company With) {
-  if (With == Company::Alone && Lone.Name != FunctionName)
+std::optional<Snapshot> Recompiler::at(StringRef FunctionName, Position At, CompileScope Scope) {
+  if (Scope == CompileScope::Alone && Lone.Name != FunctionName)
     Lone = {FunctionName.str(), Cutter.keeping(FunctionName)};
-  bool IsAlone = With == Company::Alone && Lone.Module;
+  bool IsAlone = Scope == CompileScope::Alone && Lone.Module;
   auto [Entry, IsNew] = (IsAlone ? Lone.Seen : OfWholeModule).try_emplace(At);
   if (IsNew)
     llvm::consumeError(
@@ -196,16 +196,16 @@ std::optional<Snapshot> Replays::at(StringRef FunctionName, Position At, Company
   return Found == Entry->second.end() ? std::nullopt : std::optional(Found->second);
 }
 
-std::optional<Snapshot> Replays::readPrinted(std::string Printed, Position At) const {
+std::optional<Snapshot> Recompiler::readPrinted(std::string Printed, Position At) const {
   std::optional<Snapshot> Read;
   llvm::consumeError(readMirDump(std::make_shared<const std::string>(std::move(Printed)), At, {},
                                  [&](Snapshot Code) { Read = std::move(Code); }));
   return Read;
 }
 
-std::optional<Snapshot> Replays::twinOf(const Function &F, Position At) {
-  for (Company With : {Company::Alone, Company::WholeModule}) {
-    std::optional<Snapshot> Code = at(F.Name, At, With);
+std::optional<Snapshot> Recompiler::twinOf(const Function &F, Position At) {
+  for (CompileScope Scope : {CompileScope::Alone, CompileScope::WholeModule}) {
+    std::optional<Snapshot> Code = at(F.Name, At, Scope);
     if (Code && llvm::equal(F.Instructions, Code->function().Instructions,
                             [](auto &A, auto &B) { return A.Op == B.Op; }))
       return Code;
@@ -213,7 +213,7 @@ std::optional<Snapshot> Replays::twinOf(const Function &F, Position At) {
   return std::nullopt;
 }
 
-std::vector<std::string> Replays::commandFor(StringRef FunctionName, Position At) const {
+std::vector<std::string> Recompiler::commandFor(StringRef FunctionName, Position At) const {
   LlcArguments Arguments = Llc.arguments();
   // Instances are counted from the first pass, run or not, so a late start would upset the count.
   if (Arguments.startsLate()) {

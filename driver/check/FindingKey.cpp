@@ -1,23 +1,23 @@
-#include "driver/check/Faults.h"
+#include "driver/check/FindingKey.h"
 
 #include <deque>
 #include <map>
 
 namespace amdgpulint {
 
-std::vector<Fault> faultsOf(llvm::ArrayRef<Diagnostic> Findings) {
-  std::vector<Fault> Faults;
-  for (const Diagnostic &D : Findings)
-    Faults.push_back({D.Severity, D.Signature, D.Message});
-  return Faults;
+std::vector<FindingKey> keysOf(llvm::ArrayRef<LocatedFinding> Findings) {
+  std::vector<FindingKey> Keys;
+  for (const LocatedFinding &D : Findings)
+    Keys.push_back({D.Severity, D.Signature, D.Message});
+  return Keys;
 }
 
-std::vector<std::optional<size_t>> pairFaults(llvm::ArrayRef<Fault> Later,
-                                              llvm::ArrayRef<Fault> Earlier) {
+std::vector<std::optional<size_t>> pairFindings(llvm::ArrayRef<FindingKey> Later,
+                                                llvm::ArrayRef<FindingKey> Earlier) {
   std::vector<std::optional<size_t>> Partner(Later.size());
   std::vector<bool> IsTaken(Earlier.size());
   for (int Strictness : {2, 1, 0}) {
-    auto Key = [&](const Fault &F) {
+    auto Key = [&](const FindingKey &F) {
       return std::tuple(F.Severity, llvm::StringRef(Strictness >= 1 ? F.Signature.c_str() : ""),
                         llvm::StringRef(Strictness == 2 ? F.Message.c_str() : ""));
     };

@@ -9,7 +9,7 @@
 namespace amdgpulint {
 
 /// Calls \p Each for every function that the job wants. \p Arguments may name the target.
-llvm::Error readStanding(const Source &File, const LlcArguments &Arguments, const Inspector &Rules,
-                         llvm::function_ref<void(Snapshot)> Each);
+llvm::Error readUncompiled(const Source &File, const LlcArguments &Arguments,
+                           const Inspector &Rules, llvm::function_ref<void(Snapshot)> Each);
 
 } // namespace amdgpulint
