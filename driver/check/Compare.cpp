@@ -1,7 +1,6 @@
-#include "driver/check/Compare.h"
+#include "driver/check/Lint.h"
 
 #include "driver/check/FindingKey.h"
-#include "driver/check/Uncompiled.h"
 #include "driver/compile/TargetChoice.h"
 
 #include "llvm/ADT/StringMap.h"

@@ -1,4 +1,4 @@
-#include "driver/check/Encoded.h"
+#include "driver/check/Lint.h"
 
 #include "driver/compile/TargetChoice.h"
 #include "driver/input/binary/BinaryListing.h"

@@ -1,7 +1,6 @@
 #include "driver/check/Inspector.h"
 
-#include "driver/check/IrEdits.h"
-#include "driver/check/LineEdits.h"
+#include "driver/check/Edits.h"
 
 #include "llvm/Demangle/Demangle.h"
 

@@ -1,4 +1,4 @@
-#include "driver/check/IrEdits.h"
+#include "driver/check/Edits.h"
 
 #include "checkers/model/CrossLane.h"
 #include "driver/input/mir/MirSyntax.h"

@@ -1,4 +1,4 @@
-#include "driver/check/LineEdits.h"
+#include "driver/check/Edits.h"
 
 using llvm::StringRef;
 

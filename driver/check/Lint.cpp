@@ -1,10 +1,5 @@
 #include "driver/check/Lint.h"
 
-#include "driver/check/Compare.h"
-#include "driver/check/Encoded.h"
-#include "driver/check/Inspector.h"
-#include "driver/check/Pipeline.h"
-
 namespace amdgpulint {
 namespace {
 

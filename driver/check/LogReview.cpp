@@ -1,4 +1,4 @@
-#include "driver/check/LogReview.h"
+#include "driver/check/Lint.h"
 
 #include "driver/check/Review.h"
 #include "driver/compile/LogHistory.h"

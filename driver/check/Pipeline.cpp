@@ -1,8 +1,6 @@
-#include "driver/check/Pipeline.h"
+#include "driver/check/Lint.h"
 
-#include "driver/check/LogReview.h"
 #include "driver/check/Stops.h"
-#include "driver/check/Uncompiled.h"
 #include "driver/compile/EmbeddedLlc.h"
 #include "driver/compile/ExternalLlc.h"
 #include "driver/compile/ModuleCut.h"

@@ -1,4 +1,4 @@
-#include "driver/check/Uncompiled.h"
+#include "driver/check/Lint.h"
 
 #include "driver/input/ir/IrModule.h"
 #include "driver/input/mir/MirReader.h"

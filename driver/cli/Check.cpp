@@ -1,10 +1,9 @@
-#include "driver/cli/Check.h"
+#include "driver/cli/Commands.h"
 
 #include "driver/check/Lint.h"
-#include "driver/fix/Emit.h"
 #include "driver/fix/Fixing.h"
 #include "driver/gate/Baseline.h"
-#include "driver/gate/PlanChecks.h"
+#include "driver/gate/Options.h"
 #include "driver/gate/Suppressions.h"
 #include "driver/report/Formats.h"
 #include "driver/report/Version.h"

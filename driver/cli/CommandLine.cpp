@@ -1,7 +1,5 @@
-#include "driver/cli/CommandLine.h"
+#include "driver/cli/Commands.h"
 
-#include "driver/cli/Check.h"
-#include "driver/cli/Manual.h"
 #include "driver/gate/ProjectFile.h"
 #include "driver/reduce/Reduce.h"
 #include "driver/report/RulePages.h"

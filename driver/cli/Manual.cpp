@@ -1,4 +1,4 @@
-#include "driver/cli/Manual.h"
+#include "driver/cli/Commands.h"
 
 #include "checkers/core/Checker.h"
 #include "driver/report/RulePages.h"

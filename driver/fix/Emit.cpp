@@ -1,8 +1,6 @@
-#include "driver/fix/Emit.h"
+#include "driver/fix/Fixing.h"
 
 #include "driver/check/Lint.h"
-#include "driver/check/Pipeline.h"
-#include "driver/fix/Fixing.h"
 #include "driver/input/ir/IrModule.h"
 #include "driver/support/OutputFile.h"
 

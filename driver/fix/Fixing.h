@@ -1,5 +1,5 @@
 /// \file
-/// `--fix` and `--diff`.
+/// `--fix`, `--diff` and `--emit`.
 #pragma once
 
 #include "driver/fix/Repairer.h"
@@ -19,5 +19,10 @@ void fixFiles(std::vector<Input> &Inputs, Report &Verdict, RunLimits Limits);
 
 /// The same fixes as a patch, with no file changed.
 std::string diffFiles(std::vector<Input> &Inputs, Report &Verdict, RunLimits Limits);
+
+/// Cures what it can in a copy of \p In, compiles that, cures the rest in the assembly, and writes
+/// it to \p Path. Unless every error is shown to be gone it writes nothing, and adds the reason to
+/// `NotChecked`.
+void emitRepaired(Input &In, Report &Verdict, const std::string &Path, RunLimits Limits);
 
 } // namespace amdgpulint

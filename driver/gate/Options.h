@@ -2,10 +2,7 @@
 /// What the command line asks for.
 #pragma once
 
-#include "driver/support/Job.h"
-
-#include <string>
-#include <vector>
+#include "driver/run/Input.h"
 
 namespace amdgpulint {
 
@@ -44,5 +41,8 @@ struct Options {
   /// For all of `reduce`; 0 for none.
   double TimeLimitSeconds = 280;
 };
+
+/// Finds the inputs, each with the checks to run on it.
+llvm::Expected<std::vector<Input>> planChecks(const Options &Opts);
 
 } // namespace amdgpulint

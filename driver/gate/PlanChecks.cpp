@@ -1,4 +1,4 @@
-#include "driver/gate/PlanChecks.h"
+#include "driver/gate/Options.h"
 
 #include "checkers/core/Checker.h"
 

@@ -1,7 +1,7 @@
 #include "driver/gate/ProjectFile.h"
 
 #include "checkers/core/Checker.h"
-#include "driver/gate/VetArguments.h"
+#include "driver/gate/RunLines.h"
 #include "driver/input/Source.h"
 #include "driver/report/Report.h"
 #include "driver/support/Paths.h"

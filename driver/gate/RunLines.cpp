@@ -1,7 +1,6 @@
 #include "driver/gate/RunLines.h"
 
 #include "driver/gate/Shell.h"
-#include "driver/gate/VetArguments.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"

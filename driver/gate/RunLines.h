@@ -23,4 +23,9 @@ struct RunLines {
 
 RunLines parseRunLines(llvm::StringRef Text);
 
+/// For arguments from a file, which the user may never have read. Leaves out the options that only
+/// print, verify or write files, and fails for those that load code or read further files.
+/// \p Words may have `-` where the input stood.
+llvm::Expected<LlcArguments> vetArguments(llvm::ArrayRef<std::string> Words);
+
 } // namespace amdgpulint

@@ -1,4 +1,4 @@
-#include "driver/gate/VetArguments.h"
+#include "driver/gate/RunLines.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,4 +1,4 @@
-#include "driver/reduce/LitTest.h"
+#include "driver/reduce/Reducer.h"
 
 #include "checkers/core/Checker.h"
 #include "driver/compile/LlcArguments.h"

@@ -4,8 +4,6 @@
 
 #include "driver/gate/Options.h"
 
-#include "llvm/Support/Error.h"
-
 namespace amdgpulint {
 
 /// Returns the exit status.

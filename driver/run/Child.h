@@ -2,6 +2,8 @@
 /// A forked copy of this program that does one piece of work and leaves nothing behind.
 #pragma once
 
+#include "driver/support/Outcome.h"
+
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 
@@ -38,5 +40,10 @@ private:
   std::string Scratch;
   Clock::time_point Started = Clock::now();
 };
+
+/// Carries an outcome from a child to its parent, which is the same program.
+std::string encodeOutcome(Outcome Result);
+/// \p Bytes must be all that `encodeOutcome` returned.
+Outcome decodeOutcome(llvm::StringRef Bytes);
 
 } // namespace amdgpulint

@@ -1,4 +1,4 @@
-#include "driver/run/Wire.h"
+#include "driver/run/Child.h"
 
 #include <cstring>
 #include <tuple>

@@ -1,4 +1,3 @@
-#include "driver/check/Pipeline.h"
 #include "driver/check/FindingKey.h"
 #include "driver/check/Lint.h"
 #include "driver/compile/PassList.h"
