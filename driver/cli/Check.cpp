@@ -8,7 +8,7 @@
 #include "driver/report/Formats.h"
 #include "driver/report/Version.h"
 #include "driver/run/Runner.h"
-#include "driver/support/OutputFile.h"
+#include "driver/support/Files.h"
 #include "driver/support/Printable.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -4,7 +4,7 @@
 #include "driver/reduce/Reduce.h"
 #include "driver/report/RulePages.h"
 #include "driver/report/Version.h"
-#include "driver/support/OutputFile.h"
+#include "driver/support/Files.h"
 #include "driver/support/Printable.h"
 
 #include "llvm/Support/Process.h"

@@ -12,7 +12,6 @@
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/PassInfo.h"
-#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Target/TargetLoweringObjectFile.h"
 
 using llvm::StringRef;
@@ -79,31 +78,6 @@ void recordError(const llvm::DiagnosticInfo *Info, void *First) {
 }
 
 } // namespace
-
-llvm::Error survive(llvm::function_ref<llvm::Error()> Work) {
-  static std::string Fatal;
-  Fatal.clear();
-  // A replay may start within a run, so the handler stays, and finds the innermost context.
-  static const bool Installed = [] {
-    llvm::CrashRecoveryContext::Enable();
-    llvm::remove_fatal_error_handler();
-    llvm::install_fatal_error_handler([](void *, const char *Reason, bool) {
-      Fatal = Reason;
-      if (llvm::CrashRecoveryContext *Current = llvm::CrashRecoveryContext::GetCurrent())
-        Current->HandleExit(1);
-      llvm::errs() << "LLVM ERROR: " << Reason << '\n';
-    });
-    return true;
-  }();
-  std::optional<llvm::Error> Result;
-  llvm::CrashRecoveryContext Recovery;
-  if (Installed && Recovery.RunSafely([&] { Result = Work(); }))
-    return std::move(*Result);
-  if (!Fatal.empty())
-    return llvm::createStringError("llc: " + StringRef(Fatal).trim());
-  return llvm::createStringError("the embedded llc crashed: " +
-                                 StringRef(strsignal(Recovery.RetCode - 128)));
-}
 
 /// Collects the passes that LLVM asks for, so that we can put probes among them.
 class EmbeddedCompile::Pipeline final : public llvm::legacy::PassManagerBase {

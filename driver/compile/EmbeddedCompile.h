@@ -15,9 +15,6 @@
 
 namespace amdgpulint {
 
-/// Turns a crash or a fatal error in \p Work into an error. What \p Work held is then leaked.
-llvm::Error survive(llvm::function_ref<llvm::Error()> Work);
-
 class EmbeddedCompile {
 public:
   /// Called for each function at each of the positions asked for. `Code` is null while it is IR.

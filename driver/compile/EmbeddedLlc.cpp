@@ -8,11 +8,23 @@
 #include "driver/input/live/LivePrinter.h"
 #include "driver/input/live/LiveReader.h"
 #include "driver/input/mir/MirGuesses.h"
+#include "driver/support/Programs.h"
 
 #include "llvm/CodeGen/MIRPrinter.h"
 
 namespace amdgpulint {
 namespace {
+
+/// Turns a crash or a fatal error in \p Work into an error.
+llvm::Error survive(llvm::function_ref<llvm::Error()> Work) {
+  std::optional<llvm::Error> Result;
+  std::optional<Crash> Died = crashIn([&] { Result = Work(); });
+  if (!Died)
+    return std::move(*Result);
+  return llvm::createStringError(
+      Died->FatalError.empty() ? std::string("the embedded llc crashed: ") + strsignal(Died->Signal)
+                               : "llc: " + Died->FatalError);
+}
 
 /// Loads \p Input for \p Work, and outlives a crash in either.
 llvm::Error withModule(const LlcArguments &Arguments, ToolOptions Tool, const Source &Input,

@@ -1,7 +1,8 @@
 #include "driver/compile/ExternalLlc.h"
 
+#include "driver/support/Files.h"
+
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 
 using llvm::StringRef;
@@ -36,47 +37,19 @@ std::string complaintIn(StringRef Log) {
   return First.trim().take_front(500).str();
 }
 
-llvm::Expected<std::string> contentOf(const std::string &Path) {
-  auto Bytes = llvm::MemoryBuffer::getFile(Path);
-  if (!Bytes)
-    return llvm::createFileError(Path, Bytes.getError());
-  return (*Bytes)->getBuffer().str();
-}
-
-llvm::Error save(const std::string &Path, StringRef Bytes) {
-  return llvm::writeToOutput(Path, [&](llvm::raw_ostream &Out) {
-    Out << Bytes;
-    return llvm::Error::success();
-  });
-}
-
 } // namespace
 
-llvm::Expected<ExternalLlc::Run> ExternalLlc::run(const LlcArguments &Words,
-                                                  const Source *Input) const {
+llvm::Expected<ProgramRun> ExternalLlc::run(const LlcArguments &Words, const Source *Input) const {
   bool IsMir = Input && Input->kind() == InputKind::Mir;
-  std::string Stem = Task.ScratchDirectory + "/llc-";
-  std::string Copy = Stem + (IsMir                       ? "input.mir"
-                             : !Input || Input->isText() ? "input.ll"
-                                                         : "input.bc");
-  std::string Output = Stem + "output", Log = Stem + "log";
-  // A redirection does not truncate, and so the files are emptied first.
-  for (const std::string &Path : {Copy, Output, Log})
-    if (llvm::Error Failure = save(Path, Path == Copy && Input ? Input->text() : ""))
-      return Failure;
-
-  std::vector<StringRef> Command{Executable};
-  llvm::append_range(Command, Words.words());
+  std::string Copy = Task.ScratchDirectory + (IsMir                       ? "/llc-input.mir"
+                                              : !Input || Input->isText() ? "/llc-input.ll"
+                                                                          : "/llc-input.bc");
+  if (llvm::Error Failure = writeTemporary(Copy, Input ? Input->text() : ""))
+    return Failure;
+  std::vector<std::string> Command = Words.words();
   llvm::append_values(Command, Copy, "-o", "-");
-  std::string Fate;
-  bool NeverRan = false;
-  int Status = llvm::sys::ExecuteAndWait(Executable, Command, std::nullopt, {"", Output, Log}, 0, 0,
-                                         &Fate, &NeverRan);
-  if (NeverRan)
-    return llvm::createStringError("cannot run " + program() + ": " + Fate);
-  Run Done;
-  if (llvm::Error Failure = llvm::joinErrors(contentOf(Output).moveInto(Done.Output),
-                                             contentOf(Log).moveInto(Done.Log)))
+  ProgramRun Done;
+  if (llvm::Error Failure = runProgram(program(), Command).moveInto(Done))
     return Failure;
 
   // llc only warns of this, and goes on to compile for no chip in particular.
@@ -84,28 +57,19 @@ llvm::Expected<ExternalLlc::Run> ExternalLlc::run(const LlcArguments &Words,
     return llvm::createStringError("unknown cpu '" +
                                    StringRef(Done.Log).take_front(At).rsplit('\'').second +
                                    "' for " + program());
-  if (Status == 0)
+  if (Done.Status == 0)
     return Done;
   std::string Complaint = complaintIn(Done.Log);
   if (size_t At = Complaint.find(Copy); At != std::string::npos && Input)
     Complaint.replace(At, Copy.size(), Input->path());
-  return llvm::createStringError(
-      program() +
-      (Status < 0 ? " crashed (" + Fate + ")" : " failed with status " + std::to_string(Status)) +
-      (Complaint.empty() ? "" : ": " + Complaint));
-}
-
-llvm::Expected<std::string> findProgram(const std::string &Name) {
-  llvm::ErrorOr<std::string> Found = llvm::sys::findProgramByName(Name);
-  if (!Found || !llvm::sys::fs::can_execute(*Found))
-    return llvm::createStringError("cannot run " + Name + ": there is no such program");
-  return *Found;
+  return llvm::createStringError(program() +
+                                 (Done.Status < 0
+                                      ? " crashed (" + Done.Fate + ")"
+                                      : " failed with status " + std::to_string(Done.Status)) +
+                                 (Complaint.empty() ? "" : ": " + Complaint));
 }
 
 llvm::Error ExternalLlc::start() {
-  if (llvm::Error Missing = findProgram(program()).moveInto(Executable))
-    return Missing;
-
   if (StringRef Option = Arguments.passListOption(); !Option.empty()) {
     for (const std::string &Name : Arguments.list(Option))
       if (!PassList::isBystander(Name))
@@ -117,7 +81,7 @@ llvm::Error ExternalLlc::start() {
   LlcArguments Listing = Arguments;
   Listing.set("debug-pass", "Arguments");
   Listing.set("print-after-all", "1");
-  llvm::Expected<Run> Done = run(Listing, nullptr);
+  llvm::Expected<ProgramRun> Done = run(Listing, nullptr);
   if (!Done)
     return Done.takeError();
   std::vector<StringRef> Listed = passesIn(Done->Log);
@@ -179,7 +143,7 @@ llvm::Expected<std::optional<std::string>> ExternalLlc::dump(const Source &Input
   for (LlcArguments &Way : waysToStop(At)) {
     if (Way.value("passes").empty())
       Way.set("debug-pass", "Arguments");
-    llvm::Expected<Run> Done = run(Way, &Input);
+    llvm::Expected<ProgramRun> Done = run(Way, &Input);
     if (!Done)
       return Done.takeError();
     if (!stoppedAt(At, Done->Log))
@@ -198,16 +162,16 @@ llvm::Expected<std::string> ExternalLlc::logOfCallers(const Source &Input, Posit
   Printing.set("print-after", Passes.passBefore(At));
   // Some modules have more callers than one argument holds.
   if (std::string Names = llvm::join(Callers, ",");
-      llvm::sys::commandLineFitsWithinSystemLimits(Executable, {StringRef(Names)}))
+      llvm::sys::commandLineFitsWithinSystemLimits(program(), {StringRef(Names)}))
     Printing.set("filter-print-funcs", Names);
-  llvm::Expected<Run> Done = run(Printing, &Input);
+  llvm::Expected<ProgramRun> Done = run(Printing, &Input);
   if (!Done)
     return Done.takeError();
   return std::move(Done->Log);
 }
 
 llvm::Expected<std::string> ExternalLlc::assembly(const Source &Input) {
-  llvm::Expected<Run> Done = run(Arguments, &Input);
+  llvm::Expected<ProgramRun> Done = run(Arguments, &Input);
   if (!Done)
     return Done.takeError();
   return std::move(Done->Output);

@@ -4,11 +4,9 @@
 
 #include "driver/compile/Compiler.h"
 #include "driver/support/Job.h"
+#include "driver/support/Programs.h"
 
 namespace amdgpulint {
-
-/// The path of \p Name, which is looked for on PATH unless it has a slash.
-llvm::Expected<std::string> findProgram(const std::string &Name);
 
 class ExternalLlc final : public Compiler {
 public:
@@ -23,17 +21,12 @@ public:
   llvm::Expected<std::string> assembly(const Source &Input) override;
 
 private:
-  struct Run {
-    std::string Output, Log;
-  };
-
   /// \p Input may be null, for an empty module.
-  llvm::Expected<Run> run(const LlcArguments &Words, const Source *Input) const;
+  llvm::Expected<ProgramRun> run(const LlcArguments &Words, const Source *Input) const;
   std::vector<LlcArguments> waysToStop(Position At) const;
   bool stoppedAt(Position At, llvm::StringRef Log) const;
 
   const Job &Task;
-  std::string Executable;
 };
 
 } // namespace amdgpulint

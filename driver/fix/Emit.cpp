@@ -2,7 +2,7 @@
 
 #include "driver/check/Lint.h"
 #include "driver/input/ir/IrModule.h"
-#include "driver/support/OutputFile.h"
+#include "driver/support/Files.h"
 
 namespace amdgpulint {
 namespace {

@@ -1,18 +1,12 @@
 #include "driver/fix/Fixing.h"
 
-#include "driver/support/OutputFile.h"
+#include "driver/support/Files.h"
 #include "driver/support/Paths.h"
 
 #include "llvm/Support/FileSystem.h"
 
 namespace amdgpulint {
 namespace {
-
-/// A copy, since a mapping would follow the file's changes.
-llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> readNow(const std::string &Path) {
-  return llvm::MemoryBuffer::getFile(Path, /*IsText=*/false, /*RequiresNullTerminator=*/true,
-                                     /*IsVolatile=*/true);
-}
 
 /// Empty for an input that cannot be read, as its checks will say.
 std::optional<bool> isEditable(const Input &In) {
@@ -32,8 +26,7 @@ void refuse(llvm::ArrayRef<FindingRef> Wanted, const std::string &Reason) {
 llvm::Error replaceFile(const Input &In, const std::string &Bytes) {
   if (In.Path == "-" || !llvm::sys::fs::is_regular_file(In.Path))
     return llvm::createStringError("--fix needs a regular file; use --diff");
-  auto Now = readNow(In.Path);
-  if (!Now || (*Now)->getBuffer() != In.HeldBytes->getBuffer())
+  if (contentOf(In.Path) != In.HeldBytes->getBuffer())
     return llvm::createStringError("it has changed since it was read, and is left as it is");
   // The superuser could write it anyway, but its mode says that nobody is meant to.
   if (auto Mode = llvm::sys::fs::getPermissions(In.Path);
@@ -72,8 +65,7 @@ void fixEach(std::vector<Input> &Inputs, Report &Verdict, RunLimits Limits, Deli
 void holdTexts(std::vector<Input> &Inputs) {
   for (Input &In : Inputs)
     if (!In.HeldBytes && isEditable(In).value_or(false))
-      if (auto Bytes = readNow(In.Path))
-        In.HeldBytes = std::move(*Bytes);
+      llvm::consumeError(readFile(In.Path, /*Copies=*/true).moveInto(In.HeldBytes));
 }
 
 std::vector<FindingRef> activeErrorsOf(Input &In, const Report &Verdict) {

@@ -1,7 +1,7 @@
 #include "driver/gate/Baseline.h"
 
+#include "driver/support/Files.h"
 #include "driver/support/Json.h"
-#include "driver/support/OutputFile.h"
 #include "driver/support/Paths.h"
 
 #include "llvm/Demangle/Demangle.h"

@@ -1,11 +1,11 @@
 #include "driver/gate/Options.h"
 
 #include "checkers/core/Checker.h"
-
-#include "driver/compile/ExternalLlc.h"
 #include "driver/gate/ProjectFile.h"
 #include "driver/gate/RunLines.h"
 #include "driver/gate/Suppressions.h"
+#include "driver/support/Files.h"
+#include "driver/support/Programs.h"
 
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
@@ -50,9 +50,8 @@ llvm::Error checkOptions(const Options &Opts) {
 /// The text of an input, if that may have something to say to us. This runs on one core, ahead of
 /// all checks, so it leaves most files undecoded.
 std::optional<Source> openIfAnnotated(const Input &In) {
-  auto Bytes = In.HeldBytes ? llvm::MemoryBuffer::getMemBuffer(*In.HeldBytes)
-                            : llvm::MemoryBuffer::getFile(In.Path, /*IsText=*/false,
-                                                          /*RequiresNullTerminator=*/false);
+  auto Bytes = In.HeldBytes ? llvm::MemoryBuffer::getMemBuffer(*In.HeldBytes, false)
+                            : llvm::expectedToOptional(readFile(In.Path));
   if (!Bytes || llvm::identify_magic((*Bytes)->getBuffer()) != llvm::file_magic::unknown)
     return std::nullopt;
   std::string_view Text = (*Bytes)->getBuffer();

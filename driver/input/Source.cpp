@@ -1,6 +1,7 @@
 #include "driver/input/Source.h"
 
 #include "driver/input/TextKind.h"
+#include "driver/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
@@ -55,24 +56,15 @@ void maskInvalidUtf8(std::string &Text) {
     Text[At - Begin] = '?';
 }
 
-llvm::Expected<std::unique_ptr<MemoryBuffer>> readBytes(const std::string &Path) {
-  auto Bytes =
-      MemoryBuffer::getFileOrSTDIN(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  if (!Bytes)
-    return llvm::createStringError(Bytes.getError(),
-                                   "cannot read it: " + Bytes.getError().message());
-  return std::move(*Bytes);
-}
-
 } // namespace
 
 llvm::Expected<std::string> readText(const std::string &Path) {
-  auto Bytes = readBytes(Path);
+  auto Bytes = readFile(Path);
   return Bytes ? normalise((*Bytes)->getBuffer()) : Bytes.takeError();
 }
 
 llvm::Expected<Source> Source::open(const std::string &Path) {
-  auto Bytes = readBytes(Path);
+  auto Bytes = readFile(Path);
   return Bytes ? fromBytes(Path, std::move(*Bytes)) : Bytes.takeError();
 }
 

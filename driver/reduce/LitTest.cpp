@@ -2,7 +2,7 @@
 
 #include "checkers/core/Checker.h"
 #include "driver/compile/LlcArguments.h"
-#include "driver/support/OutputFile.h"
+#include "driver/support/Files.h"
 #include "driver/support/Printable.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -47,8 +47,7 @@ llvm::Error startLitTest(const std::string &Path, const Job &Task, const Source 
 llvm::Error keepIfSmaller(const std::string &Path, const Job &Task, const Source &Code) {
   auto Size = [](StringRef Text) { return std::pair(Text.count('\n'), Text.size()); };
   std::string Test = asLitTest(Task, Code.text(), Code.kind() == InputKind::Mir);
-  auto Best = llvm::MemoryBuffer::getFile(Path);
-  if (Best && Size((*Best)->getBuffer()) <= Size(Test))
+  if (std::string Best = contentOf(Path); !Best.empty() && Size(Best) <= Size(Test))
     return llvm::Error::success();
   return writeOutput(Path, Test);
 }

@@ -8,7 +8,7 @@
 #include "driver/reduce/Reducer.h"
 #include "driver/report/Formats.h"
 #include "driver/report/Version.h"
-#include "driver/support/OutputFile.h"
+#include "driver/support/Files.h"
 #include "driver/support/Printable.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -84,8 +84,7 @@ std::string outputPathFor(const Options &Opts, const Source &Code) {
 /// Shrinks the test at \p Path. Returns why it stopped early, if it did, as the end of a sentence.
 llvm::Expected<std::string> shrink(const ChosenFinding &First, const Source &Code,
                                    const std::string &Path, const Options &Opts) {
-  auto Size = [&] { return llvm::expectedToOptional(readText(Path)).value_or("").size(); };
-  size_t SizeAtFirst = Size();
+  size_t SizeAtFirst = contentOf(Path).size();
   Goal Wanted{First.What->Severity, Path};
   std::optional<Source> Start = firstCut(Code, First.What->Function);
   if (!Start || !stillFires(First.Task, *Start, Wanted.Severity, Opts.TimeoutSeconds))
@@ -106,7 +105,7 @@ llvm::Expected<std::string> shrink(const ChosenFinding &First, const Source &Cod
   if (Opts.TimeLimitSeconds > 0 && Took.count() >= Opts.TimeLimitSeconds)
     return ", until --time-limit ran out";
   // Old releases of llvm-reduce often crash after they have done most of the work.
-  if (Size() < SizeAtFirst)
+  if (contentOf(Path).size() < SizeAtFirst)
     return ", until " + printable(Trouble.front().Reason);
   return llvm::createStringError(Trouble.front().Reason + "; the input as a test is in " + Path);
 }

@@ -1,32 +1,23 @@
 #include "driver/reduce/Reducer.h"
 
 #include "checkers/core/Checker.h"
-#include "driver/compile/ExternalLlc.h"
 #include "driver/compile/TargetChoice.h"
 #include "driver/reduce/Reduce.h"
 #include "driver/report/Version.h"
-#include "driver/support/OutputFile.h"
+#include "driver/support/Files.h"
 #include "driver/support/Printable.h"
+#include "driver/support/Programs.h"
 #include "driver/support/Progress.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/Threading.h"
-
-#include <thread>
 
 using llvm::StringRef;
 namespace fs = llvm::sys::fs;
 
 namespace amdgpulint {
 namespace {
-
-std::string contentOf(const llvm::Twine &Path) {
-  auto Bytes = llvm::MemoryBuffer::getFile(Path);
-  return Bytes ? (*Bytes)->getBuffer().str() : "";
-}
 
 /// Only the tools of a named llc's own release are sure to write IR that it reads.
 llvm::Expected<std::string> findTool(const std::string &Name, const Job &Task) {
@@ -42,15 +33,8 @@ llvm::Expected<std::string> findTool(const std::string &Name, const Job &Task) {
   return findProgram(Name + "-" + std::to_string(LLVM_VERSION_MAJOR));
 }
 
-std::string outputOf(StringRef Program, StringRef Option, StringRef InputPath = "") {
-  llvm::SmallString<128> Path;
-  if (fs::createTemporaryFile("amdgpu-lint", "txt", Path))
-    return "";
-  llvm::FileRemover Cleanup(Path);
-  constexpr unsigned MostSeconds = 60;
-  llvm::sys::ExecuteAndWait(Program, {Program, Option}, std::nullopt, {InputPath, Path.str(), ""},
-                            MostSeconds);
-  return contentOf(Path);
+std::string outputOf(const std::string &Program, const std::string &Option, StringRef Input = "") {
+  return llvm::expectedToOptional(runProgram(Program, Option, Input)).value_or(ProgramRun()).Output;
 }
 
 std::vector<std::string> testArguments(const Job &Task, const Goal &Wanted) {
@@ -76,13 +60,12 @@ llvm::Error drive(const Job &Task, const Source &Code, const Goal &Wanted, unsig
   if (llvm::Error Missing = findTool("llvm-reduce", Task).moveInto(Reducer))
     return Missing;
   bool IsMir = Code.kind() == InputKind::Mir;
-  std::string Stem = Task.ScratchDirectory + "/", Log = Stem + "log",
-              Extension = IsMir ? ".mir" : ".ll";
+  std::string Stem = Task.ScratchDirectory + "/", Extension = IsMir ? ".mir" : ".ll";
   std::string Start = Stem + "start" + Extension;
-  if (llvm::Error Failure = writeOutput(Start, Code.text()))
+  if (llvm::Error Failure = writeTemporary(Start, Code.text()))
     return Failure;
 
-  std::vector<std::string> Words{Reducer, Start, "--output=" + Stem + "end" + Extension,
+  std::vector<std::string> Words{Start, "--output=" + Stem + "end" + Extension,
                                  "--test=" + fs::getMainExecutable(nullptr, nullptr)};
   for (const std::string &Word : testArguments(Task, Wanted))
     Words.push_back("--test-arg=" + Word);
@@ -101,20 +84,15 @@ llvm::Error drive(const Job &Task, const Source &Code, const Goal &Wanted, unsig
       Words.push_back("--mattr=" + Arguments.features());
   }
 
-  std::string Fate;
-  llvm::sys::ProcessInfo Running =
-      llvm::sys::ExecuteNoWait(Reducer, std::vector<StringRef>(Words.begin(), Words.end()),
-                               std::nullopt, {"", Log, Log}, 0, &Fate);
-  llvm::sys::ProcessInfo Ended{};
-  while (Running.Pid && !(Ended = llvm::sys::Wait(Running, 0, &Fate)).Pid) {
-    reportProgress(counted(StringRef(contentOf(Wanted.BestPath)).count('\n'), "line") + " so far");
-    std::this_thread::sleep_for(std::chrono::milliseconds(200));
-  }
-  if (Running.Pid && Ended.ReturnCode == 0)
-    return llvm::Error::success();
-  std::string Said = contentOf(Log);
-  StringRef LastLine = StringRef(Said).rtrim().rsplit('\n').second;
-  return llvm::createStringError(Reducer + " failed: " + (Fate.empty() ? LastLine : Fate));
+  llvm::Expected<ProgramRun> Done = runProgram(Reducer, Words, "", [&] {
+    reportProgress(counted(llvm::count(contentOf(Wanted.BestPath), '\n'), "line") + " so far");
+  });
+  if (!Done || Done->Status == 0)
+    return Done.takeError();
+  StringRef Said = StringRef(Done->Log.empty() ? Done->Output : Done->Log).rtrim();
+  return llvm::createStringError(
+      Reducer +
+      " failed: " + (Done->Fate.empty() ? Said.substr(Said.rfind('\n') + 1) : Done->Fate));
 }
 
 } // namespace
@@ -134,13 +112,7 @@ llvm::Expected<Source> asText(const Job &Task, const Source &Code) {
   llvm::Expected<std::string> Printer = findTool("llvm-dis", Task);
   if (!Printer)
     return Printer.takeError();
-  llvm::SmallString<128> Copy;
-  if (std::error_code Failure = fs::createTemporaryFile("amdgpu-lint", "bc", Copy))
-    return llvm::errorCodeToError(Failure);
-  llvm::FileRemover Cleanup(Copy);
-  if (llvm::Error Failure = writeOutput(Copy.str().str(), Code.text()))
-    return Failure;
-  std::string Text = outputOf(*Printer, "-", Copy);
+  std::string Text = outputOf(*Printer, "-", Code.text());
   if (Text.empty())
     return llvm::createStringError(*Printer + " cannot read " + Code.path());
   return Source::fromText(Code.path(), Text);
@@ -155,8 +127,7 @@ Outcome runReducer(const Job &Task, const Source &Code, const Goal &Wanted, unsi
 std::string compilerVersion(const Job &Task) {
   if (Task.Llc.empty())
     return "LLVM " + EmbeddedLlvmVersion.str() + ", embedded";
-  std::string Said =
-      outputOf(llvm::expectedToOptional(findProgram(Task.Llc)).value_or(Task.Llc), "--version");
+  std::string Said = outputOf(Task.Llc, "--version");
   return Task.Llc + ", " +
          StringRef(Said).substr(Said.find("LLVM version")).split('\n').first.str();
 }

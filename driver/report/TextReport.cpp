@@ -1,4 +1,5 @@
 #include "driver/report/Formats.h"
+#include "driver/support/LineTable.h"
 #include "driver/support/Printable.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -123,18 +124,14 @@ private:
   }
 
   /// The lines of a listing or of the input; none for any other file.
-  llvm::ArrayRef<StringRef> linesOf(const ReportedFinding &F, const std::string &File) {
+  const LineTable &linesOf(const ReportedFinding &F, const std::string &File) {
     if (std::exchange(CachedFor, F.From) != F.From)
       Lines.clear();
     auto [Entry, IsNew] = Lines.try_emplace(File);
-    if (!IsNew)
-      return Entry->second;
-    StringRef Whole;
-    if (auto Found = F.From->Result.Listings.find(File); Found != F.From->Result.Listings.end())
-      Whole = Found->second;
-    else if (File == F.In->Path)
-      Whole = textOf(*F.In);
-    Whole.split(Entry->second, '\n');
+    if (IsNew && F.From->Result.Listings.contains(File))
+      Entry->second = LineTable(F.From->Result.Listings.at(File));
+    else if (IsNew && File == F.In->Path)
+      Entry->second = LineTable(textOf(*F.In));
     return Entry->second;
   }
 
@@ -143,7 +140,7 @@ private:
     return Opened && Opened->isText() ? Opened->text() : "";
   }
 
-  void excerpt(std::vector<Mark> &Marks, llvm::ArrayRef<StringRef> Around, Level Severity) {
+  void excerpt(std::vector<Mark> &Marks, const LineTable &Around, Level Severity) {
     llvm::stable_sort(Marks, [](Mark A, Mark B) { return A.Where->Line < B.Where->Line; });
     unsigned Shown = 0;
     for (const Mark &M : Marks) {
@@ -163,16 +160,16 @@ private:
   }
 
   /// Prints the line of \p R, behind some of those between it and the last one \p Shown.
-  void linesUpTo(const Region &R, unsigned Shown, llvm::ArrayRef<StringRef> Around) {
+  void linesUpTo(const Region &R, unsigned Shown, const LineTable &Around) {
     // `--fix` may have changed the file since it was checked.
-    bool AtHand = R.Line >= 1 && R.Line <= Around.size() && Around[R.Line - 1] == R.LineText;
+    bool AtHand = Around[R.Line] == R.LineText;
     unsigned From = R.Line - (AtHand ? std::min(ContextLines, R.Line - Shown - 1) : 0);
     if (!Shown)
       Out << gutter(" |") << '\n';
     else if (From > Shown + 1)
       Out << paint(Blue, "...") << '\n';
     for (unsigned Line = From; Line <= R.Line; ++Line) {
-      std::string Code = Line == R.Line ? R.LineText : clipped(Around[Line - 1]);
+      std::string Code = Line == R.Line ? R.LineText : clipped(Around[Line]);
       Out << gutter(" |", Line) << (Code.empty() ? "" : " ") << printable(Code) << '\n';
     }
   }
@@ -231,7 +228,7 @@ private:
   size_t Width = 2;
   const Check *CachedFor = nullptr;
   std::optional<Source> Opened;
-  std::map<std::string, llvm::SmallVector<StringRef, 0>> Lines;
+  std::map<std::string, LineTable> Lines;
 };
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "checkers/core/Checker.h"
 #include "driver/input/TextKind.h"
+#include "driver/support/Files.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -11,10 +12,6 @@ namespace fs = llvm::sys::fs;
 
 namespace amdgpulint {
 namespace {
-
-Input unreadable(const std::string &Path, std::error_code Cause) {
-  return {.Path = Path, .Problem = "cannot read it: " + Cause.message()};
-}
 
 bool looksLintable(StringRef Path) {
   return kindOfExtension(Path) || llvm::sys::path::filename(Path).contains(".so.");
@@ -38,7 +35,7 @@ std::vector<Input> filesBelow(const std::string &Root) {
         Found.push_back({.Path = Path, .FoundInDirectory = true});
     }
     if (Failure)
-      Found.push_back(unreadable(Directory, Failure));
+      Found.push_back({.Path = Directory, .Problem = "cannot read it: " + Failure.message()});
   }
   llvm::sort(Found, [](const Input &A, const Input &B) { return A.Path < B.Path; });
   if (Found.empty())
@@ -49,15 +46,15 @@ std::vector<Input> filesBelow(const std::string &Root) {
 }
 
 Input readPipe(const std::string &Path) {
-  auto Bytes = llvm::MemoryBuffer::getFileOrSTDIN(Path);
-  return Bytes ? Input{.Path = Path, .HeldBytes = std::move(*Bytes)}
-               : unreadable(Path, Bytes.getError());
+  Input In{.Path = Path};
+  In.Problem = llvm::toString(readFile(Path, /*Copies=*/true).moveInto(In.HeldBytes));
+  return In;
 }
 
 } // namespace
 
 llvm::Expected<Source> Input::open() const {
-  return HeldBytes ? Source::fromBytes(Path, llvm::MemoryBuffer::getMemBuffer(*HeldBytes))
+  return HeldBytes ? Source::fromBytes(Path, llvm::MemoryBuffer::getMemBuffer(*HeldBytes, false))
                    : Source::open(Path);
 }
 

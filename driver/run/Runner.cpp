@@ -1,7 +1,7 @@
 #include "driver/run/Runner.h"
 
 #include "driver/run/Child.h"
-#include "driver/support/OutputFile.h"
+#include "driver/support/Files.h"
 #include "driver/support/Printable.h"
 #include "driver/support/Progress.h"
 

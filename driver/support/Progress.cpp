@@ -1,6 +1,6 @@
 #include "driver/support/Progress.h"
 
-#include "driver/support/OutputFile.h"
+#include "driver/support/Files.h"
 #include "driver/support/Printable.h"
 
 #include "llvm/Support/FormatVariadic.h"

@@ -1,7 +1,7 @@
 #include "driver/input/mc/AssemblyReader.h"
 #include "driver/input/mc/Machine.h"
-#include "driver/input/mc/Survive.h"
 #include "driver/input/mc/Translator.h"
+#include "driver/support/Programs.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -117,7 +117,7 @@ TEST(Decoder, AgreesWithLlvmOnRandomEncodings) {
       llvm::MCInst Inst;
       uint64_t Size = 0;
       bool IsValid = false;
-      survives([&] { IsValid = Llvm->getInstruction(Inst, Size, Bytes, 0, llvm::nulls()); });
+      crashIn([&] { IsValid = Llvm->getInstruction(Inst, Size, Bytes, 0, llvm::nulls()); });
       if (!IsValid || !llvm::all_of(Inst, std::mem_fn(&llvm::MCOperand::isValid)))
         continue;
       Instruction Expected = Plain.translate(Inst, Bytes.take_front(Size));

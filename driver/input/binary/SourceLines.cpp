@@ -1,6 +1,6 @@
 #include "driver/input/binary/SourceLines.h"
 
-#include "driver/input/mc/Survive.h"
+#include "driver/support/Programs.h"
 
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Object/ObjectFile.h"
@@ -17,7 +17,7 @@ SourceLines::SourceLines(llvm::StringRef Elf) : Self(std::make_unique<Impl>()) {
   auto Ignore = [](llvm::Error E) { llvm::consumeError(std::move(E)); };
   Ignore(llvm::object::ObjectFile::createELFObjectFile({Elf, ""}).moveInto(Self->Object));
   if (Self->Object)
-    survives([&] {
+    crashIn([&] {
       Self->Dwarf = llvm::DWARFContext::create(*Self->Object,
                                                llvm::DWARFContext::ProcessDebugRelocations::Process,
                                                nullptr, "", Ignore, Ignore);
@@ -32,7 +32,7 @@ std::optional<Region> SourceLines::at(unsigned SectionIndex, uint64_t Address) {
     Found = Self->Dwarf->getLineInfoForAddress(
         {Address, SectionIndex}, llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath);
   };
-  if (Self->Dwarf && !survives(LookUp))
+  if (Self->Dwarf && crashIn(LookUp))
     Self->Dwarf.reset();
   if (!Found || !Found->Line)
     return std::nullopt;

@@ -25,8 +25,6 @@ StringRef familyOf(const IrStatement &Statement) {
 } // namespace
 
 IrText::IrText(std::string File, StringRef Text) : File(std::move(File)), Text(Text) {
-  for (StringRef Line : llvm::split(Text, '\n'))
-    LineStarts.push_back(Line.begin());
   forEachDefinition(Text, [&](const std::string &Name, StringRef Start) { Starts[Name] = Start; });
 }
 
@@ -132,8 +130,8 @@ std::optional<Region> IrText::locateNearest(const Function &F, const Instruction
 }
 
 Region IrText::regionOf(StringRef Part) const {
-  unsigned Line = llvm::upper_bound(LineStarts, Part.begin()) - LineStarts.begin();
-  StringRef LineText = Text.substr(LineStarts[Line - 1] - Text.begin()).split('\n').first;
+  unsigned Line = Lines.numberOf(Part.begin());
+  StringRef LineText = Lines[Line];
   unsigned Column = Part.begin() - LineText.begin() + 1;
   unsigned Length = Part.split('\n').first.size();
   return {File, Line, Column, Column + Length, LineText.str()};

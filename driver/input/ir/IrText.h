@@ -3,6 +3,7 @@
 #pragma once
 
 #include "driver/input/ir/IrSyntax.h"
+#include "driver/support/LineTable.h"
 #include "driver/support/Outcome.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -40,7 +41,7 @@ private:
 
   std::string File;
   llvm::StringRef Text;
-  std::vector<const char *> LineStarts;
+  LineTable Lines{Text};
   llvm::StringMap<llvm::StringRef> Starts;
   mutable llvm::StringMap<Definition> Definitions;
   mutable std::map<std::pair<const IrBlock *, llvm::StringRef>,

@@ -5,6 +5,7 @@
 #include "driver/input/mc/Columns.h"
 #include "driver/input/mc/DeadEnds.h"
 #include "driver/input/mc/Disassembly.h"
+#include "driver/support/LineTable.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -26,14 +27,8 @@ bool isCountedBranch(StringRef Line) {
 struct AssembledFile {
   Source Input;
   Assembled Code;
-  mutable llvm::SmallVector<StringRef, 0> Lines;
+  LineTable Lines{Input.text()};
   mutable std::optional<bool> HasCountedBranch;
-
-  StringRef line(unsigned Number) const {
-    if (Lines.empty())
-      Input.text().split(Lines, '\n');
-    return Number - 1 < Lines.size() ? Lines[Number - 1] : "";
-  }
 
   bool hasCountedBranch() const {
     if (!HasCountedBranch)
@@ -50,7 +45,7 @@ public:
   Step locate(const Function &F, Place At, Outcome & /*Into*/) const override {
     const Instruction &I = F[At.Instr];
     Statement S = statementAt(I.Origin);
-    StringRef Line = File->line(S.Line);
+    StringRef Line = File->Lines[S.Line];
     Step Found{{.File = File->Input.path(), .Line = S.Line, .LineText = Line.str()}};
     size_t Start = isListing() ? Line.size() - withoutLineNumber(Line).size() : S.Column;
     setColumns(Found.Code, Start, I, S.IsExpanded ? std::nullopt : At.OperandIndex);
@@ -61,7 +56,7 @@ public:
 
   bool hasOwnLine(const Function &F, InstrId I) const override {
     Statement S = statementAt(F[I].Origin);
-    StringRef Line = File->line(S.Line);
+    StringRef Line = File->Lines[S.Line];
     return !isListing() && !S.IsExpanded && Line.take_front(S.Column).trim().empty() &&
            (F[I].is(Unit::Meta) || !Line.substr(S.Column).starts_with(".")) &&
            Line.count("/*") == Line.count("*/") && !File->hasCountedBranch() && !followsGetPc(F, I);
@@ -81,7 +76,7 @@ private:
     for (InstrId Next = I; Next < F.Instructions.size() && Next < I + LongestSequence; ++Next) {
       if (F[Next].Op->Stem.starts_with("S_GETPC"))
         break;
-      if (File->line(statementAt(F[Next].Origin).Line).contains("rel32@"))
+      if (File->Lines[statementAt(F[Next].Origin).Line].contains("rel32@"))
         return true;
     }
     return false;

@@ -1,9 +1,9 @@
 #include "driver/input/mc/Decoder.h"
 
 #include "driver/input/mc/Machine.h"
-#include "driver/input/mc/Survive.h"
 #include "driver/input/mc/Translator.h"
 #include "driver/input/mc/VgprPattern.h"
+#include "driver/support/Programs.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCDisassembler/MCDisassembler.h"
@@ -98,7 +98,7 @@ public:
   uint64_t disassemble(ArrayRef<uint8_t> Bytes, llvm::MCInst &Inst) const {
     uint64_t Size = 0;
     bool IsValid = false;
-    survives([&] { IsValid = Disassembler->getInstruction(Inst, Size, Bytes, 0, llvm::nulls()); });
+    crashIn([&] { IsValid = Disassembler->getInstruction(Inst, Size, Bytes, 0, llvm::nulls()); });
     return IsValid && llvm::all_of(Inst, std::mem_fn(&llvm::MCOperand::isValid)) ? Size : 0;
   }
 

@@ -9,14 +9,7 @@ using llvm::StringRef;
 namespace amdgpulint {
 
 size_t MirListing::lineOf(const Instruction &I) const {
-  if (LineStarts.empty())
-    for (StringRef Line : llvm::split(Code.Body, '\n'))
-      LineStarts.push_back(Line.data() - Code.Body.data());
-  return llvm::upper_bound(LineStarts, I.Origin) - LineStarts.begin() - 1;
-}
-
-StringRef MirListing::line(size_t Index) const {
-  return Code.Body.substr(LineStarts[Index]).split('\n').first;
+  return Lines.numberOf(Code.Body.begin() + I.Origin) - 1;
 }
 
 StringRef MirListing::codeOn(size_t Index) const { return line(Index).split(';').first.trim(); }
@@ -43,7 +36,7 @@ bool MirListing::hasOwnLine(const Function &F, InstrId I) const {
 std::vector<unsigned> MirListing::bundleLines(const Function &F, InstrId I) const {
   size_t Index = lineOf(F[I]);
   if (std::optional<size_t> Start = bundleStart(Index))
-    for (; Index < LineStarts.size(); ++Index)
+    for (; Index < Lines.size(); ++Index)
       if (codeOn(Index) == "}")
         return {static_cast<unsigned>(Code.FirstLine + *Start),
                 static_cast<unsigned>(Code.FirstLine + Index)};
@@ -58,7 +51,7 @@ Step MirListing::locate(const Function &F, Place At, Outcome &Into) const {
   size_t Index = lineOf(F[At.Instr]);
   StringRef Line = line(Index);
   InstructionSyntax Parts;
-  splitInstruction(Line.substr(Origin - LineStarts[Index]), Parts);
+  splitInstruction(Line.substr(Code.Body.begin() + Origin - Line.begin()), Parts);
   StringRef Marked = At.OperandIndex && *At.OperandIndex < Parts.Operands.size()
                          ? Parts.Operands[*At.OperandIndex]
                          : Parts.Whole.split(" :: ").first;

@@ -4,6 +4,7 @@
 
 #include "driver/input/Snapshot.h"
 #include "driver/input/mir/EmbeddedIr.h"
+#include "driver/support/LineTable.h"
 
 namespace amdgpulint {
 
@@ -28,14 +29,14 @@ public:
 private:
   /// Lines are counted from 0 within the body.
   size_t lineOf(const Instruction &I) const;
-  llvm::StringRef line(size_t Index) const;
+  llvm::StringRef line(size_t Index) const { return Lines[Index + 1]; }
   /// Without its comment and the space around it.
   llvm::StringRef codeOn(size_t Index) const;
   std::optional<size_t> bundleStart(size_t Index) const;
 
   Text Code;
   std::shared_ptr<const EmbeddedIr> Ir;
-  mutable std::vector<uint32_t> LineStarts;
+  LineTable Lines{Code.Body};
 };
 
 } // namespace amdgpulint

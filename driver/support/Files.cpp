@@ -1,4 +1,4 @@
-#include "driver/support/OutputFile.h"
+#include "driver/support/Files.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
@@ -81,12 +81,34 @@ std::error_code writeTo(const std::string &Path, StringRef Text) {
 
 } // namespace
 
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(const std::string &Path, bool Copies) {
+  auto Bytes = Path == "-" ? llvm::MemoryBuffer::getSTDIN()
+                           : llvm::MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                                         /*RequiresNullTerminator=*/Copies,
+                                                         /*IsVolatile=*/Copies);
+  if (!Bytes)
+    return llvm::createStringError("cannot read it: " + Bytes.getError().message());
+  return std::move(*Bytes);
+}
+
+std::string contentOf(const std::string &Path) {
+  auto Bytes = llvm::expectedToOptional(readFile(Path));
+  return Bytes ? (*Bytes)->getBuffer().str() : "";
+}
+
 llvm::Error writeOutput(const std::string &Path, StringRef Text) {
   if (std::error_code Failure = writeTo(Path, Text))
     return llvm::createStringError(Failure, "cannot write " +
                                                 (Path == "-" ? "to standard output" : Path) + ": " +
                                                 Failure.message());
   return llvm::Error::success();
+}
+
+llvm::Error writeTemporary(const std::string &Path, StringRef Bytes) {
+  return llvm::writeToOutput(Path, [&](llvm::raw_ostream &Out) {
+    Out << Bytes;
+    return llvm::Error::success();
+  });
 }
 
 void tellUser(const llvm::Twine &Text) { std::ignore = writeAll(STDERR_FILENO, Text.str()); }

@@ -1,0 +1,26 @@
+/// \file
+/// Reads a file, and writes one whole or not at all.
+#pragma once
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace amdgpulint {
+
+/// `-` is standard input. A large file is mapped, and so follows later changes, unless \p Copies.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(const std::string &Path,
+                                                             bool Copies = false);
+/// Empty if it cannot be read.
+std::string contentOf(const std::string &Path);
+
+/// `-` is standard output. A regular file is replaced atomically and keeps its permissions, a
+/// symbolic link stays one, and a pipe or a device is written to as it is.
+llvm::Error writeOutput(const std::string &Path, llvm::StringRef Text);
+
+/// For a file of our own, which need not outlast a power cut. It too appears whole or not at all.
+llvm::Error writeTemporary(const std::string &Path, llvm::StringRef Bytes);
+
+/// Writes to standard error, where a failure has nowhere to be reported.
+void tellUser(const llvm::Twine &Text);
+
+} // namespace amdgpulint
