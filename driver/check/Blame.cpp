@@ -11,7 +11,7 @@ struct Sighting {
   /// The rule applies there, and came to a verdict.
   bool IsJudged = false;
   std::deque<Finding> Findings;
-  /// For each fault of the case, the finding that shows it.
+  /// For each key of the case, the finding that matches it.
   std::vector<std::optional<size_t>> Shows;
 };
 
@@ -35,13 +35,15 @@ public:
     const Sighting *Before = look(Absent);
     bool WasSound = Before && !Past.mayHavePassesMissing(Present) &&
                     (Before->IsJudged || Passes.isMir(Absent) != Passes.isMir(Present));
-    // The rule's guess stands if that pass ran while we could not see, or the rule could not judge.
+    // The pass that the rule suspects is blamed instead of the last one if it ran between the two
+    // positions, if the rule could not judge the earlier one, or if the last one is the rewriter,
+    // which only writes down what the allocator decided.
     Position Culprit = Present;
-    // So it does against the rewriter, which only writes down what the allocator decided.
     bool IsRewriter = Passes.passBefore(Present) == "virtregrewriter";
     if (std::optional<Position> Guess = Passes.lastAfter(Likely, Present))
       Culprit = *Guess > Absent || !WasSound || IsRewriter ? *Guess : Present;
-    // A log may not name the pass. And if the rule's own was renamed, it can judge only the end.
+    // A log may not name the pass. A rule whose stop point was renamed can judge only the end of
+    // the compile, which says nothing about the last pass.
     if (Passes.passBefore(Culprit).empty() ||
         (!WasSound && Passes.isWhole() && Culprit == Passes.end()))
       return false;
@@ -54,7 +56,7 @@ public:
   }
 
 private:
-  /// The closest two positions in sight that have the fault's first showing between them.
+  /// The closest two visible positions of which only the later one has the fault.
   std::pair<Position, Position> narrow(size_t Index, llvm::StringRef Likely) {
     Position Present = Open.Step.At;
     Position Absent = Open.Step.Since.value_or(
@@ -141,7 +143,7 @@ private:
 } // namespace
 
 void assignBlame(const Case &Open, History &Past, Inspector &Rules) {
-  Search Quick(Open, Past, CompileScope::Alone, Rules.job().Strict);
+  Search Quick(Open, Past, CompileScope::Batch, Rules.job().Strict);
   Search Exact(Open, Past, CompileScope::WholeModule, Rules.job().Strict);
   for (auto [KeyIndex, FindingIndex] : Open.New) {
     std::optional<Blame> &Guilty = Rules.outcome().Findings[FindingIndex].Guilty;

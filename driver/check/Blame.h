@@ -12,6 +12,7 @@ namespace amdgpulint {
 struct Case {
   Inspection Step;
   std::string FunctionName;
+  size_t Instructions;
   std::vector<FindingKey> Keys;
 
   /// One of `Keys` that was reported, and its place among the outcome's findings.

@@ -115,6 +115,11 @@ void Inspector::notChecked(Unchecked What) {
   Result.NotChecked.push_back(std::move(What));
 }
 
+void Inspector::recordFailure(llvm::Error Failure) {
+  llvm::handleAllErrors(std::move(Failure),
+                        [&](const llvm::ErrorInfoBase &E) { notChecked({E.message()}); });
+}
+
 const IrText *Inspector::inputAsIr() {
   if (!InputAsIr && Input.kind() == InputKind::Ir)
     InputAsIr.emplace(Input.path(), Input.text());

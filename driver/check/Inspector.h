@@ -36,6 +36,8 @@ public:
   /// Adds a function to the totals of what was checked.
   void count(const Function &F);
   void notChecked(Unchecked What);
+  /// Records each error in \p Failure, which may be a success.
+  void recordFailure(llvm::Error Failure);
 
 private:
   LocatedFinding describe(const Checker &Rule, const Finding &Found, const Snapshot &Now,

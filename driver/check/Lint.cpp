@@ -19,8 +19,7 @@ llvm::Error dispatch(const Source &Input, Inspector &Rules) {
 Outcome lint(const Job &Task, const Source &Input) {
   Outcome Result;
   Inspector Rules(Task, Input, Result);
-  llvm::handleAllErrors(dispatch(Input, Rules),
-                        [&](const llvm::ErrorInfoBase &E) { Rules.notChecked({E.message()}); });
+  Rules.recordFailure(dispatch(Input, Rules));
   return Result;
 }
 

@@ -34,12 +34,14 @@ llvm::Error checkCompile(const Source &Input, Inspector &Rules) {
   Recompiler Past(*Llc, Input, Embedded ? Input : withNamedValues(Input),
                   [&](llvm::StringRef Name) { return Rules.wants(Name); });
   Review Judge(Rules, Llc->passes());
-  // Only text has the names of MIR's registers, and such inputs are small.
-  llvm::Error Failure = Embedded && Input.kind() != InputKind::Mir
-                            ? Embedded->watch(Input, Judge, Past)
-                            : reviewDumps(Past, Judge, Rules);
+  // A MIR input goes through dumps, as only text keeps the names of its registers.
+  Rules.recordFailure(Embedded && Input.kind() != InputKind::Mir
+                          ? Embedded->watch(Input, Judge, Past)
+                          : reviewDumps(Past, Judge, Rules));
+  if (Rules.job().WantsBlame && !Rules.outcome().Findings.empty())
+    Rules.job().BeforeBlame(Rules.outcome());
   Judge.blame(Past);
-  return Failure;
+  return llvm::Error::success();
 }
 
 } // namespace

@@ -1,6 +1,13 @@
 #include "driver/check/Review.h"
 
 namespace amdgpulint {
+namespace {
+
+/// Small functions are blamed together, as a compile has a cost that grows with the whole module.
+/// Large ones are not, as each would be compiled for every position that another needs.
+constexpr size_t MostCasesInBatch = 64, MostInstructionsInBatch = 4000;
+
+} // namespace
 
 Review::Review(Inspector &Rules, const PassList &Passes)
     : Rules(Rules), Plan(planInspections(Passes, Rules)) {
@@ -32,10 +39,9 @@ void Review::inspect(const Inspection &Step, const Snapshot &Code, Seen &SoFar) 
       Rules.run(*Step.Rule, Code, Step.Since ? &SoFar.Held.at(*Step.Since) : nullptr);
   if (Found.empty())
     return;
-  Case Opened{Step, Code.function().Name, keysOf(Found)};
+  Case Opened{Step, Code.function().Name, Code.function().Instructions.size(), keysOf(Found)};
 
-  // A snapshot shows the faults of earlier ones again. A comparison shows only its own passes'
-  // work.
+  // A fault that an earlier snapshot had is not reported again. Comparisons cannot repeat one.
   std::vector<FindingKey> None;
   std::vector<FindingKey> &Reported = Step.Since ? None : SoFar.Reported[Step.Rule];
   std::vector<LocatedFinding> &Findings = Rules.outcome().Findings;
@@ -54,8 +60,20 @@ void Review::blame(History &Past) {
   if (!Rules.job().WantsBlame)
     return;
   llvm::stable_sort(Cases, [](auto &A, auto &B) { return A.FunctionName < B.FunctionName; });
-  for (const Case &Each : Cases)
-    assignBlame(Each, Past, Rules);
+  for (llvm::ArrayRef<Case> Left = Cases; !Left.empty();) {
+    std::vector<llvm::StringRef> Names{Left.front().FunctionName};
+    size_t Instructions = Left.front().Instructions;
+    for (const Case &Next : Left.take_front(MostCasesInBatch).drop_front()) {
+      if (Next.FunctionName != Names.back() &&
+          (Instructions += Next.Instructions) > MostInstructionsInBatch)
+        break;
+      Names.emplace_back(Next.FunctionName);
+    }
+    Past.startBatch(Names);
+    for (const Case &Each : Left.take_front(Names.size()))
+      assignBlame(Each, Past, Rules);
+    Left = Left.drop_front(Names.size());
+  }
 }
 
 } // namespace amdgpulint

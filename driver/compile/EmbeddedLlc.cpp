@@ -58,7 +58,7 @@ private:
     Function Code = Reader.read(Live, Text->Locations);
     setProgress(Code, Past.passes().progressAt(At), Past.passes().skipped());
     Text->Print = [&](const Function &) {
-      return Past.readPrinted(printLive(Compile.machineInfo(), Live), At);
+      return Past.readPrinted(printAlone(Compile.machineInfo(), Live), At);
     };
     Judge.take(At, {std::move(Code), Text});
     Text->Print = [&Past = Past, At](const Function &F) { return Past.twinOf(F, At); };

@@ -7,14 +7,18 @@
 
 namespace amdgpulint {
 
-/// A function compiles much sooner without the rest of its module, and nearly always the same.
-enum class CompileScope : uint8_t { Alone, WholeModule };
+/// What is compiled along with a function. A batch takes far less time than the whole module, and
+/// nearly always gives the same code.
+enum class CompileScope : uint8_t { Batch, WholeModule };
 
 class History {
 public:
   virtual ~History() = default;
 
   virtual const PassList &passes() const = 0;
+
+  /// Names the functions that `at` is about to be asked for, so that they can share compiles.
+  virtual void startBatch(llvm::ArrayRef<llvm::StringRef> /*FunctionNames*/) {}
 
   /// Nothing if that position cannot be seen.
   virtual std::optional<Snapshot> at(llvm::StringRef FunctionName, Position At,

@@ -66,7 +66,18 @@ std::optional<Source> rewritten(const Source &Module, const std::optional<std::s
 
 // Text is cut as text, since it may be of a release that LLVM 22 cannot write.
 void ModuleCutter::readText() {
-  forEachDefinition(Module.text(), [&](const std::string &Name, StringRef Rest) {
+  for (StringRef Line : llvm::split(Module.text(), '\n')) {
+    StringRef Rest = Line.trim();
+    if (Rest.starts_with("@") || Rest.starts_with("!"))
+      UsedByGlobals.insert_range(globalsIn(Rest));
+    if (unsigned Number = 0; Rest.consume_front("!") && !Rest.consumeInteger(10, Number) &&
+                             Rest.ltrim().starts_with("=") &&
+                             (Rest.ends_with(")") || Rest.ends_with("}")))
+      Metadata[Number] = Line;
+    else
+      (Code += Line) += '\n';
+  }
+  forEachDefinition(Code, [&](const std::string &Name, StringRef Rest) {
     Body &B = Bodies[Name];
     StringRef Closed = splitDefinition(Rest).Body;
     B.Definition = spanning(Rest, Closed);
@@ -74,9 +85,6 @@ void ModuleCutter::readText() {
     B.Size = B.Text.size();
     B.Uses = globalsIn(B.Definition);
   });
-  for (StringRef Line : llvm::split(Module.text(), '\n'))
-    if (Line = Line.ltrim(); Line.starts_with("@") || Line.starts_with("!"))
-      UsedByGlobals.insert_range(globalsIn(Line));
 }
 
 void ModuleCutter::readBitcode() {
@@ -97,7 +105,7 @@ void ModuleCutter::readBitcode() {
 
 std::string ModuleCutter::cutText(const llvm::StringSet<> &Kept) const {
   std::string Cut;
-  const char *Copied = Module.text().begin();
+  const char *Copied = Code.data();
   for (const auto &[Name, B] : Bodies)
     if (!Kept.contains(Name) && B.Definition.begin() >= Copied) {
       bool MustExist = UsedByGlobals.contains(Name);
@@ -105,7 +113,14 @@ std::string ModuleCutter::cutText(const llvm::StringSet<> &Kept) const {
       Cut.append(Copied, Dropped.begin()).append(MustExist ? "\n  unreachable\n" : "");
       Copied = Dropped.end();
     }
-  return Cut.append(Copied, Module.text().end());
+  Cut.append(Copied, StringRef(Code).end());
+  // Debug information is often most of a module, so only the nodes in use are put back.
+  std::set<unsigned> Used;
+  for (size_t At = Cut.find('!'); At != std::string::npos; At = Cut.find('!', At + 1))
+    if (unsigned Number = 0; !StringRef(Cut).substr(At + 1).consumeInteger(10, Number) &&
+                             Metadata.contains(Number) && Used.insert(Number).second)
+      (Cut += Metadata.at(Number)) += '\n';
+  return Cut;
 }
 
 std::optional<std::string> ModuleCutter::cutBitcode(const llvm::StringSet<> &Kept) const {

@@ -1,12 +1,13 @@
 /// \file
-/// Rewrites an IR input for llc, in ways that leave the code of the functions that we look at
-/// alone.
+/// Rewrites an IR input for llc without changing the code of the functions that we look at.
 #pragma once
 
 #include "driver/input/Source.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"
+
+#include <map>
 
 namespace amdgpulint {
 
@@ -41,6 +42,9 @@ private:
   bool IsRead = false;
   /// The names that text uses outside any function: in a table, an alias or metadata.
   llvm::StringSet<> UsedByGlobals;
+  /// If the module is text: the lines that define numbered metadata, and all its other lines.
+  std::map<unsigned, llvm::StringRef> Metadata;
+  std::string Code;
   /// In the module's order.
   llvm::MapVector<std::string, Body, llvm::StringMap<unsigned>> Bodies;
 };

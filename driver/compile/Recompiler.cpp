@@ -42,7 +42,7 @@ std::string Recompiler::nameAt(Position At) const {
 
 llvm::Expected<Recompiler::Text> Recompiler::dump(const Source &Module, Position At) {
   bool IsWhole = &Module == &Compiled;
-  // llc cannot always stop just there, but any dump of MIR starts with that IR.
+  // llc cannot always stop after its last IR pass, but every dump of MIR starts with that IR.
   if (At == passes().positionOf(Stage::LoweredIr)) {
     if (IsWhole && LastMirDump)
       return LastMirDump;
@@ -122,7 +122,7 @@ llvm::Expected<Functions> Recompiler::readFrom(const Source &Module, Position At
     llvm::Error Failure = readIrFile(Ir, Keep);
     if (!Failure)
       return Read;
-    // Its own llc may print it in a way that LLVM 22 does read.
+    // LLVM 22 cannot read the input, but may read what the named llc prints of it.
     llvm::consumeError(std::move(Failure));
   }
   Text Dump;
@@ -153,11 +153,11 @@ std::optional<Functions> Recompiler::readInBatches(Position At, llvm::ArrayRef<S
   std::set<StringRef> Defined(All.begin(), All.end());
   Functions Read;
   for (size_t First = 0; First < Names.size(); First += BatchSize) {
-    llvm::ArrayRef<StringRef> Batch = Names.drop_front(First).take_front(BatchSize);
-    std::optional<Source> Cut = Cutter.keeping(Batch);
+    llvm::ArrayRef<StringRef> Some = Names.drop_front(First).take_front(BatchSize);
+    std::optional<Source> Cut = Cutter.keeping(Some);
     // A function that a pass makes belongs to no batch.
     auto IsWanted = [&](StringRef Name) {
-      return Wanted(Name) && (llvm::is_contained(Batch, Name) || !Defined.contains(Name));
+      return Wanted(Name) && (llvm::is_contained(Some, Name) || !Defined.contains(Name));
     };
     // llc may refuse a cut, say for the address of a block that is gone.
     auto Part = Cut ? llvm::expectedToOptional(readFrom(*Cut, At, IsWanted)) : std::nullopt;
@@ -182,15 +182,20 @@ llvm::Expected<Functions> Recompiler::snapshots(Position At, llvm::ArrayRef<Stri
   return readFrom(Compiled, At, IsWanted);
 }
 
+void Recompiler::startBatch(llvm::ArrayRef<StringRef> FunctionNames) {
+  Batch = {.Module = Cutter.keeping(FunctionNames)};
+  Batch.Names.insert_range(FunctionNames);
+}
+
 std::optional<Snapshot> Recompiler::at(StringRef FunctionName, Position At, CompileScope Scope) {
-  if (Scope == CompileScope::Alone && Lone.Name != FunctionName)
-    Lone = {FunctionName.str(), Cutter.keeping(FunctionName)};
-  bool IsAlone = Scope == CompileScope::Alone && Lone.Module;
-  auto [Entry, IsNew] = (IsAlone ? Lone.Seen : OfWholeModule).try_emplace(At);
+  // Position 0 is read from the input itself, once for all batches.
+  bool IsCut =
+      Scope == CompileScope::Batch && Batch.Module && Batch.Names.contains(FunctionName) && At > 0;
+  auto InBatch = [&](StringRef Name) { return Batch.Names.contains(Name); };
+  auto [Entry, IsNew] = (IsCut ? Batch.Seen : OfWholeModule).try_emplace(At);
   if (IsNew)
     llvm::consumeError(
-        (IsAlone ? readFrom(*Lone.Module, At, [&](StringRef Name) { return Name == FunctionName; })
-                 : readFrom(Compiled, At, Wants))
+        (IsCut ? readFrom(*Batch.Module, At, InBatch) : readFrom(Compiled, At, Wants))
             .moveInto(Entry->second));
   auto *Found = Entry->second.find(FunctionName.str());
   return Found == Entry->second.end() ? std::nullopt : std::optional(Found->second);
@@ -204,7 +209,16 @@ std::optional<Snapshot> Recompiler::readPrinted(std::string Printed, Position At
 }
 
 std::optional<Snapshot> Recompiler::twinOf(const Function &F, Position At) {
-  for (CompileScope Scope : {CompileScope::Alone, CompileScope::WholeModule}) {
+  // Twins are asked for in the module's order. While many are, a batch reads ahead.
+  if (!Batch.Names.contains(F.Name)) {
+    std::vector<StringRef> All = Cutter.names();
+    auto Ahead = llvm::ArrayRef(All).drop_until([&](StringRef Name) { return Name == F.Name; });
+    startBatch(Ahead.empty()
+                   ? llvm::ArrayRef<StringRef>(F.Name)
+                   : Ahead.take_front(std::clamp<size_t>(3 * Batch.Twins, 1, BatchSize / 2)));
+  }
+  ++Batch.Twins;
+  for (CompileScope Scope : {CompileScope::Batch, CompileScope::WholeModule}) {
     std::optional<Snapshot> Code = at(F.Name, At, Scope);
     if (Code && llvm::equal(F.Instructions, Code->function().Instructions,
                             [](auto &A, auto &B) { return A.Op == B.Op; }))

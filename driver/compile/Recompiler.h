@@ -24,6 +24,7 @@ public:
              std::function<bool(llvm::StringRef)> Wants);
 
   const PassList &passes() const override { return Llc.passes(); }
+  void startBatch(llvm::ArrayRef<llvm::StringRef> FunctionNames) override;
   std::optional<Snapshot> at(llvm::StringRef FunctionName, Position At,
                              CompileScope Scope) override;
   std::vector<std::string> commandFor(llvm::StringRef FunctionName, Position At) const override;
@@ -66,10 +67,12 @@ private:
   Text LastMirDump;
   std::map<Position, Functions> OfWholeModule;
   struct {
-    std::string Name;
+    llvm::StringSet<> Names;
+    /// Empty if the batch needs the whole module.
     std::optional<Source> Module;
     std::map<Position, Functions> Seen;
-  } Lone;
+    size_t Twins = 0;
+  } Batch;
 };
 
 } // namespace amdgpulint

@@ -25,6 +25,7 @@ public:
   Child &operator=(const Child &) = delete;
 
   Clock::time_point started() const { return Started; }
+  const std::string &scratchDirectory() const { return Scratch; }
   bool hasEnded() const;
   /// Once it has ended: its answer, or why there is none.
   llvm::Expected<std::string> answer() const;

@@ -18,6 +18,9 @@ namespace {
 /// A binary gets one more process for each this many bytes.
 constexpr uint64_t BytesForAPart = 2 << 20;
 
+/// In a child's scratch directory: its outcome, as it was when blame began.
+constexpr const char *UnblamedFile = "/unblamed";
+
 /// Holds back the signals that end a program, until they are asked for or this is destroyed.
 class HeldSignals {
 public:
@@ -120,6 +123,9 @@ private:
       Task.ScratchDirectory = Scratch;
       Task.Part = P.Part;
       Task.Parts = P.Parts;
+      Task.BeforeBlame = [&](const Outcome &SoFar) {
+        llvm::consumeError(writeTemporary(Scratch + UnblamedFile, encodeOutcome(SoFar)));
+      };
       llvm::Expected<Source> Opened = P.In->open();
       return encodeOutcome(Opened ? Run(Task, *Opened) : failure(Opened.takeError()));
     });
@@ -135,8 +141,9 @@ private:
     if (P.Process->hasEnded())
       merge(P.Whole->Result, outcomeOf(P));
     else if (Limits.TimeoutSeconds > 0 && Age.count() >= Limits.TimeoutSeconds)
-      merge(P.Whole->Result, failure(llvm::createStringError("timed out after %g s (see --timeout)",
-                                                             Limits.TimeoutSeconds)));
+      merge(P.Whole->Result,
+            salvage(P, llvm::createStringError("timed out after %g s (see --timeout)",
+                                               Limits.TimeoutSeconds)));
     else
       return false;
     Progress.forgetActivity();
@@ -146,13 +153,27 @@ private:
   Outcome outcomeOf(const Piece &Ended) {
     llvm::Expected<std::string> Answer = Ended.Process->answer();
     if (!Answer)
-      return failure(Answer.takeError());
+      return salvage(Ended, Answer.takeError());
     // LLVM's warnings, and whatever the user's llc arguments ask it to print.
     if (std::string Output = Ended.Process->output(); !Output.empty() && !Ended.Whole->RunLine) {
       Progress.erase();
       tellUser(printableLines(Output));
     }
     return decodeOutcome(*Answer);
+  }
+
+  /// The outcome of a piece that \p Cause has cut short.
+  Outcome salvage(const Piece &P, llvm::Error Cause) {
+    std::string Saved = contentOf(P.Process->scratchDirectory() + UnblamedFile);
+    if (Saved.empty())
+      return failure(std::move(Cause));
+    Progress.erase();
+    tellUser(printableLines("amdgpu-lint: " + P.In->Path + ": its findings come without blame: " +
+                            llvm::toString(std::move(Cause))));
+    Outcome Result = decodeOutcome(Saved);
+    for (LocatedFinding &Found : Result.Findings)
+      Found.Guilty.reset();
+    return Result;
   }
 
   JobRunner Run;

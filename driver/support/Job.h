@@ -2,12 +2,14 @@
 /// One unit of work: an input, and how to check it.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
 namespace amdgpulint {
 
 class Checker;
+struct Outcome;
 
 struct Job {
   /// As the user gave it; `-` is standard input.
@@ -23,8 +25,10 @@ struct Job {
   std::vector<std::string> FunctionFilters;
   /// `--finished`: MIR that stands alone has been through every pass, whatever it looks like.
   bool Finished = false;
-  /// Blame costs further compiles, which a check that nobody will read can do without.
+  /// Blame costs further compiles, so checks whose findings are only counted go without.
   bool WantsBlame = true;
+  /// Given the outcome once only blame is left to do, so that a timeout or a crash costs only that.
+  std::function<void(const Outcome &)> BeforeBlame = [](const Outcome &) {};
   /// For `compare`: the file that `Path` was made from.
   std::string ComparedWith;
   /// A folder for temporary files. Whoever runs the job removes it, even after a crash.

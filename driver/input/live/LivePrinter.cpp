@@ -6,6 +6,7 @@
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Module.h"
 
 #include <deque>
 
@@ -59,6 +60,21 @@ std::string printLive(const llvm::MachineModuleInfo &Module, const llvm::Machine
   llvm::raw_string_ostream Out(Text);
   llvm::printMIR(Out, Module, Code);
   return Text;
+}
+
+// LLVM's printer first numbers all the metadata of a function's module, so the function spends
+// that time in an empty one.
+std::string printAlone(const llvm::MachineModuleInfo &Module, const llvm::MachineFunction &Code) {
+  auto &F = const_cast<llvm::Function &>(Code.getFunction());
+  llvm::Module &Home = *F.getParent();
+  llvm::Module Empty("", F.getContext());
+  Empty.setDataLayout(Home.getDataLayout());
+  auto Next = std::next(F.getIterator());
+  Empty.getFunctionList().splice(Empty.end(), Home.getFunctionList(), F.getIterator());
+  std::string Text = printLive(Module, Code);
+  Home.getFunctionList().splice(Next, Empty.getFunctionList(), F.getIterator());
+  // Only its own module can number an unnamed variable.
+  return llvm::StringRef(Text).contains("<badref>") ? printLive(Module, Code) : Text;
 }
 
 } // namespace amdgpulint

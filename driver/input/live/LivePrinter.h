@@ -15,4 +15,8 @@ namespace amdgpulint {
 /// over a megabyte for each call.
 std::string printLive(const llvm::MachineModuleInfo &Module, const llvm::MachineFunction &Code);
 
+/// The same in a time that does not grow with the module. The numbers of metadata are then the
+/// function's own, and match no IR.
+std::string printAlone(const llvm::MachineModuleInfo &Module, const llvm::MachineFunction &Code);
+
 } // namespace amdgpulint
