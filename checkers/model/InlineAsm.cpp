@@ -69,7 +69,7 @@ private:
           if (countOf(Next) < capacityOf(Chip, C))
             Named.tighten(C, countOf(Next));
         }
-    if (NamesCounters && Chip.Major < 12)
+    if (NamesCounters && Chip.Waits < WaitSet::Gfx12)
       return Named;
     Operand Bits =
         Operand::of(Operand::Kind::Immediate, Arguments.empty() ? 0 : countOf(Arguments.back()));

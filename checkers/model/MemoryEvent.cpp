@@ -156,15 +156,14 @@ Reach reachOf(const Instruction &I) {
 }
 
 CounterModel::CounterModel(const Function &F)
-    : Chip(F.Chip),
-      FlatIsGlobal(F.Chip.TgSplit || (F.Chip.Major < 9 && F.WrittenAs == Form::Encoded)) {
+    : Chip(F.Chip), FlatIsGlobal(F.Chip.TgSplit || (F.Chip.has(feature::FlatForGlobal) &&
+                                                    F.WrittenAs == Form::Encoded)) {
   for (auto [Is, Counts, Joins] : EventRows) {
     Counter C = counterOn(Chip, Counts);
     unsigned Number = Joins + (Joins == VectorMemory ? static_cast<unsigned>(C)
                                : Joins == Own        ? static_cast<unsigned>(Is)
                                                      : 0);
-    // Before gfx10 the side of a generic access that has nothing to do reports back at once.
-    if (Chip.Major < 10 && Is >= Event::FlatLoad && Is <= Event::FlatLds)
+    if (Chip.has(feature::FlatReportsEarly) && Is >= Event::FlatLoad && Is <= Event::FlatLds)
       Number = Unordered;
     Facts[static_cast<size_t>(Is)] = {C, static_cast<uint8_t>(capacityOf(Chip, C)),
                                       static_cast<uint8_t>(Number)};
@@ -172,7 +171,7 @@ CounterModel::CounterModel(const Function &F)
 }
 
 std::optional<std::string> CounterModel::lacksFactsFor(const Target &Chip) {
-  if (Chip.Major >= 6 && Chip.gfx() < 0x1250)
+  if (Chip.has(feature::KnownCounters))
     return std::nullopt;
   return Chip.Cpu.empty() ? "the chip is not known; name it with --mcpu"
                           : "the memory counters of " + Chip.Cpu + " are not known";
@@ -184,15 +183,16 @@ llvm::SmallVector<Event, 2> CounterModel::eventsOf(const Instruction &I) const {
     return {};
   if (Main == Event::Store && !I.results().empty())
     Main = Event::Load;
-  if (Main == Event::PointSample && (Chip.gfx() < 0x1150 || Chip.gfx() > 0x1152))
+  if (Main == Event::PointSample && !Chip.has(feature::PointSampleAsLoad))
     Main = Event::Sample;
   if (I.is(Unit::Flat))
     return eventsOfFlat(I, Main == Event::Load);
-  if (Main == Event::Gds || (Main == Event::Lds && Chip.Major < 12 && hasGdsFlag(I)))
+  if (Main == Event::Gds || (Main == Event::Lds && Chip.has(feature::Gds) && hasGdsFlag(I)))
     return {Event::Gds, Event::GdsSources};
   if (Main == Event::ExportOther)
     return {exportEventOf(I)};
-  if (Chip.Major == 6 && I.Op->isVmem() && (I.has(Trait::Store) || I.has(Trait::Atomic)))
+  if (Chip.has(feature::LateStoreData) && I.Op->isVmem() &&
+      (I.has(Trait::Store) || I.has(Trait::Atomic)))
     return {*Main, Event::StoreData};
   return {*Main};
 }
@@ -210,7 +210,7 @@ bool CounterModel::writeInOrder(Event Earlier, Event Later) const {
     return finishInOrder(Earlier, Later);
   if (Earlier == Event::FlatLoad)
     Earlier = Event::Load;
-  return Chip.Major < 12 && Earlier == Later && Later <= Event::Bvh;
+  return Chip.has(feature::LoadsWriteInOrder) && Earlier == Later && Later <= Event::Bvh;
 }
 
 bool CounterModel::mustFinish(Event E, const Synchronization &Order) const {
@@ -222,7 +222,7 @@ bool CounterModel::mustFinish(Event E, const Synchronization &Order) const {
   if (!isOrdered(E) || !Order.ordersGlobal())
     return false;
   // A work-group that stays on one compute unit goes through one cache, in order.
-  bool SpansCaches = Chip.Major >= 10 ? !Chip.CuMode : Chip.TgSplit;
+  bool SpansCaches = Chip.has(feature::WorkgroupProcessors) ? !Chip.CuMode : Chip.TgSplit;
   return Order.Among == Scope::Device || SpansCaches;
 }
 

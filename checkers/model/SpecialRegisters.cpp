@@ -11,8 +11,8 @@ namespace {
 enum class M0Use : uint8_t {
   Never,
   Always,
-  LdsBound,      ///< Up to gfx8; after that only for GDS.
-  Interpolation, ///< Up to gfx10; after that the parameter is loaded apart.
+  LdsBound,
+  Interpolation,
   Message,
 };
 
@@ -66,9 +66,9 @@ bool readsImplicitM0(const Instruction &I, const Target &Chip) {
   case M0Use::Always:
     return true;
   case M0Use::LdsBound:
-    return (Chip.Major && Chip.Major <= 8) || accessesGds(I);
+    return Chip.has(feature::LdsLimitInM0) || accessesGds(I);
   case M0Use::Interpolation:
-    return Chip.Major <= 10;
+    return !Chip.has(feature::ParameterLoads);
   case M0Use::Message:
     return !releasesVgprs(I, Chip);
   }

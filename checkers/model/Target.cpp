@@ -1,26 +1,11 @@
 #include "checkers/model/Target.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/TargetParser/TargetParser.h"
 
 using llvm::StringRef;
 
 namespace amdgpulint {
 namespace {
-
-void readVersion(Target &T) {
-  llvm::AMDGPU::IsaVersion Known = llvm::AMDGPU::getIsaVersion(T.Cpu);
-  T.Major = Known.Major;
-  T.Minor = Known.Minor;
-  T.Stepping = Known.Stepping;
-  // Other releases have chips that ours lacks, such as gfx940; the name spells the version.
-  StringRef Digits = T.Cpu;
-  if (!T.Major && Digits.consume_front("gfx") && Digits.size() >= 3 &&
-      llvm::all_of(Digits, llvm::isHexDigit) && !Digits.drop_back(2).getAsInteger(10, T.Major)) {
-    T.Minor = llvm::hexDigitValue(Digits[Digits.size() - 2]);
-    T.Stepping = llvm::hexDigitValue(Digits.back());
-  }
-}
 
 void setFeature(Target &T, StringRef Name, bool On) {
   if (Name == "xnack")
@@ -37,16 +22,20 @@ void setFeature(Target &T, StringRef Name, bool On) {
 
 Target Target::named(StringRef Cpu, StringRef Features) {
   auto [Name, IdFeatures] = Cpu.split(':');
-  Target T;
-  T.Cpu = Name;
-  readVersion(T);
-  T.WaveSize = T.Major >= 10 ? 32 : 64;
+  Target T{ChipFacts::of(Name), Name.str()};
+  T.WaveSize = T.has(feature::Wave32) ? 32 : 64;
   for (StringRef Feature : llvm::split(IdFeatures, ':'))
     if (!Feature.empty())
       setFeature(T, Feature.drop_back(), Feature.back() == '+');
   for (StringRef Feature : llvm::split(Features, ','))
     setFeature(T, Feature.ltrim("+-"), !Feature.starts_with("-"));
   return T;
+}
+
+bool Target::selects(const Target &Other) const {
+  bool RunsHere = Cpu == Other.Cpu || (!Generic.empty() && Generic == Other.Cpu);
+  return Cpu.empty() ||
+         (RunsHere && (Xnack == Other.Xnack || Xnack == Replay::Any || Other.Xnack == Replay::Any));
 }
 
 } // namespace amdgpulint

@@ -24,37 +24,57 @@ struct Field {
 
 struct WaitOpcode {
   StringRef Stem;
-  /// The generations that have it in this layout.
-  unsigned First, Last;
+  /// The sets that have it in this layout.
+  WaitSet First, Last;
   llvm::SmallVector<Field, 3> Fields;
   /// It adds a scalar register, usually `null`, to its count.
   bool TakesRegister = false;
 
-  bool existsOn(const Target &Chip) const { return First <= Chip.Major && Chip.Major <= Last; }
+  bool existsOn(const Target &Chip) const { return First <= Chip.Waits && Chip.Waits <= Last; }
 };
 
 using enum Counter;
-constexpr unsigned Newest = ~0U;
+using enum WaitSet;
+
+struct CounterRow {
+  StringRef Name;
+  /// The first set that has it, and the counter that does its job in earlier ones.
+  WaitSet Since;
+  Counter Before;
+  StringRef NameBeforeGfx12;
+};
+
+/// By `Counter`.
+constexpr CounterRow CounterRows[] = {
+    {"loadcnt", Gfx6, Load, "vmcnt"},
+    {"storecnt", Gfx10, Load, "vscnt"},
+    {"samplecnt", Gfx12, Load},
+    {"bvhcnt", Gfx12, Load},
+    {"expcnt", Gfx6, Export, "expcnt"},
+    {"dscnt", Gfx6, Ds, "lgkmcnt"},
+    {"kmcnt", Gfx12, Ds},
+};
+static_assert(std::size(CounterRows) == AllCounters.size());
 
 /// Source: LLVM's AMDGPUBaseInfo.cpp. Where two rows can spell a wait, the earlier is preferred.
 const WaitOpcode WaitOpcodes[] = {
-    {"S_WAITCNT", 0, 8, {{Load, 0, 4}, {Export, 4, 3}, {Ds, 8, 4}}},
-    {"S_WAITCNT", 9, 9, {{Load, 0, 4, 14, 2}, {Export, 4, 3}, {Ds, 8, 4}}},
-    {"S_WAITCNT", 10, 10, {{Load, 0, 4, 14, 2}, {Export, 4, 3}, {Ds, 8, 6}}},
-    {"S_WAITCNT", 11, 11, {{Load, 10, 6}, {Export, 0, 3}, {Ds, 4, 6}}},
-    {"S_WAITCNT_VSCNT", 10, 11, {{Store, 0, 6}}, true},
-    {"S_WAITCNT_VMCNT", 10, 11, {{Load, 0, 6}}, true},
-    {"S_WAITCNT_EXPCNT", 10, 11, {{Export, 0, 3}}, true},
-    {"S_WAITCNT_LGKMCNT", 10, 11, {{Ds, 0, 6}}, true},
-    {"S_WAIT_LOADCNT_DSCNT", 12, Newest, {{Load, 8, 6}, {Ds, 0, 6}}},
-    {"S_WAIT_STORECNT_DSCNT", 12, Newest, {{Store, 8, 6}, {Ds, 0, 6}}},
-    {"S_WAIT_LOADCNT", 12, Newest, {{Load, 0, 6}}},
-    {"S_WAIT_STORECNT", 12, Newest, {{Store, 0, 6}}},
-    {"S_WAIT_SAMPLECNT", 12, Newest, {{Sample, 0, 6}}},
-    {"S_WAIT_BVHCNT", 12, Newest, {{Bvh, 0, 3}}},
-    {"S_WAIT_EXPCNT", 12, Newest, {{Export, 0, 3}}},
-    {"S_WAIT_DSCNT", 12, Newest, {{Ds, 0, 6}}},
-    {"S_WAIT_KMCNT", 12, Newest, {{Scalar, 0, 5}}},
+    {"S_WAITCNT", Gfx6, Gfx6, {{Load, 0, 4}, {Export, 4, 3}, {Ds, 8, 4}}},
+    {"S_WAITCNT", Gfx9, Gfx9, {{Load, 0, 4, 14, 2}, {Export, 4, 3}, {Ds, 8, 4}}},
+    {"S_WAITCNT", Gfx10, Gfx10, {{Load, 0, 4, 14, 2}, {Export, 4, 3}, {Ds, 8, 6}}},
+    {"S_WAITCNT", Gfx11, Gfx11, {{Load, 10, 6}, {Export, 0, 3}, {Ds, 4, 6}}},
+    {"S_WAITCNT_VSCNT", Gfx10, Gfx11, {{Store, 0, 6}}, true},
+    {"S_WAITCNT_VMCNT", Gfx10, Gfx11, {{Load, 0, 6}}, true},
+    {"S_WAITCNT_EXPCNT", Gfx10, Gfx11, {{Export, 0, 3}}, true},
+    {"S_WAITCNT_LGKMCNT", Gfx10, Gfx11, {{Ds, 0, 6}}, true},
+    {"S_WAIT_LOADCNT_DSCNT", Gfx12, Gfx12, {{Load, 8, 6}, {Ds, 0, 6}}},
+    {"S_WAIT_STORECNT_DSCNT", Gfx12, Gfx12, {{Store, 8, 6}, {Ds, 0, 6}}},
+    {"S_WAIT_LOADCNT", Gfx12, Gfx12, {{Load, 0, 6}}},
+    {"S_WAIT_STORECNT", Gfx12, Gfx12, {{Store, 0, 6}}},
+    {"S_WAIT_SAMPLECNT", Gfx12, Gfx12, {{Sample, 0, 6}}},
+    {"S_WAIT_BVHCNT", Gfx12, Gfx12, {{Bvh, 0, 3}}},
+    {"S_WAIT_EXPCNT", Gfx12, Gfx12, {{Export, 0, 3}}},
+    {"S_WAIT_DSCNT", Gfx12, Gfx12, {{Ds, 0, 6}}},
+    {"S_WAIT_KMCNT", Gfx12, Gfx12, {{Scalar, 0, 5}}},
 };
 
 llvm::SmallVector<const WaitOpcode *, 4> layoutsOf(const Opcode &Op) {
@@ -67,7 +87,7 @@ llvm::SmallVector<const WaitOpcode *, 4> layoutsOf(const Opcode &Op) {
 
 /// gfx12 keeps `s_waitcnt` only as another name for `s_wait_idle`.
 bool waitsUntilIdle(const Opcode &Op, const Target &Chip) {
-  return Op.Stem == "S_WAIT_IDLE" || (Chip.Major >= 12 && Op.Stem == "S_WAITCNT");
+  return Op.Stem == "S_WAIT_IDLE" || (Chip.Waits >= WaitSet::Gfx12 && Op.Stem == "S_WAITCNT");
 }
 
 Spelling spellOne(const WaitOpcode &Row, const Wait &W, const Target &Chip) {
@@ -90,11 +110,8 @@ Spelling spellOne(const WaitOpcode &Row, const Wait &W, const Target &Chip) {
 } // namespace
 
 Counter counterOn(const Target &Chip, Counter C) {
-  if (Chip.Major >= 12)
-    return C;
-  if (C == Sample || C == Bvh || (C == Store && Chip.Major < 10))
-    return Load;
-  return C == Scalar ? Ds : C;
+  const CounterRow &Row = CounterRows[static_cast<size_t>(C)];
+  return Chip.Waits >= Row.Since ? C : Row.Before;
 }
 
 unsigned capacityOf(const Target &Chip, Counter C) {
@@ -107,10 +124,8 @@ unsigned capacityOf(const Target &Chip, Counter C) {
 }
 
 StringRef nameOf(const Target &Chip, Counter C) {
-  static constexpr StringRef Names[][2] = {
-      {"vmcnt", "loadcnt"}, {"vscnt", "storecnt"}, {"vmcnt", "samplecnt"}, {"vmcnt", "bvhcnt"},
-      {"expcnt", "expcnt"}, {"lgkmcnt", "dscnt"},  {"lgkmcnt", "kmcnt"}};
-  return Names[static_cast<size_t>(counterOn(Chip, C))][Chip.Major >= 12];
+  const CounterRow &Row = CounterRows[static_cast<size_t>(counterOn(Chip, C))];
+  return Chip.Waits >= WaitSet::Gfx12 ? Row.Name : Row.NameBeforeGfx12;
 }
 
 Wait Wait::of(const Instruction &I, const Target &Chip) {
@@ -156,8 +171,8 @@ llvm::SmallVector<Spelling, 2> Wait::spell(const Target &Chip) const {
   auto IsLeft = [&](const Field &F) { return Left.waitsOn(F.Counts); };
   for (const WaitOpcode &Row : WaitOpcodes) {
     // gfx12's pairs are worth using only for both of their counters.
-    bool Fits =
-        Chip.Major >= 12 ? llvm::all_of(Row.Fields, IsLeft) : llvm::any_of(Row.Fields, IsLeft);
+    bool Fits = Chip.Waits >= WaitSet::Gfx12 ? llvm::all_of(Row.Fields, IsLeft)
+                                             : llvm::any_of(Row.Fields, IsLeft);
     if (!Row.existsOn(Chip) || !Fits)
       continue;
     Lines.push_back(spellOne(Row, Left, Chip));

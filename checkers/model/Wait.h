@@ -14,13 +14,13 @@ namespace amdgpulint {
 
 /// Named as on gfx12, which has them all.
 enum class Counter : uint8_t {
-  Load,   ///< vmcnt before gfx12.
-  Store,  ///< vscnt on gfx10 and gfx11; older chips count stores on vmcnt.
-  Sample, ///< gfx12 only.
-  Bvh,    ///< gfx12 only.
+  Load,
+  Store,
+  Sample,
+  Bvh,
   Export,
-  Ds,     ///< lgkmcnt before gfx12.
-  Scalar, ///< kmcnt; gfx12 only.
+  Ds,
+  Scalar,
 };
 constexpr std::array AllCounters = {Counter::Load,   Counter::Store, Counter::Sample, Counter::Bvh,
                                     Counter::Export, Counter::Ds,    Counter::Scalar};

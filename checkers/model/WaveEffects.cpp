@@ -61,9 +61,8 @@ StringRef effectWithoutLanes(const Instruction &I, const Target &Chip) {
 }
 
 bool releasesVgprs(const Instruction &I, const Target &Chip) {
-  // Before gfx11 this number is another message.
   constexpr int64_t Deallocate = 3;
-  if (Chip.Major < 11 || !I.is(Unit::Salu) || !Table[*I.Op].SendsMessage)
+  if (!Chip.has(feature::VgprDealloc) || !I.is(Unit::Salu) || !Table[*I.Op].SendsMessage)
     return false;
   const Operand *Message = I.find(Operand::Kind::Immediate);
   return Message && Message->Value == Deallocate;

@@ -34,7 +34,7 @@ const DependencyCounter &counterOf(const Hazard &H) {
 }
 
 llvm::StringRef dependencyWaitOn(const Target &Chip) {
-  return Chip.Major >= 12 ? "s_wait_alu" : "s_waitcnt_depctr";
+  return Chip.has(feature::WaitAlu) ? "s_wait_alu" : "s_waitcnt_depctr";
 }
 
 Lines dependencyWait(const Hazard &H, const Target &Chip) {

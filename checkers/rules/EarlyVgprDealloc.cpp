@@ -54,7 +54,7 @@ struct EarlyVgprDealloc final : Checker {
 
   void check(Context &Now, Reporter &R) const override {
     const Function &F = Now.function();
-    if (F.Chip.Major && F.Chip.Major < 11)
+    if (!F.Chip.has(feature::VgprDealloc))
       return;
     for (const Block &B : F.Blocks) {
       if (llvm::none_of(F.body(B.Id), [&](auto &I) { return releasesVgprs(I, F.Chip); }))

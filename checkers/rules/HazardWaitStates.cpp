@@ -66,7 +66,7 @@ struct HazardWaitStates final : Checker {
 
   void check(Context &Ctx, Reporter &R) const override {
     const Function &F = Ctx.function();
-    if (!hazard::familyOf(F.Chip))
+    if (!F.Chip.Hazards)
       return R.giveUp(formatv("the hazards of {0} are not known",
                               F.Chip.Cpu.empty() ? "an unnamed chip" : F.Chip.Cpu));
     const auto &Found = Ctx.get<hazard::Hazards>();

@@ -98,7 +98,7 @@ private:
 
 /// A branch ends a clause, so one runs on only into the next block in layout.
 void findReplayedClauses(const ProfiledCode &Code, std::vector<Breach> &Found) {
-  Classes Members = Code.F.Chip.Major >= 10 ? Smem : Smem | Vmem;
+  Classes Members = Code.F.Chip.has(feature::ImplicitVmemClauses) ? Smem | Vmem : Smem;
   ClauseTracker Tracker(Code.F, Found);
   Classes Open = 0;
   for (auto [At, P] : llvm::enumerate(Code.Profiles)) {
@@ -169,7 +169,7 @@ void findHastyExports(const ProfiledCode &Code, std::vector<Breach> &Found) {
 
 void findBadSequences(const ProfiledCode &Code, std::vector<Breach> &Found) {
   const Target &Chip = Code.F.Chip;
-  if (Clause.existsOn(Chip) && mayReplay(Chip))
+  if (Clause.existsOn(Chip) && Chip.mayReplay())
     findReplayedClauses(Code, Found);
   if (LastShift.existsOn(Chip) && Code.Present & Shift64)
     findLastShifts(Code, Found);

@@ -56,9 +56,8 @@ bool ConflictFinder::clashes(const Pending &P, const Instruction &I, const Opera
     return false;
   if (readsLate(P.Kind))
     return IsWrite && !(P.Kind == Event::ExportOther && discardsAllPixels(F, I));
-  // gfx11 writes back the whole register for a load of half of it.
   bool OtherHalf = P.Reg.Part != Half::Both && R.Part != Half::Both && P.Reg.Part != R.Part;
-  if (OtherHalf && !(IsWrite && F.Chip.Major == 11))
+  if (OtherHalf && !(IsWrite && F.Chip.has(feature::HalfLoadWritesWhole)))
     return false;
   bool Follows = IsWrite && !Events.empty() && llvm::all_of(Events, [&](Event Later) {
                    return readsLate(Later) || Counters.writeInOrder(P.Kind, Later);

@@ -132,7 +132,7 @@ OpcodeFacts describe(const Opcode &Op) {
   return Facts;
 }
 
-unsigned passesOf(const Instruction &I, const OpcodeFacts &Facts, Chips Family) {
+unsigned passesOf(const Instruction &I, const OpcodeFacts &Facts, Families Family) {
   unsigned Passes = Family & Gfx950   ? Facts.Passes->Gfx950
                     : Family & Gfx942 ? Facts.Passes->Gfx942
                                       : Facts.Passes->Gfx908;
@@ -231,7 +231,7 @@ std::optional<int64_t> immediateAt(const Instruction &I, int Index) {
 }
 
 unsigned valusLeftInFlight(const Instruction &Load, const Target &Chip) {
-  return immediateAt(Load, Chip.Major >= 12 ? -2 : -1).value_or(0) & 15;
+  return immediateAt(Load, Chip.has(feature::WaitAlu) ? -2 : -1).value_or(0) & 15;
 }
 
 Profile Profile::of(const Instruction &I, const Function &F) {
@@ -258,10 +258,10 @@ Profile Profile::of(const Instruction &I, const Function &F) {
     P.Is |= when(usesGds(I), SendsM0);
   else if (P.Is & ParamLoad)
     P.Is |= when(!valusLeftInFlight(I, F.Chip), VaVdst) |
-            when(F.Chip.Major >= 12 && immediateAt(I, -1) == 0, VmVsrc);
+            when(F.Chip.has(feature::WaitAlu) && immediateAt(I, -1) == 0, VmVsrc);
   P.Is |= when(F.leaves(I), CallOrReturn);
   if (Facts.Passes)
-    P.Passes = passesOf(I, Facts, familyOf(F.Chip));
+    P.Passes = passesOf(I, Facts, F.Chip.Hazards);
   if (I.is(Role::Call))
     P.WaitStates = Plenty;
   return P;

@@ -3,30 +3,6 @@
 namespace amdgpulint::hazard {
 namespace {
 
-struct FamilyRow {
-  unsigned First, Last;
-  Chips Family;
-  bool Replays;
-};
-/// The first match decides.
-constexpr FamilyRow Families[] = {
-    {0x600, 0x602, Gfx6, false},      {0x700, 0x705, Gfx7, false},
-    {0x802, 0x805, Gfx8, false},      {0x801, 0x810, Gfx8, true},
-    {0x908, 0x908, Gfx908, true},     {0x90a, 0x90a, Gfx90a, true},
-    {0x900, 0x90c, Gfx900, true},     {0x940, 0x942, Gfx942, true},
-    {0x950, 0x950, Gfx950, true},     {0x1010, 0x1013, Gfx101x, true},
-    {0x1030, 0x1036, Gfx103x, false}, {0x1100, 0x1103, Gfx110x, false},
-    {0x1150, 0x1153, Gfx115x, false}, {0x1200, 0x1201, Gfx120x, false},
-};
-
-FamilyRow rowOf(const Target &Chip) {
-  unsigned Gfx = Chip.gfx();
-  for (const FamilyRow &Row : Families)
-    if (Gfx >= Row.First && Gfx <= Row.Last)
-      return Row;
-  return {};
-}
-
 /// Most implicit operands only keep a register alive for the compiler. These the hardware uses.
 bool isImplied(const Instruction &I, const Operand &O) {
   if (!O.Reg.overlaps(Vcc))
@@ -73,16 +49,6 @@ bool isLaneMask(const Instruction &I, const Operand &O) {
 }
 
 } // namespace
-
-Chips familyOf(const Target &Chip) {
-  Chips Family = rowOf(Chip).Family;
-  // The generic target has the version number of gfx950, but not its longer distances.
-  return Family == Gfx950 && Chip.Cpu == "gfx9-4-generic" ? Gfx942 : Family;
-}
-
-bool mayReplay(const Target &Chip) {
-  return rowOf(Chip).Replays && Chip.Xnack != Target::Replay::Off;
-}
 
 bool passes(Port Via, const Instruction &I, const Operand &O) {
   bool Real = !O.IsImplicit || isImplied(I, O);

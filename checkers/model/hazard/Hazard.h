@@ -8,38 +8,6 @@
 
 namespace amdgpulint::hazard {
 
-/// A set of the families below. The chips of one family have the same hazards.
-using Chips = unsigned;
-
-enum : Chips {
-  Gfx8 = 1 << 0,
-  Gfx900 = 1 << 1,
-  Gfx908 = 1 << 2,
-  Gfx90a = 1 << 3,
-  Gfx942 = 1 << 4,
-  Gfx950 = 1 << 5,
-  Gfx101x = 1 << 6,
-  Gfx103x = 1 << 7,
-  Gfx110x = 1 << 8,
-  Gfx115x = 1 << 9,
-  Gfx120x = 1 << 10,
-  Gfx6 = 1 << 11,
-  Gfx7 = 1 << 12,
-  /// With a family: only in that mode.
-  Wave64Only = 1 << 13,
-
-  Gfx942Up = Gfx942 | Gfx950,
-  Gfx90aUp = Gfx90a | Gfx942Up,
-  Gfx9 = Gfx900 | Gfx908 | Gfx90aUp,
-  Gfx11 = Gfx110x | Gfx115x,
-};
-
-/// 0 for a chip whose hazards we do not know.
-Chips familyOf(const Target &Chip);
-
-/// Whether \p Chip may run a memory instruction again after a page fault.
-bool mayReplay(const Target &Chip);
-
 /// The operands through which an instruction takes part in a hazard.
 enum class Port : uint8_t {
   None, ///< It takes part whatever its operands are.
@@ -104,7 +72,7 @@ inline constexpr llvm::StringRef SgprWaitPass = "amdgpu-wait-sgpr-hazards";
 
 /// What all kinds of hazard have.
 struct Hazard {
-  Chips On;
+  Families On;
   /// A sentence without its full stop; `{0}` is the register.
   llvm::StringRef Trigger;
   Cure CuredBy = Cure::WaitStates;
@@ -115,7 +83,7 @@ struct Hazard {
   llvm::StringRef Pass = "post-RA-hazard-rec";
 
   bool existsOn(const Target &Chip) const {
-    return On & familyOf(Chip) && !(On & Wave64Only && Chip.isWave32());
+    return On & Chip.Hazards && !(On & Wave64Only && Chip.isWave32());
   }
 };
 

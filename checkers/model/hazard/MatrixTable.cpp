@@ -29,26 +29,26 @@ constexpr Classes AnyVector = Valu | VectorMemory;
 constexpr Window result(Hazard About, Classes Producer, Step Consumer, Distance Needs) {
   return {About, {Producer, Write}, Consumer, Vectors, Needs, nullptr, 0, Mfma};
 }
-constexpr Window asSum(Chips On, Classes Producer, Classes Consumer, Distance Needs,
+constexpr Window asSum(Families On, Classes Producer, Classes Consumer, Distance Needs,
                        bool (*Only)(const Encounter &)) {
   Window Row = result({On, "an MFMA writes {0}, then an MFMA accumulates onto it"}, Producer,
                       {Consumer, Accumulator}, Needs);
   Row.Only = Only;
   return Row;
 }
-constexpr Window asFactor(Chips On, Classes Producer, Distance Needs) {
+constexpr Window asFactor(Families On, Classes Producer, Distance Needs) {
   return result({On, "an MFMA writes {0}, then an MFMA multiplies by it"}, Producer, {Mfma, Factor},
                 Needs);
 }
-constexpr Window read(Chips On, Classes Producer, Classes Consumer, Distance Needs) {
+constexpr Window read(Families On, Classes Producer, Classes Consumer, Distance Needs) {
   return result({On, "an MFMA writes {0}, then it is read"}, Producer, {Consumer, Read, Mfma},
                 Needs);
 }
-constexpr Window overwritten(Chips On, Classes Producer, Distance Needs) {
+constexpr Window overwritten(Families On, Classes Producer, Distance Needs) {
   return result({On, "an MFMA writes {0}, then it is overwritten"}, Producer,
                 {AnyVector, Write, Mfma}, Needs);
 }
-constexpr Window sumOverwritten(Chips On, Classes Producer, Distance Needs) {
+constexpr Window sumOverwritten(Families On, Classes Producer, Distance Needs) {
   Window Row = overwritten(On, Producer, Needs);
   Row.About.Trigger = "an MFMA accumulates onto {0}, then it is overwritten";
   Row.Producer.Via = Accumulator;

@@ -49,7 +49,7 @@ bool forwardsAcrossExec(const Encounter &E) {
   return BeforeSecond && *BeforeSecond <= 2 && Valus - *BeforeSecond - 1 <= 4;
 }
 
-constexpr Chips Gfx11Up = Gfx11 | Gfx120x;
+constexpr Families Gfx11Up = Gfx11 | Gfx120x;
 constexpr Classes Alu = Valu | Salu;
 constexpr Classes ValusDone = VaVdst | VectorMemory;
 constexpr Classes Segmented = BufferOrImage | GlobalOrScratch;

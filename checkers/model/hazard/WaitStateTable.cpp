@@ -24,7 +24,7 @@ bool outsideDotChain(const Encounter &E) {
   return otherOpcode(E) || !passes(Accumulator, E.consumer(), *E.Consumed);
 }
 
-constexpr Chips Early = Gfx6 | Gfx7, Gcn = Gfx8 | Gfx9;
+constexpr Families Early = Gfx6 | Gfx7, Gcn = Gfx8 | Gfx9;
 constexpr Classes LaneAccess = ReadLane | WriteLane;
 
 // clang-format off

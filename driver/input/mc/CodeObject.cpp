@@ -57,13 +57,14 @@ Target targetOf(const ElfObject &Object) {
 Kernel kernelOf(llvm::ArrayRef<uint8_t> Bytes, const Target &Chip) {
   hsa::kernel_descriptor_t Descriptor;
   std::memcpy(&Descriptor, Bytes.data(), sizeof Descriptor);
-  if (Chip.Major < 10)
+  if (!Chip.has(feature::Wave32))
     return {64, false,
-            Chip.gfx() >= 0x90a &&
+            Chip.has(feature::ThreadgroupSplit) &&
                 Descriptor.compute_pgm_rsrc3 & hsa::COMPUTE_PGM_RSRC3_GFX90A_TG_SPLIT};
   // gfx1250 has no wave64, and leaves the bit clear.
-  bool Wave32 = Chip.gfx() >= 0x1250 || Descriptor.kernel_code_properties &
-                                            hsa::KERNEL_CODE_PROPERTY_ENABLE_WAVEFRONT_SIZE32;
+  bool Wave32 =
+      Chip.has(feature::NoWave64) ||
+      Descriptor.kernel_code_properties & hsa::KERNEL_CODE_PROPERTY_ENABLE_WAVEFRONT_SIZE32;
   return {.WaveSize = Wave32 ? 32U : 64U,
           .CuMode = !(Descriptor.compute_pgm_rsrc1 & hsa::COMPUTE_PGM_RSRC1_GFX10_PLUS_WGP_MODE),
           .LacksScratch =
