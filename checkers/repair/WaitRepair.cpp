@@ -23,22 +23,16 @@ std::optional<InstrId> waitToTighten(const Function &F, const InFlight::Fault &F
   return std::nullopt;
 }
 
-/// The `s_clause` that holds the fault but not its cause. No wait may stand inside a clause.
-std::optional<InstrId> clauseAround(const Function &F, const InFlight::Fault &Fault,
-                                    InstrId Floor) {
+} // namespace
+
+std::optional<InstrId> clauseHolding(const Function &F, InstrId Id) {
   unsigned Between = 0;
-  for (InstrId Id : llvm::reverse(llvm::seq(Floor, Fault.At))) {
-    if (Id == Fault.Why.Cause.Origin || Between >= LongestClause)
-      break;
-    if (const Operand *Length = F[Id].find(Operand::Kind::Immediate);
-        Length && F[Id].Op->Stem == "S_CLAUSE")
-      return Between <= (Length->Value & (LongestClause - 1)) ? std::optional(Id) : std::nullopt;
-    Between += !F[Id].is(Unit::Meta);
-  }
+  for (InstrId At = Id; At-- > 0 && Between < LongestClause; Between += !F[At].is(Unit::Meta))
+    if (const Operand *Length = F[At].find(Operand::Kind::Immediate);
+        Length && F[At].Op->Stem == "S_CLAUSE")
+      return Between <= (Length->Value & (LongestClause - 1)) ? std::optional(At) : std::nullopt;
   return std::nullopt;
 }
-
-} // namespace
 
 std::string quoted(const Wait &W, const Target &Chip) {
   llvm::SmallVector<Spelling, 2> Lines = W.spell(Chip);
@@ -54,8 +48,12 @@ Repair waitRepair(const Function &F, const InFlight::Fault &Fault, InstrId Floor
     return {"tighten the wait to " + quoted(Needed, F.Chip),
             {{CodeEdit::Kind::Replace, *Weak, Needed.spell(F.Chip).front()}}};
   }
-  std::optional<InstrId> Clause = clauseAround(F, Fault, Floor);
-  // The counts were for the middle of the clause.
+  std::optional<InstrId> Clause = clauseHolding(F, Fault.At);
+  // No wait may stand inside a clause, and one ahead of it helps only if the cause is there too.
+  if (InstrId Cause = Fault.Why.Cause.Origin;
+      Clause && (*Clause < Floor || (Cause > *Clause && Cause < Fault.At)))
+    Clause.reset();
+  // The counts were worked out for the middle of the clause, and are too weak ahead of it.
   for (Counter C : AllCounters)
     if (Clause && Needed.waitsOn(C))
       Needed.tighten(C, 0);

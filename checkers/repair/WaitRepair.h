@@ -14,4 +14,7 @@ Repair waitRepair(const Function &F, const InFlight::Fault &Fault, InstrId Floor
 /// As assembly, in quotes: "`s_wait_loadcnt 0x0` and `s_wait_kmcnt 0x0`".
 std::string quoted(const Wait &W, const Target &Chip);
 
+/// The `s_clause` that holds instruction \p Id together with others, if one does.
+std::optional<InstrId> clauseHolding(const Function &F, InstrId Id);
+
 } // namespace amdgpulint

@@ -7,9 +7,9 @@
 
 namespace amdgpulint {
 
-/// For MIR and assembly. Empty unless each instruction that \p Cure touches is a line of \p Path.
-std::vector<LineEdit> lineEditsFor(const Repair &Cure, const Snapshot &Code, llvm::StringRef Path,
-                                   Outcome &Result);
+/// For MIR and assembly. It has no edits if the code is not in the file at \p Path, and a refusal
+/// too if it is there but cannot be edited.
+Fix fixFor(const Repair &Cure, const Snapshot &Code, llvm::StringRef Path, Outcome &Result);
 
 /// \p F is the snapshot that \p Edit points into. Empty if \p Input has no place for it.
 std::vector<LineEdit> irEditsFor(const SourceEdit &Edit, const Function &F, const IrText &Input);

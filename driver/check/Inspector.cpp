@@ -162,7 +162,7 @@ LocatedFinding Inspector::describe(const Checker &Rule, const Finding &Found, co
   if (!Found.LikelyPass.empty())
     D.Guilty = Blame{Found.LikelyPass};
   if (Found.Fix)
-    D.Cure = Fix{Found.Fix->Description, lineEditsFor(*Found.Fix, Now, Task.Path, Result)};
+    D.Cure = fixFor(*Found.Fix, Now, Task.Path, Result);
   if (Found.Fix && Found.Fix->Source && Task.ComparedWith.empty() && inputAsIr()) {
     const SourceEdit &Edit = *Found.Fix->Source;
     D.Cure->Edits = irEditsFor(Edit, Holder(Edit.At).function(), *inputAsIr());

@@ -1,5 +1,7 @@
 #include "driver/check/Edits.h"
 
+#include "checkers/repair/WaitRepair.h"
+
 using llvm::StringRef;
 
 namespace amdgpulint {
@@ -11,10 +13,31 @@ StringRef commentOn(StringRef Line) {
   return Start == Line.size() ? "" : Line.substr(Line.take_front(Start).rtrim().size());
 }
 
-} // namespace
+/// The `s_clause` whose members \p Cure would change, if there is one.
+std::optional<InstrId> clauseBrokenBy(const Repair &Cure, const Function &F) {
+  using Kind = CodeEdit::Kind;
+  std::set<InstrId> Leaving;
+  for (const CodeEdit &Edit : Cure.Code)
+    if (Edit.Does == Kind::MoveAfter || Edit.Does == Kind::Remove)
+      Leaving.insert(Edit.At);
+  for (const CodeEdit &Edit : Cure.Code) {
+    InstrId Ahead = Edit.Does == Kind::InsertBefore ? Edit.At
+                    : Edit.Does == Kind::MoveAfter  ? Edit.Destination + 1
+                                                    : Edit.At + 1;
+    if (Edit.Does != Kind::Replace && Edit.Does != Kind::Remove)
+      if (std::optional<InstrId> Clause = clauseHolding(F, Ahead))
+        return Clause;
+  }
+  // A clause may move, but only as a whole.
+  for (InstrId Id : Leaving)
+    for (InstrId Member : {Id, Id + 1})
+      if (std::optional<InstrId> Clause = clauseHolding(F, Member);
+          Clause && !(Leaving.contains(*Clause) && Leaving.contains(Member)))
+        return Clause;
+  return std::nullopt;
+}
 
-std::vector<LineEdit> lineEditsFor(const Repair &Cure, const Snapshot &Code, llvm::StringRef Path,
-                                   Outcome &Result) {
+std::vector<LineEdit> lineEditsFor(const Repair &Cure, const Snapshot &Code, Outcome &Result) {
   const Function &F = Code.function();
   std::vector<LineEdit> Edits;
   // A bundle's header would no longer say what is in it, and an empty bundle is invalid.
@@ -26,8 +49,6 @@ std::vector<LineEdit> lineEditsFor(const Repair &Cure, const Snapshot &Code, llv
   };
   for (const CodeEdit &Edit : Cure.Code) {
     Region At = Code.Text->locate(F, Edit.At, Result).Code;
-    if (At.File != Path || !Code.Text->hasOwnLine(F, Edit.At))
-      return {};
     std::string Indent = At.LineText.substr(0, At.LineText.find_first_not_of(" \t"));
     StringRef Comment = commentOn(At.LineText);
     std::string New = Indent + (F.WrittenAs == Form::Mir ? Edit.New.Mir : Edit.New.Assembly);
@@ -42,10 +63,10 @@ std::vector<LineEdit> lineEditsFor(const Repair &Cure, const Snapshot &Code, llv
       Edits.push_back({At.Line, 1, {New + Comment.str()}});
       break;
     case CodeEdit::Kind::MoveAfter:
-      if (!Code.Text->hasOwnLine(F, Edit.Destination))
-        return {};
-      Edits.push_back(
-          {Code.Text->locate(F, Edit.Destination, Result).Code.Line + 1, 0, {At.LineText}});
+      Edits.push_back({Code.Text->locate(F, Edit.Destination, Result).Code.Line + 1,
+                       0,
+                       {At.LineText},
+                       At.Line});
       Edits.push_back({At.Line, 1, {}});
       Unbundle(Edit.At);
       Unbundle(Edit.Destination);
@@ -62,6 +83,24 @@ std::vector<LineEdit> lineEditsFor(const Repair &Cure, const Snapshot &Code, llv
     return std::pair(A.Line, A.ReplacedLines) < std::pair(B.Line, B.ReplacedLines);
   });
   return Edits;
+}
+
+} // namespace
+
+Fix fixFor(const Repair &Cure, const Snapshot &Code, StringRef Path, Outcome &Result) {
+  const Function &F = Code.function();
+  auto Locate = [&](InstrId I) { return Code.Text->locate(F, I, Result).Code; };
+  auto LineOf = [&](InstrId I) { return "line " + std::to_string(Locate(I).Line); };
+  if (Cure.Code.empty() || Locate(Cure.Code.front().At).File != Path)
+    return {Cure.Description};
+  for (const CodeEdit &Edit : Cure.Code)
+    for (InstrId I : {Edit.At, Edit.Does == CodeEdit::Kind::MoveAfter ? Edit.Destination : Edit.At})
+      if (StringRef Why = Code.Text->whyNotEditable(F, I); !Why.empty())
+        return {.Description = Cure.Description, .Refusal = LineOf(I) + " " + Why.str()};
+  if (std::optional<InstrId> Clause = clauseBrokenBy(Cure, F))
+    return {.Description = Cure.Description,
+            .Refusal = "it would break up the s_clause on " + LineOf(*Clause)};
+  return {Cure.Description, lineEditsFor(Cure, Code, Result)};
 }
 
 } // namespace amdgpulint

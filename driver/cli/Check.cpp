@@ -2,6 +2,7 @@
 
 #include "driver/check/Lint.h"
 #include "driver/fix/Fixing.h"
+#include "driver/fix/Harm.h"
 #include "driver/gate/Baseline.h"
 #include "driver/gate/Options.h"
 #include "driver/gate/Suppressions.h"
@@ -138,9 +139,12 @@ llvm::Expected<int> check(Options Opts) {
   if (llvm::Error Wrong = checkDestinations(Opts, Inputs))
     return Wrong;
 
-  if (Opts.Fix || Opts.Diff || !Opts.Emit.empty())
+  bool Repairs = Opts.Fix || Opts.Diff || !Opts.Emit.empty();
+  if (Repairs)
     holdTexts(Inputs);
-  runChecks(Inputs, lint, {Opts.Jobs, Opts.TimeoutSeconds});
+  // The text report alone hands out no edits.
+  runChecks(Inputs, Repairs || Opts.Format != "text" ? lintAndVetFixes : lint,
+            {Opts.Jobs, Opts.TimeoutSeconds});
 
   skipHostBinaries(Inputs, Opts);
   Report Verdict(Inputs);

@@ -10,8 +10,11 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
-std::vector<const LineEdit *> compatibleEdits(llvm::ArrayRef<const Fix *> Fixes) {
-  std::vector<const LineEdit *> Edits;
+using EditOfFix = std::pair<const LineEdit *, const Fix *>;
+
+/// Sorted by line.
+std::vector<EditOfFix> compatibleEdits(llvm::ArrayRef<const Fix *> Fixes) {
+  std::vector<EditOfFix> Edits;
   llvm::DenseSet<unsigned> Taken;
   for (const Fix *Cure : Fixes) {
     std::vector<unsigned> Touched;
@@ -21,9 +24,10 @@ std::vector<const LineEdit *> compatibleEdits(llvm::ArrayRef<const Fix *> Fixes)
     if (llvm::any_of(Touched, [&](unsigned Line) { return Taken.contains(Line); }))
       continue;
     Taken.insert_range(Touched);
-    llvm::append_range(Edits, llvm::make_pointer_range(Cure->Edits));
+    for (const LineEdit &Edit : Cure->Edits)
+      Edits.emplace_back(&Edit, Cure);
   }
-  llvm::stable_sort(Edits, [](auto *A, auto *B) { return A->Line < B->Line; });
+  llvm::stable_sort(Edits, [](auto &A, auto &B) { return A.first->Line < B.first->Line; });
   return Edits;
 }
 
@@ -67,7 +71,7 @@ std::vector<EditedText::Line> EditedText::linesOf(StringRef Bytes) {
     StringRef Text = Bytes.take_front(Bytes.find_first_of("\r\n"));
     StringRef Rest = Bytes.drop_front(Text.size());
     StringRef End = Rest.take_front(Rest.starts_with("\r\n") ? 2 : 1);
-    Lines.push_back({Text.str(), End, static_cast<unsigned>(Lines.size() + 1)});
+    Lines.push_back({Text.str(), End, {static_cast<unsigned>(Lines.size() + 1)}});
     Bytes = Rest.drop_front(End.size());
   }
   return Lines;
@@ -85,23 +89,27 @@ void EditedText::apply(llvm::ArrayRef<const Fix *> Fixes) {
     for (; Done < std::min(Count, Lines.size()); ++Done)
       Next.push_back(std::move(Lines[Done]));
   };
-  for (const LineEdit *Edit : compatibleEdits(Fixes)) {
+  for (auto [Edit, Cure] : compatibleEdits(Fixes)) {
     KeepUpTo(Edit->Line - 1);
-    for (const std::string &Text : Edit->NewLines)
-      Next.push_back({Text, UsualEnd});
+    bool Moves = llvm::any_of(Cure->Edits, std::mem_fn(&LineEdit::MovedFrom));
+    for (const std::string &Text : Edit->NewLines) {
+      Origin From = originOf(Edit->ReplacedLines ? Edit->Line : Edit->MovedFrom);
+      From.IsNew |= !Edit->MovedFrom;
+      From.IsInMove |= Moves && !Edit->ReplacedLines;
+      Next.push_back({Text, UsualEnd, From});
+    }
     Done += Edit->ReplacedLines;
   }
   KeepUpTo(Lines.size());
   Lines = std::move(Next);
-  // The mark stays first, and a missing line end last, whichever lines are now there.
+  // The byte-order mark stays on the first line, and a missing line end on the last.
   for (Line &L : Lines) {
     bool IsMarked = L.Text.starts_with(Utf8ByteOrderMark);
     bool WantsMark = &L == &Lines.front() && Original.starts_with(Utf8ByteOrderMark);
-    StringRef End = &L == &Lines.back() && LastEnd.empty() ? "" : L.End.empty() ? UsualEnd : L.End;
-    if (End != L.End || (IsMarked != WantsMark && (WantsMark || L.Origin == 1)))
-      L = {(WantsMark ? Utf8ByteOrderMark.str() : "") +
-               L.Text.substr(IsMarked ? Utf8ByteOrderMark.size() : 0),
-           End};
+    L.End = &L == &Lines.back() && LastEnd.empty() ? "" : L.End.empty() ? UsualEnd : L.End;
+    if (IsMarked != WantsMark && (WantsMark || L.From.Line == 1))
+      L.Text = (WantsMark ? Utf8ByteOrderMark.str() : "") +
+               L.Text.substr(IsMarked ? Utf8ByteOrderMark.size() : 0);
   }
 }
 
@@ -121,13 +129,16 @@ std::string EditedText::diff(StringRef Path) const {
       All.push_back({'-', Old[Shown].Text, Old[Shown].End});
   };
   for (auto At = Lines.begin(); At != Lines.end();) {
-    auto Kept = std::find_if(At, Lines.end(), [](const Line &L) { return L.Origin; });
-    RemoveUpTo(Kept == Lines.end() ? Old.size() : Kept->Origin - 1);
+    auto Kept = std::find_if(At, Lines.end(), [&](const Line &L) {
+      return L.From.Line && !L.From.IsInMove && L.Text == Old[L.From.Line - 1].Text &&
+             L.End == Old[L.From.Line - 1].End;
+    });
+    RemoveUpTo(Kept == Lines.end() ? Old.size() : Kept->From.Line - 1);
     for (; At != Kept; ++At)
       All.push_back({'+', At->Text, At->End});
     if (At != Lines.end()) {
       All.push_back({' ', At->Text, At->End});
-      Shown = At++->Origin;
+      Shown = At++->From.Line;
     }
   }
   RemoveUpTo(Old.size());

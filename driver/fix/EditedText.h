@@ -16,9 +16,18 @@ public:
   /// line numbers are those of the text as it now stands.
   void apply(llvm::ArrayRef<const Fix *> Fixes);
 
-  /// The number that a line had at first; 0 for one that an edit made.
-  unsigned originOf(unsigned Line) const {
-    return Line - 1 < Lines.size() ? Lines[Line - 1].Origin : 0;
+  /// Where a line comes from.
+  struct Origin {
+    /// The line that it is, or stands for, in the original. 0 if it was added.
+    unsigned Line = 0;
+    /// An edit wrote its text.
+    bool IsNew = false;
+    /// It was moved, or added by a fix that moves others.
+    bool IsInMove = false;
+  };
+  unsigned size() const { return Lines.size(); }
+  Origin originOf(unsigned Line) const {
+    return Line - 1 < size() ? Lines[Line - 1].From : Origin();
   }
 
   std::string bytes() const;
@@ -29,7 +38,7 @@ private:
   struct Line {
     std::string Text;
     llvm::StringRef End;
-    unsigned Origin = 0;
+    Origin From;
   };
   static std::vector<Line> linesOf(llvm::StringRef Bytes);
 

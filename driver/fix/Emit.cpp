@@ -1,6 +1,7 @@
 #include "driver/fix/Fixing.h"
 
 #include "driver/check/Lint.h"
+#include "driver/fix/Harm.h"
 #include "driver/input/ir/IrModule.h"
 #include "driver/support/Files.h"
 
@@ -16,11 +17,6 @@ Outcome printAssembly(const Job &Task, const Source &Code) {
   if (!Assembly)
     return {.NotChecked = {{llvm::toString(Assembly.takeError())}}};
   return {.Listings = {{AssemblyKey, std::move(*Assembly)}}};
-}
-
-llvm::Error firstGap(const Input &In) {
-  const std::vector<Unchecked> &Gaps = In.Checks.front().Result.NotChecked;
-  return Gaps.empty() ? llvm::Error::success() : llvm::createStringError(Gaps.front().Reason);
 }
 
 bool isCured(const LocatedFinding &D) { return hasEdits(D) && D.Cure->Refusal.empty(); }
@@ -71,8 +67,8 @@ llvm::Expected<std::string> repairedAssembly(const Input &In, llvm::ArrayRef<Fin
     return Failure;
 
   Task.Llc.clear();
-  Input Assembly =
-      checkText(Path, Compiled.Checks.front().Result.Listings.at(AssemblyKey), Task, lint, Limits);
+  Input Assembly = checkText(Path, Compiled.Checks.front().Result.Listings.at(AssemblyKey), Task,
+                             lintAndVetFixes, Limits);
   if (llvm::Error Failure = firstGap(Assembly))
     return Failure;
   std::vector<FindingRef> Remaining = errorsOf(Assembly);

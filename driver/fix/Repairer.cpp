@@ -1,7 +1,7 @@
 #include "driver/fix/Repairer.h"
 
 #include "checkers/core/Checker.h"
-#include "driver/check/Lint.h"
+#include "driver/fix/Harm.h"
 
 #include "llvm/Support/ConvertUTF.h"
 
@@ -21,6 +21,13 @@ template <typename Visitor> void forEachFinding(const Input &In, Visitor Visit) 
   for (auto [Index, Each] : llvm::enumerate(In.Checks))
     for (const LocatedFinding &D : Each.Result.Findings)
       Visit(kindOf(Index, D), D);
+}
+
+/// The original number of \p Line or, if it was added, of the next line that was not.
+unsigned nearestOrigin(const EditedText &Text, unsigned Line) {
+  while (Line < Text.size() && !Text.originOf(Line).Line)
+    ++Line;
+  return Text.originOf(Line).Line;
 }
 
 class Repairer {
@@ -73,7 +80,7 @@ public:
 
 private:
   Input check(const EditedText &Text) const {
-    return checkText(Path, Text.bytes(), Tasks, lint, Limits);
+    return checkText(Path, Text.bytes(), Tasks, lintAndVetFixes, Limits);
   }
 
   llvm::Expected<EditedText> attempt(llvm::ArrayRef<FindingRef> Batch, Input &After) const {
@@ -95,18 +102,34 @@ private:
         return Gap;
       std::vector<const LocatedFinding *> Excess = excessFindings(After, Text, Staying);
       if (Excess.empty())
-        return Text;
+        return unlessHarmful(std::move(Text));
       Fixes.clear();
       for (const LocatedFinding *D : Excess)
         if (hasEdits(*D))
           Fixes.push_back(&*D->Cure);
       if (Fixes.empty() || Round == MostFollowUps)
-        return llvm::createStringError("the result would have a finding of " + Excess[0]->Rule +
-                                       ": " + Excess[0]->Message);
+        return llvm::createStringError(
+            "the result would have a finding of " + Excess[0]->Rule + " near line " +
+            llvm::Twine(nearestOrigin(Text, Excess[0]->InInput.Line)) + ": " + Excess[0]->Message);
     }
   }
 
-  /// What could not be checked before cannot vouch for a fix in it either.
+  /// The fixes were vetted all together, and without those that follow from them.
+  llvm::Expected<EditedText> unlessHarmful(EditedText Text) const {
+    auto Compare = [&](const Job &Task, const Source &Input) {
+      Outcome Result;
+      if (Input.kind() == InputKind::Assembly)
+        for (const Harm &Each : findHarm(Task, Input, Text))
+          Result.NotChecked.push_back({Each.Reason});
+      return Result;
+    };
+    if (llvm::Error Failure =
+            firstGap(checkText(Path, Original.bytes(), Tasks.front(), Compare, Limits)))
+      return Failure;
+    return Text;
+  }
+
+  /// Fails if less can be checked than before.
   llvm::Error newGap(const Input &After) const {
     for (auto [Old, New] : llvm::zip(Before.Checks, After.Checks))
       for (const Unchecked &Gap : New.Result.NotChecked)
@@ -128,7 +151,7 @@ private:
     forEachFinding(After, [&](const Kind &K, const LocatedFinding &) { --Room[K]; });
     std::vector<const LocatedFinding *> Excess;
     forEachFinding(After, [&](const Kind &K, const LocatedFinding &D) {
-      if (Room[K] < 0 && !Staying.extract({K, Text.originOf(D.InInput.Line)}))
+      if (Room[K] < 0 && !Staying.extract({K, Text.originOf(D.InInput.Line).Line}))
         Excess.push_back(&D);
     });
     return Excess;
@@ -164,18 +187,23 @@ Input checkText(const std::string &Path, llvm::StringRef Bytes, llvm::ArrayRef<J
   return std::move(One.front());
 }
 
+llvm::Error firstGap(const Input &In) {
+  const std::vector<Unchecked> &Gaps = In.Checks.front().Result.NotChecked;
+  return Gaps.empty() ? llvm::Error::success() : llvm::createStringError(Gaps.front().Reason);
+}
+
 EditedText repair(const Input &In, llvm::ArrayRef<FindingRef> Wanted, RunLimits Limits) {
   llvm::StringRef Bytes = In.HeldBytes->getBuffer();
   bool IsUtf16 = llvm::hasUTF16ByteOrderMark({Bytes.data(), Bytes.size()});
   std::vector<FindingRef> Editable;
   for (const FindingRef &C : Wanted) {
-    if (!C.What->Cure)
+    if (!C.What->Cure || !C.What->Cure->Refusal.empty())
       continue;
     if (!hasEdits(*C.What))
-      C.What->Cure->Refusal = C.What->At.Code.File == In.Path
-                                  ? "the instructions do not each have a line of their own, or the "
-                                    "code counts the bytes across them"
-                                  : "the fault is in code that this file does not hold; see --emit";
+      C.What->Cure->Refusal =
+          C.What->At.Code.File == In.Path
+              ? "line " + std::to_string(C.What->At.Code.Line) + " has no place for it"
+              : "the fault is in code that this file does not hold; see --emit";
     else if (IsUtf16)
       C.What->Cure->Refusal = "the file is UTF-16; save it as UTF-8";
     else

@@ -2,8 +2,9 @@
 /// Finds out which of an input's fixes really cure it, by checking the edited text again.
 ///
 /// A set of fixes is verified if the result can be wholly checked as the input was, has lost their
-/// findings, and has no new one under any rule. One cure may call for another, as a moved load does
-/// for a wait, so new findings are first given their own fixes. A set that fails is halved.
+/// findings, and has no new one under any rule. Assembly must also come to no harm (see Harm.h).
+/// One cure may call for another, as a moved load does for a wait, so new findings are first given
+/// their own fixes. A set that fails is halved.
 #pragma once
 
 #include "driver/fix/EditedText.h"
@@ -29,5 +30,8 @@ EditedText repair(const Input &In, llvm::ArrayRef<FindingRef> Wanted, RunLimits 
 /// Checks \p Bytes as the contents of \p Path with each of \p Tasks.
 Input checkText(const std::string &Path, llvm::StringRef Bytes, llvm::ArrayRef<Job> Tasks,
                 JobRunner Run, RunLimits Limits);
+
+/// Fails with the first thing that the first check of \p In did not check.
+llvm::Error firstGap(const Input &In);
 
 } // namespace amdgpulint

@@ -20,8 +20,9 @@ public:
     return std::nullopt;
   }
 
-  /// Whether editing the line of \p I edits it and nothing else, which is not so for a macro.
-  virtual bool hasOwnLine(const Function & /*F*/, InstrId /*I*/) const { return true; }
+  /// Empty if editing the line of \p I edits it and nothing else. Otherwise, what is wrong with
+  /// that line: "also holds a label".
+  virtual llvm::StringRef whyNotEditable(const Function & /*F*/, InstrId /*I*/) const { return ""; }
 
   /// The lines that open and close the MIR bundle that holds \p I, if one does.
   virtual std::vector<unsigned> bundleLines(const Function & /*F*/, InstrId /*I*/) const {

@@ -15,7 +15,7 @@ namespace {
 FIELDS(Region, File, Line, Column, EndColumn, LineText)
 FIELDS(Step, Code, Source, Address, Text)
 FIELDS(Blame, Pass, Observed, Before, After, Reproduce)
-FIELDS(LineEdit, Line, ReplacedLines, NewLines)
+FIELDS(LineEdit, Line, ReplacedLines, NewLines, MovedFrom)
 FIELDS(Fix, Description, Edits, Applied, Refusal)
 FIELDS(LocatedFinding, Rule, Severity, Message, Why, Function, Cpu, CodeObject, Primary, InInput,
        At, Notes, Path, Guilty, Cure, Signature)

@@ -52,6 +52,8 @@ struct LineEdit {
   unsigned Line = 0, ReplacedLines = 0;
   /// Without line ends.
   std::vector<std::string> NewLines;
+  /// The line that the one new line is moved from, which another edit removes. 0 if it is new.
+  unsigned MovedFrom = 0;
 };
 
 struct Fix {
@@ -60,7 +62,7 @@ struct Fix {
   std::vector<LineEdit> Edits;
   /// `--fix` has verified it and written it.
   bool Applied = false;
-  /// Why `--fix` or `--diff` left it out.
+  /// Why it cannot be applied, or why `--fix` or `--diff` left it out.
   std::string Refusal;
 };
 

@@ -27,7 +27,7 @@ TEST(EditedText, ShowsDistantChangesAsSeparateHunks) {
   EditedText Text("1\n2\n3\n4\n5\n6\n7\n8\n9\n10");
   Fix Cure{.Edits = {{1, 1, {}}, {10, 1, {"ten"}}}};
   Text.apply(&Cure);
-  EXPECT_EQ(Text.originOf(1), 2U);
+  EXPECT_EQ(Text.originOf(1).Line, 2U);
   EXPECT_EQ(Text.diff("f"), "--- f\t\n+++ f\t\n@@ -1,4 +1,3 @@\n-1\n 2\n 3\n 4\n"
                             "@@ -7,4 +6,4 @@\n 7\n 8\n 9\n-10\n\\ No newline at end of file\n"
                             "+ten\n\\ No newline at end of file\n");

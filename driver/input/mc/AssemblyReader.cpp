@@ -14,27 +14,11 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
-/// `s_branch 3` goes elsewhere once an instruction is added or moved.
-bool isCountedBranch(StringRef Line) {
-  StringRef Code = Line.take_until([](char C) { return C == ';' || C == '/'; });
-  auto [Mnemonic, Operand] = llvm::getToken(Code.substr(Code.rfind(':') + 1));
-  int64_t Distance = 0;
-  return (Mnemonic == "s_branch" || Mnemonic.starts_with("s_cbranch_")) &&
-         (!Operand.trim().getAsInteger(0, Distance) || Operand.contains('+'));
-}
-
 /// What the listings of one file's sections share.
 struct AssembledFile {
   Source Input;
   Assembled Code;
   LineTable Lines{Input.text()};
-  mutable std::optional<bool> HasCountedBranch;
-
-  bool hasCountedBranch() const {
-    if (!HasCountedBranch)
-      HasCountedBranch = llvm::any_of(llvm::split(Input.text(), '\n'), isCountedBranch);
-    return *HasCountedBranch;
-  }
 };
 
 class AssemblyListing final : public SectionListing {
@@ -54,12 +38,20 @@ public:
     return Found;
   }
 
-  bool hasOwnLine(const Function &F, InstrId I) const override {
+  StringRef whyNotEditable(const Function &F, InstrId I) const override {
     Statement S = statementAt(F[I].Origin);
     StringRef Line = File->Lines[S.Line];
-    return !isListing() && !S.IsExpanded && Line.take_front(S.Column).trim().empty() &&
-           (F[I].is(Unit::Meta) || !Line.substr(S.Column).starts_with(".")) &&
-           Line.count("/*") == Line.count("*/") && !File->hasCountedBranch() && !followsGetPc(F, I);
+    if (isListing())
+      return "is part of a disassembly";
+    if (S.IsExpanded)
+      return "expands a macro, a repetition or another file";
+    if (Line.count("/*") != Line.count("*/"))
+      return "opens or closes a block comment";
+    if (StringRef Before = Line.take_front(S.Column).trim(); !Before.empty())
+      return Before.ends_with(":") ? "also holds a label" : "starts with a comment";
+    return !F[I].is(Unit::Meta) && Line.substr(S.Column).starts_with(".")
+               ? "writes its instruction as data"
+               : "";
   }
 
   std::string describe(uint32_t Offset) const override {
@@ -68,19 +60,6 @@ public:
 
 private:
   bool isListing() const { return File->Input.kind() == InputKind::Disassembly; }
-
-  /// Whether \p I lies between an `s_getpc` and a `symbol@rel32@hi+12` that counts the bytes from
-  /// it.
-  bool followsGetPc(const Function &F, InstrId I) const {
-    constexpr InstrId LongestSequence = 8;
-    for (InstrId Next = I; Next < F.Instructions.size() && Next < I + LongestSequence; ++Next) {
-      if (F[Next].Op->Stem.starts_with("S_GETPC"))
-        break;
-      if (File->Lines[statementAt(F[Next].Origin).Line].contains("rel32@"))
-        return true;
-    }
-    return false;
-  }
 
   Statement statementAt(uint32_t Origin) const {
     if (Origin >= FirstRemarkOrigin)

@@ -5,6 +5,7 @@
 #include "driver/input/mc/JumpTargets.h"
 
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Endian.h"
 
 #include <deque>
 
@@ -129,7 +130,27 @@ void arrive(Destination &At, Value Address, const Slot &GetPc) {
     At.Offsets.push_back(Address.Bits);
 }
 
-void follow(unsigned GetPc, ArrayRef<Slot> Code, const CodeSection &Section,
+/// Adds to \p Made the address that \p S makes or loads from, if it is in this section.
+void noteAddress(const Slot &S, const Slot &GetPc, Registers State, const CodeSection &Section,
+                 llvm::function_ref<Destination &()> Made) {
+  const Instruction &I = S.model();
+  ArrayRef<Operand> Sources = I.sources();
+  Value Base = Sources.empty() ? Value() : State.valueOf(Sources[0]);
+  Value Offset = Sources.size() < 2 ? Value() : State.valueOf(Sources[1]);
+  if (Effects[*I.Op] == Effect::Load && Base.Is == Value::Address && Offset.Is == Value::Number)
+    return Made().Offsets.push_back(Base.Bits + Offset.Bits);
+  bool ReadsBarePc = llvm::any_of(Sources, [&](const Operand &O) {
+    return State.valueOf(O).Is == Value::Address && State.valueOf(O).Bits == GetPc.end();
+  });
+  State.run(S, Section);
+  Value Result = I.results().empty() ? Value() : State.valueOf(I.Operands[0]);
+  if (Result.Is == Value::Address && Result.Bits != GetPc.end())
+    Made().Offsets.push_back(Result.Bits);
+  else if (ReadsBarePc && Result.Is != Value::Address && Result.Is != Value::External)
+    Made().IsLost = true;
+}
+
+void follow(unsigned GetPc, ArrayRef<Slot> Code, const CodeSection &Section, bool NotesAddresses,
             llvm::DenseMap<unsigned, Destination> &Found) {
   std::deque<std::pair<unsigned, Registers>> Paths{{GetPc, {}}};
   for (unsigned Steps = 0; Steps < MaxSteps && !Paths.empty(); ++Steps) {
@@ -141,6 +162,8 @@ void follow(unsigned GetPc, ArrayRef<Slot> Code, const CodeSection &Section,
     if (S.What->Goes == Flow::Jump)
       if (Value Address = State.valueOf(S.model().Operands[0]); Address.isFromPc())
         arrive(Found[Index], Address, Code[GetPc]);
+    if (NotesAddresses)
+      noteAddress(S, Code[GetPc], State, Section, [&]() -> auto & { return Found[Index]; });
     State.run(S, Section);
     if (!State.holdsAddress() || S.What->Goes == Flow::Call)
       continue;
@@ -177,7 +200,22 @@ llvm::DenseMap<unsigned, Destination> findDestinations(ArrayRef<Slot> Code,
   if (HasJump)
     for (auto [Index, S] : llvm::enumerate(Code))
       if (S.What->Goes == Flow::Next && Effects[*S.model().Op] == Effect::GetPc)
-        follow(Index, Code, Section, Found);
+        follow(Index, Code, Section, /*NotesAddresses=*/false, Found);
+  return Found;
+}
+
+llvm::DenseMap<unsigned, Destination> findRelativeAddresses(ArrayRef<Slot> Code,
+                                                            const CodeSection &Section) {
+  llvm::DenseMap<unsigned, Destination> Found = findDestinations(Code, Section);
+  for (auto [Index, S] : llvm::enumerate(Code)) {
+    if (S.What->Goes == Flow::Next && Effects[*S.model().Op] == Effect::GetPc)
+      follow(Index, Code, Section, /*NotesAddresses=*/true, Found);
+    if (S.What->Goes == Flow::Call && S.model().Op->Stem.starts_with("S_CALL_")) {
+      Decoded AsBranch{.Displacement =
+                           4 * int16_t(llvm::support::endian::read16le(&Section.Bytes[S.Offset]))};
+      Found[Index] = directDestination({&AsBranch, S.Offset}, Section);
+    }
+  }
   return Found;
 }
 

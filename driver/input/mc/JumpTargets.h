@@ -23,6 +23,11 @@ struct Destination {
 llvm::DenseMap<unsigned, Destination> findDestinations(llvm::ArrayRef<Slot> Code,
                                                        const CodeSection &Section);
 
+/// The same, and also every other place that the code reaches by counting bytes: where `s_call`
+/// goes, and each address that is worked out from an `s_getpc`, be it of code or of data.
+llvm::DenseMap<unsigned, Destination> findRelativeAddresses(llvm::ArrayRef<Slot> Code,
+                                                            const CodeSection &Section);
+
 /// The index of the instruction at \p Offset; the size of \p Code for its end.
 std::optional<unsigned> indexAt(llvm::ArrayRef<Slot> Code, uint32_t Offset);
 

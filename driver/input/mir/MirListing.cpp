@@ -27,10 +27,12 @@ std::optional<size_t> MirListing::bundleStart(size_t Index) const {
   return std::nullopt;
 }
 
-bool MirListing::hasOwnLine(const Function &F, InstrId I) const {
+StringRef MirListing::whyNotEditable(const Function &F, InstrId I) const {
   size_t Index = lineOf(F[I]);
   std::optional<size_t> Start = bundleStart(Index);
-  return !Start || (codeOn(*Start).contains("BUNDLE") && !codeOn(Index).ends_with("}"));
+  if (Start && !codeOn(*Start).contains("BUNDLE"))
+    return "is in a bundle that has no BUNDLE line";
+  return Start && codeOn(Index).ends_with("}") ? "also closes a bundle" : "";
 }
 
 std::vector<unsigned> MirListing::bundleLines(const Function &F, InstrId I) const {

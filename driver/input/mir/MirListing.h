@@ -23,7 +23,7 @@ public:
       : Code(std::move(Code)), Ir(std::move(Ir)) {}
 
   Step locate(const Function &F, Place At, Outcome &Into) const override;
-  bool hasOwnLine(const Function &F, InstrId I) const override;
+  llvm::StringRef whyNotEditable(const Function &F, InstrId I) const override;
   std::vector<unsigned> bundleLines(const Function &F, InstrId I) const override;
 
 private:
