@@ -156,12 +156,12 @@ MoveList movesOf(const Function &F, const Instruction &I) {
     addStackAccess(Moves, F, I);
     return Moves;
   }
-  if (Kind == Shape::None && I.is(Role::Other))
+  if (Kind == Shape::None && I.is(Role::Other) && !leavesUndefined(I))
     return Moves;
   llvm::ArrayRef<Operand> To = I.results(), From = I.sources();
   if (To.empty())
     return Moves;
-  if (I.is(Role::Undef)) {
+  if (leavesUndefined(I)) {
     for (Cell C : To.front().Reg.cells())
       Moves.push_back({{C}, Move::Kind::Undefined});
   } else if (I.is(Role::Copy)) {
@@ -192,33 +192,10 @@ std::optional<Move> moveInto(Home To, llvm::ArrayRef<Move> Moves) {
   return std::nullopt;
 }
 
-bool obeysExec(const Instruction &I) {
-  if (I.has(Trait::WholeWave) || I.is(Role::ReadLane) || I.is(Role::WriteLane))
-    return false;
-  return I.Op->isVector() || llvm::any_of(I.Operands, [](auto &O) { return O.Reg.isPerLane(); });
-}
-
-bool isLivenessMarker(const Instruction &I, const Operand &O) {
-  bool IsNumbered = O.Reg.First < cell::Vcc || O.Reg.First >= cell::Vgpr;
-  if (I.is(Unit::Meta))
-    return !I.is(Role::Undef);
-  if (!O.IsImplicit || !IsNumbered || I.is(Unit::InlineAsm))
-    return false;
-  static const OpcodeTable<bool> MeansThem([](const Opcode &Op) {
-    return Op.Name.contains("_indirect") || Op.matches("*MOVREL*") ||
-           llvm::is_contained({Role::Call, Role::TailCall, Role::Return, Role::IndirectJump,
-                               Role::EndProgram, Role::Nop},
-                              Op.Does);
-  });
-  return !MeansThem[*I.Op];
-}
-
-bool overwrites(const Instruction &I, llvm::ArrayRef<Move> Moves, Cell C) {
+bool overwrites(const Function &F, const Instruction &I, llvm::ArrayRef<Move> Moves, Cell C) {
   if (C >= cell::Stack)
     return llvm::any_of(Moves, [C](const Move &M) { return M.To.Where == C; });
-  return llvm::any_of(I.Operands, [&](const Operand &O) {
-    return O.IsDef && O.Reg.contains(C) && !isLivenessMarker(I, O);
-  });
+  return operandWriting(I, C, F.Chip);
 }
 
 } // namespace amdgpulint

@@ -6,6 +6,7 @@
 /// access through a per-lane address is no move at all.
 #pragma once
 
+#include "checkers/model/Access.h"
 #include "checkers/model/Function.h"
 
 namespace amdgpulint {
@@ -33,13 +34,7 @@ llvm::SmallVector<Move, 4> movesOf(const Function &F, const Instruction &I);
 /// The move among \p Moves that fills \p To, narrowed to its lane if it names one.
 std::optional<Move> moveInto(Home To, llvm::ArrayRef<Move> Moves);
 
-/// Whether \p I reads and writes only for the lanes that `exec` has on.
-bool obeysExec(const Instruction &I);
-
-/// MIR adds implicit operands that only keep a wider register alive; the hardware ignores them.
-bool isLivenessMarker(const Instruction &I, const Operand &O);
-
 /// Whether \p I changes \p C, a register or a stack cell. \p Moves are those of \p I.
-bool overwrites(const Instruction &I, llvm::ArrayRef<Move> Moves, Cell C);
+bool overwrites(const Function &F, const Instruction &I, llvm::ArrayRef<Move> Moves, Cell C);
 
 } // namespace amdgpulint

@@ -83,39 +83,20 @@ std::optional<Event> mainEventOf(const Opcode &Op) {
   }
 }
 
-Half dataHalfOf(const Opcode &Op) {
-  if (Op.matches("*_D16_HI*"))
-    return Half::High;
-  bool Narrow = Op.has(Trait::Store)
-                    ? Op.matches("*_STORE_BYTE* *_STORE_SHORT* DS_WRITE_B8 DS_WRITE_B16")
-                    : Op.matches("*BYTE_D16* *SHORT_D16* *8_D16 *16_D16");
-  return Narrow ? Half::Low : Half::Both;
-}
-
 MemoryTraits describe(const Opcode &Op) {
   MemoryTraits T;
   T.Raises = mainEventOf(Op);
-  T.Data = T.Raises ? dataHalfOf(Op) : Half::Both;
-  T.KeepsOtherHalf = Op.has(Trait::Load) && T.Data != Half::Both;
   T.IsBarrier = Op.matches("S_BARRIER S_BARRIER_SIGNAL*");
   T.IsBarrierWait = Op.matches("S_BARRIER_WAIT");
   T.IsInvalidate = Op.isVmem() && Op.matches("*INV*");
   T.WaitsOnExports = Op.matches("V_INTERP_*") && Op.Name.contains("_inreg");
   T.IsTrap = Op.matches("S_TRAP");
-  T.IsIndexed = Op.matches("V_MOVREL*") || Op.Name.contains("_indirect");
   T.IsPlain =
       !T.Raises && !T.IsBarrier && !T.IsBarrierWait && !T.IsInvalidate && !T.WaitsOnExports &&
       !T.IsTrap && !Op.is(Unit::InlineAsm) && !Op.is(Unit::Meta) &&
       !llvm::is_contained(
           {Role::Wait, Role::Call, Role::TailCall, Role::Return, Role::IndirectJump}, Op.Does);
   return T;
-}
-
-/// The `gds` flag follows the offsets, in the instructions that have one.
-bool hasGdsFlag(const Instruction &I) {
-  llvm::ArrayRef<Operand> Sources = I.sources();
-  return Sources.size() >= 2 && Sources.back().isImmediate() && Sources.back().Value &&
-         Sources[Sources.size() - 2].isImmediate();
 }
 
 Event exportEventOf(const Instruction &I) {
@@ -187,7 +168,7 @@ llvm::SmallVector<Event, 2> CounterModel::eventsOf(const Instruction &I) const {
     Main = Event::Sample;
   if (I.is(Unit::Flat))
     return eventsOfFlat(I, Main == Event::Load);
-  if (Main == Event::Gds || (Main == Event::Lds && Chip.has(feature::Gds) && hasGdsFlag(I)))
+  if (Main == Event::Gds || (Main == Event::Lds && usesGds(I, Chip)))
     return {Event::Gds, Event::GdsSources};
   if (Main == Event::ExportOther)
     return {exportEventOf(I)};
@@ -235,34 +216,20 @@ bool accessesLds(const Instruction &I, llvm::ArrayRef<Event> Events) {
          (Events.back() == Event::Lds || Events.back() == Event::FlatLds);
 }
 
-llvm::SmallVector<Register, 4> registersHeldBy(const Instruction &I, Event E) {
+llvm::SmallVector<Register, 4> registersHeldBy(const Instruction &I, Event E, const Target &Chip) {
   if (E == Event::BarrierScc)
     return {Register::physical(cell::Scc)};
   llvm::SmallVector<Register, 4> Held;
-  // Old releases give a transfer into LDS a destination that it does not write.
-  if (!readsLate(E) && E != Event::Dma)
-    for (const Operand &O : I.results())
-      if (O.Reg.Count)
-        Held.push_back(MemoryTraits::of(*I.Op).dataIn(O.Reg));
+  for (const Operand &O : readsLate(E) ? I.sources() : I.results())
+    if (Register R = accessOf(I, O, Chip); R.Count && (O.IsDef || R.isPerLane()))
+      Held.push_back(R);
   if (!readsLate(E))
     return Held;
-  for (const Operand &O : I.sources())
-    if (O.isRead() && O.Reg.isPerLane() && !isDisabledExportSource(I, O))
-      Held.push_back(O.Reg);
   if (E == Event::StoreData)
     Held.truncate(std::min<size_t>(Held.size(), 1));
   else
     Held.push_back(Register::physical(cell::Exec, 2));
   return Held;
-}
-
-bool isDisabledExportSource(const Instruction &I, const Operand &O) {
-  // The operands are a target, four sources, `vm`, `compr` and the mask of enabled channels.
-  size_t Source = &O - I.Operands.data() - 1;
-  if (!I.is(Unit::Export) || Source >= 4 || I.sources().size() != 8)
-    return false;
-  int64_t Enabled = I.Operands[7].Value;
-  return I.Operands[6].Value ? !(Enabled >> 2 * Source & 3) : !(Enabled >> Source & 1);
 }
 
 bool aborts(const Instruction &I) {

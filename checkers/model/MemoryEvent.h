@@ -3,6 +3,7 @@
 /// that it finishes in order with.
 #pragma once
 
+#include "checkers/model/Access.h"
 #include "checkers/model/Function.h"
 #include "checkers/model/Wait.h"
 
@@ -42,26 +43,14 @@ inline bool readsLate(Event E) { return E >= Event::ExportPosition; }
 struct MemoryTraits {
   /// Its main event, which operands and the chip may refine: see `eventsOf`.
   std::optional<Event> Raises;
-  /// The part of its data register that it loads or stores.
-  Half Data = Half::Both;
-  bool KeepsOtherHalf = false;
   bool IsBarrier = false;
   bool IsBarrierWait = false;
   bool IsInvalidate = false;
   /// VINTERP, whose last operand is a wait on expcnt.
   bool WaitsOnExports = false;
   bool IsTrap = false;
-  /// Its implicit vector operands are real accesses, not marks of liveness.
-  bool IsIndexed = false;
   /// It is none of the above, and does not wait, call or return.
   bool IsPlain = false;
-
-  /// Narrows the register that it loads or stores.
-  Register dataIn(Register R) const {
-    if (R.isPerLane() && R.Count == 1 && R.Part == Half::Both)
-      R.Part = Data;
-    return R;
-  }
 
   static const MemoryTraits &of(const Opcode &Op);
 };
@@ -125,10 +114,7 @@ bool accessesSharedMemory(const Instruction &I);
 bool accessesLds(const Instruction &I, llvm::ArrayRef<Event> Events);
 
 /// The registers that the event \p E of \p I writes, or reads, after \p I has issued.
-llvm::SmallVector<Register, 4> registersHeldBy(const Instruction &I, Event E);
-
-/// An export's encoding has four sources, however few it enables.
-bool isDisabledExportSource(const Instruction &I, const Operand &O);
+llvm::SmallVector<Register, 4> registersHeldBy(const Instruction &I, Event E, const Target &Chip);
 
 /// `llvm.trap`, after which nothing runs, whatever code follows it.
 bool aborts(const Instruction &I);

@@ -1,10 +1,8 @@
 /// \file
-/// What an instruction really does with SCC, VCC and M0. Its operands say more than that: some
-/// only mark liveness, and one opcode serves chips that differ in whether they read M0.
+/// What a write of SCC, VCC or M0 is for.
 #pragma once
 
-#include "checkers/model/Instruction.h"
-#include "checkers/model/Target.h"
+#include "checkers/model/Access.h"
 
 namespace amdgpulint {
 
@@ -36,9 +34,6 @@ SpecialAccess specialAccessOf(const Instruction &I, const Target &Chip);
 
 /// For an instruction that writes \p C.
 Purpose purposeOfWrite(const Instruction &I, Cell C);
-
-/// Whether it takes what it reads as a carry.
-bool takesCarry(const Instruction &I);
 
 /// Whether it does no harm with a value that was never set: it only moves it, or may ignore it.
 bool toleratesUnsetValue(const Instruction &I);

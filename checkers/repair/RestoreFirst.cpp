@@ -15,8 +15,8 @@ struct Footprint {
 
   void add(const Function &F, const Instruction &I) {
     for (const Operand &O : I.Operands)
-      if (!isLivenessMarker(I, O) && O.Reg.First != cell::Exec && O.Reg.First != cell::Scc)
-        (O.IsDef ? Written : Read).insert_range(O.Reg.cells());
+      if (O.Reg.First != cell::Exec && O.Reg.First != cell::Scc)
+        (O.IsDef ? Written : Read).insert_range(accessOf(I, O, F.Chip).cells());
     for (const Move &M : movesOf(F, I)) {
       Written.insert(M.To.Where);
       if (M.From.Where >= cell::Stack)

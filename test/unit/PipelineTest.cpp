@@ -137,7 +137,7 @@ TEST(PassList, CountsOnlyThePassesThatRan) {
 }
 
 TEST(Faults, PairLikeWithLikeAndLeaveASecondFaultOver) {
-  Fault Copy{Level::Error, "COPY", "v1"}, Move{Level::Error, "V_MOV_B32", "v1"},
+  FindingKey Copy{Level::Error, "COPY", "v1"}, Move{Level::Error, "V_MOV_B32", "v1"},
       Load{Level::Error, "LOAD", "v2"}, Doubt{Level::Warning, "COPY", "v1"};
   EXPECT_THAT(pairFindings({Move, Load}, {Load}), ElementsAre(std::nullopt, 0));
   EXPECT_THAT(pairFindings({Move, Load}, {Load, Copy}), ElementsAre(1, 0));

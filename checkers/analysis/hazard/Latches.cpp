@@ -71,11 +71,9 @@ private:
 
   void add(CellSet &Cells, const Step &As, const Instruction &I, const Operand &O,
            bool Pairs) const {
-    if (!O.Reg.overlaps(Row.File) || !passes(As.Via, I, O))
+    if (!O.Reg.overlaps(Row.File) || !passes(As.Via, I, O, F.Chip))
       return;
-    // In wave32 an implied VCC is only its low half, whatever the operand says.
-    Cell End = O.IsImplicit && F.Chip.isWave32() ? O.Reg.First + 1 : O.Reg.end();
-    for (Cell C = O.Reg.First; C < End; ++C)
+    for (Cell C : accessOf(I, O, F.Chip).cells())
       if (Row.File.contains(C))
         Cells[C - Row.File.First] = Cells[(C - Row.File.First) ^ Pairs] = true;
   }

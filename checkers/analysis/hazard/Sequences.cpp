@@ -65,17 +65,11 @@ private:
     unsigned Position;
   };
 
-  /// A load into half a register lists the other half as a source, which a replay cannot spoil.
-  static bool isKeptHalf(const Instruction &I, const Operand &Source) {
-    return I.has(Trait::Load) && &Source == &I.sources().back() && !I.results().empty() &&
-           Source.Reg == I.results().front().Reg;
-  }
-
   void record(InstrId At) {
     const Instruction &I = F[At];
     ++Position;
     for (const Operand &Source : I.sources())
-      if (Source.isRead() && !isKeptHalf(I, Source)) {
+      if (accessOf(I, Source, F.Chip, Touch::Direct).Count) {
         llvm::erase_if(Reads, [&](const Read &R) { return R.Source->Reg == Source.Reg; });
         Reads.push_back({At, &Source, Position});
       }

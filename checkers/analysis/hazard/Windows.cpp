@@ -90,7 +90,7 @@ private:
     return llvm::any_of(Seen.between(), [&](InstrId At) {
       return Profiles[At].Is & Row->ReplacedBy && llvm::any_of(F[At].Operands, [&](auto &New) {
                return New.Reg.contains(First) && New.Reg.contains(Last) &&
-                      shareBits(New.Reg, Old) && passes(Row->Producer.Via, F[At], New);
+                      shareBits(New.Reg, Old) && passes(Row->Producer.Via, F[At], New, F.Chip);
              });
     });
   }
@@ -101,13 +101,15 @@ private:
       return confirm(nullptr, nullptr, Has);
     const Instruction &Producer = F[Path.front()], &Consumer = F[Path.back()];
     for (const Operand &Produced : Producer.Operands) {
-      if (!Produced.Reg.overlaps(Row->File) || !passes(Row->Producer.Via, Producer, Produced))
+      if (!Produced.Reg.overlaps(Row->File) ||
+          !passes(Row->Producer.Via, Producer, Produced, F.Chip))
         continue;
       if (Row->Consumer.Via == Port::None)
         return confirm(&Produced, nullptr, Has);
       for (const Operand &Consumed : Consumer.Operands)
         if (shareBits(Consumed.Reg, Produced.Reg) &&
-            passes(Row->Consumer.Via, Consumer, Consumed) && confirm(&Produced, &Consumed, Has))
+            passes(Row->Consumer.Via, Consumer, Consumed, F.Chip) &&
+            confirm(&Produced, &Consumed, Has))
           return true;
     }
     return false;

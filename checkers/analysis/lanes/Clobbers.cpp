@@ -32,7 +32,7 @@ void dropUnshared(const Function &F, const ExecWrites &Exec, std::vector<WholeWa
   for (InstrId I : F.ids())
     if (!Exec.isInWindow(I) && !F[I].is(Role::ReadLane) && !F[I].is(Role::WriteLane))
       for (const Operand &O : F[I].reads())
-        if (O.Reg.isPerLane() && !O.Reg.isVirtual() && !isLivenessMarker(F[I], O))
+        if (O.Reg.isPerLane() && !O.Reg.isVirtual() && accessOf(F[I], O, F.Chip).Count)
           Shared.set(O.Reg.First, O.Reg.end());
   llvm::erase_if(Writes, [&](WholeWaveWrite W) { return !Shared[W.Holder]; });
 }

@@ -5,21 +5,14 @@ namespace {
 
 constexpr unsigned ArgumentVgprs = 32;
 
-const Operand *operandReading(const Instruction &I, Cell C) {
-  const Operand *Found = llvm::find_if(I.Operands, [&](const Operand &O) {
-    return O.isRead() && O.Reg.contains(C) && !isLivenessMarker(I, O);
-  });
-  return Found == I.Operands.end() ? nullptr : Found;
-}
-
 /// LLVM does 32-bit arithmetic with `v_mad_u64_u32`, and leaves rubbish in the high half of the
 /// addend. That reaches only the high half of the result.
-std::optional<Cell> highHalfResult(const Instruction &I, Cell Holder) {
+std::optional<Cell> highHalfResult(const Function &F, const Instruction &I, Cell Holder) {
   static const OpcodeTable<bool> IsWideMad(
       [](const Opcode &Op) { return Op.matches("V_MAD_U64_U32 V_MAD_I64_I32 V_MAD_CO_*"); });
   if (!IsWideMad[*I.Op] || I.results().empty())
     return std::nullopt;
-  const Operand *First = operandReading(I, Holder);
+  const Operand *First = operandReading(I, Holder, F.Chip);
   if (!First || First->Reg.Count != 2 || First->Reg.First == Holder)
     return std::nullopt;
   return I.results().front().Reg.First + 1;
@@ -64,13 +57,13 @@ std::optional<LaneUse> LaneUses::scan(size_t Index) {
     for (const Move &M : Moves)
       if (M.Is == Move::Kind::Copy && M.From == Home{Holder})
         Carry(M.To.Where);
-    if (std::optional<Cell> To = highHalfResult(I, Holder))
+    if (std::optional<Cell> To = highHalfResult(F, I, Holder))
       Carry(*To);
     if (!IsCarried && isUse(N, I, Holder))
       return describe(Index, I);
     bool IsResultOfCall = I.is(Role::Call) && N.Active && F.WrittenAs == Form::Encoded &&
                           Holder - cell::Vgpr < ArgumentVgprs;
-    if (IsResultOfCall || (Runs && overwrites(I, Moves, Holder)))
+    if (IsResultOfCall || (Runs && overwrites(F, I, Moves, Holder)))
       return std::nullopt;
   }
   for (NodeId Next : N.Successors)
@@ -83,21 +76,22 @@ bool LaneUses::isUse(const LaneNode &N, const Instruction &I, Cell Holder) const
   if (Whose == Of::TheLaneAlone && F.leaves(I) && !N.Awake)
     return F.CalledAs == Convention::Callable && F.Done.Frame && Holder < cell::PhysicalEnd;
   if (I.is(Role::ReadLane))
-    return Whose == Of::AnyReader && operandReading(I, Holder);
+    return Whose == Of::AnyReader && operandReading(I, Holder, F.Chip);
   if (!N.Active || !N.Awake || I.is(Role::WriteLane) ||
       (Whose == Of::TheLaneAlone && I.readsOneLane()))
     return false;
   // Encoded code does not list arguments and results, but the first of them is in v0.
   if (F.WrittenAs == Form::Encoded && (I.is(Role::Call) || F.leaves(I)))
     return Whose == Of::AnyReader && Holder == cell::Vgpr;
-  return operandReading(I, Holder);
+  return operandReading(I, Holder, F.Chip);
 }
 
 LaneUse LaneUses::describe(size_t Index, const Instruction &Reader) const {
   LaneUse Use{Search.graph().function().idOf(Reader)};
   Use.IsCallers =
       Search.graph().function().leaves(Reader) && !Search.graph()[Queue[Index].At.Node].Awake;
-  if (const Operand *O = operandReading(Reader, Queue[Index].Holder))
+  if (const Operand *O =
+          operandReading(Reader, Queue[Index].Holder, Search.graph().function().Chip))
     Use.OperandIndex = O - Reader.Operands.data();
   for (; Index; Index = Queue[Index].Parent) {
     LanePoint At = Queue[Index].At;

@@ -88,7 +88,7 @@ LaneValue LaneValue::before(const Function &F, const Instruction &I) const {
            : M->Is == Move::Kind::Constant ? LaneValue{Kind::Constant, {}, M->Constant}
                                            : LaneValue{Kind::Undefined};
   bool IsAnotherLane = I.is(Role::WriteLane) && At.Lane != Home::AllLanes && !Moves.empty();
-  if (IsAnotherLane || !overwrites(I, Moves, At.Where))
+  if (IsAnotherLane || !overwrites(F, I, Moves, At.Where))
     return *this;
   return {Kind::Computed, At, F.idOf(I)};
 }

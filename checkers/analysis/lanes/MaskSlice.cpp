@@ -23,11 +23,12 @@ void addLiveIn(const HomeSet &Live, Cell First, Cell End, HomeSet &Into) {
     insert(Into, *H);
 }
 
-HomeSet liveHomesWritten(const Instruction &I, llvm::ArrayRef<Move> Moves, const HomeSet &Live) {
+HomeSet liveHomesWritten(const Function &F, const Instruction &I, llvm::ArrayRef<Move> Moves,
+                         const HomeSet &Live) {
   HomeSet Written;
   for (const Operand &O : I.writes())
-    if (!isLivenessMarker(I, O))
-      addLiveIn(Live, O.Reg.First, O.Reg.end(), Written);
+    if (Register R = accessOf(I, O, F.Chip); R.Count)
+      addLiveIn(Live, R.First, R.end(), Written);
   for (const Move &M : Moves)
     addLiveIn(Live, M.To.Where, M.To.Where + 1, Written);
   if (I.is(Role::WriteLane))
@@ -47,7 +48,7 @@ public:
       llvm::SmallVector<Move, 4> Moves = movesOf(F, I);
       llvm::SmallVector<MaskOp, 4> Ops;
       if (!Live.empty())
-        for (Home Written : liveHomesWritten(I, Moves, Live))
+        for (Home Written : liveHomesWritten(F, I, Moves, Live))
           addMaskOps(F, I, Moves, Written, Ops);
       if (I.writes(cell::Exec) && !I.is(Unit::Meta))
         addMaskOps(F, I, Moves, ExecHome, Ops);

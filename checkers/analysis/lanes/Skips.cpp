@@ -47,8 +47,8 @@ llvm::SmallVector<Cell, 4> perLaneCellsWritten(const Function &F, const Instruct
   if (I.is(Unit::Meta))
     return Cells;
   for (const Operand &O : I.writes())
-    if (O.Reg.isPerLane() && !isLivenessMarker(I, O))
-      llvm::append_range(Cells, O.Reg.cells());
+    if (O.Reg.isPerLane())
+      llvm::append_range(Cells, accessOf(I, O, F.Chip).cells());
   if (Cells.empty() && (I.has(Trait::Store) || I.is(Role::Spill)))
     for (const Move &M : movesOf(F, I))
       Cells.push_back(M.To.Where);

@@ -67,7 +67,7 @@ private:
   void write(State &Now, const Instruction &I) const {
     uint8_t Result = resultOf(Now, I), Exec = execAfter(Now, I, Result);
     for (const Operand &O : I.writes()) {
-      if (isLivenessMarker(I, O))
+      if (!accessOf(I, O, F.Chip).Count)
         continue;
       for (Cell C = O.Reg.First; C < std::min(O.Reg.end(), cell::Exec); ++C)
         Now.Facts[C] = Result;

@@ -95,13 +95,13 @@ struct Flow {
     return llvm::any_of(I.reads(), [&](const Operand &O) { return Now.isIn(O); });
   }
 
-  static bool destroys(const Instruction &I, llvm::ArrayRef<Move> Moves, Home H) {
+  bool destroys(const Instruction &I, llvm::ArrayRef<Move> Moves, Home H) const {
     const Operand *Mask = I.is(Role::Call) ? I.find(Operand::Kind::CallMask) : nullptr;
     if (Mask && volatileBit(H.Where) & ~Mask->Value)
       return true;
     if (I.is(Role::WriteLane))
       return llvm::any_of(Moves, [&](const Move &M) { return M.To == H; });
-    return overwrites(I, Moves, H.Where);
+    return overwrites(F, I, Moves, H.Where);
   }
 
   static llvm::SmallVector<Holding, 4> gains(const State &Now, const Instruction &I,

@@ -57,7 +57,7 @@ std::vector<RewiredRead> suspectReads(Context &Code) {
     for (InstrId Writer : writersOf(Code, Use.Reader)) {
       Purpose For = purposeOfWrite(F[Writer], cell::Scc);
       bool IsIncidental =
-          For == Purpose::ByProduct || (For == Purpose::Carry && !takesCarry(F[Use.Reader]));
+          For == Purpose::ByProduct || (For == Purpose::Carry && !takesCarry(*F[Use.Reader].Op));
       if (IsIncidental && mayComeFromLowering(F[Writer]))
         Suspects.push_back({Use.Reader, Writer});
     }

@@ -21,7 +21,7 @@ uint8_t clobberedBy(const Instruction &Call) {
 /// The addition that forms the target of a long branch.
 bool feedsJump(const Function &F, const Instruction &I) {
   const Block &Home = F.Blocks[I.Block];
-  return F[Home.End - 1].is(Role::IndirectJump) && I.is(Unit::Salu) && takesCarry(I) &&
+  return F[Home.End - 1].is(Role::IndirectJump) && I.is(Unit::Salu) && takesCarry(*I.Op) &&
          llvm::none_of(llvm::seq(F.idOf(I) + 1, Home.End),
                        [&](InstrId Later) { return F[Later].reads(cell::Scc); });
 }
@@ -117,9 +117,9 @@ SpecialValues::SpecialValues(Context &Code) : F(Code.function()) {
       if (!(Reads & volatileBit(C)))
         continue;
       uint8_t Doubts = Value & AllDoubts;
-      if (Value & IsCarry && !takesCarry(I) && C == cell::Scc)
+      if (Value & IsCarry && !takesCarry(*I.Op) && C == cell::Scc)
         Doubts |= bit(Doubt::Incidental);
-      else if (Value & IsCarry && takesCarry(I) && !(Doubts & bit(Doubt::Incidental)))
+      else if (Value & IsCarry && takesCarry(*I.Op) && !(Doubts & bit(Doubt::Incidental)))
         Doubts &= ~bit(Doubt::LostComparison);
       if (Doubts)
         Doubtful.push_back({F.idOf(I), C, Doubts, (Value & IsSet) != 0});

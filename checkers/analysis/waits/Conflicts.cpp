@@ -6,15 +6,6 @@ namespace {
 using Harm = Conflict::Harm;
 using Doubt = Conflict::Doubt;
 
-/// A 16-bit load lists its destination again as its last register, for the half that it keeps.
-bool onlyKeepsOtherHalf(const Instruction &I, const Operand &O) {
-  if (O.IsDef || !I.has(Trait::Load) || I.results().empty() || I.results().front().Reg != O.Reg ||
-      !MemoryTraits::of(*I.Op).KeepsOtherHalf)
-    return false;
-  return std::none_of(&O + 1, I.Operands.end(),
-                      [](const Operand &Later) { return Later.isRegister() && !Later.IsImplicit; });
-}
-
 /// A pixel shader whose lanes are all killed clears `exec` and ends, and its colours are void.
 bool discardsAllPixels(const Function &F, const Instruction &I) {
   const Operand *Value = I.find(Operand::Kind::Immediate);
@@ -30,27 +21,9 @@ ConflictFinder::ConflictFinder(const Function &F, const CounterModel &Counters)
     : F(F), Counters(Counters),
       HasAsyncMarks(F.WrittenAs == Form::Mir && llvm::any_of(F.Instructions, isAsyncMark)) {}
 
-/// What the hardware accesses for an operand, which may be less than it names, or nothing.
-Register ConflictFinder::accessedBy(const Instruction &I, const Operand &O) const {
-  const MemoryTraits &Traits = MemoryTraits::of(*I.Op);
-  Register R = O.Reg;
-  if (O.IsImplicit) {
-    bool MarksLiveness = R.isPerLane() ? !Traits.IsIndexed : R.First < cell::Vcc;
-    if (MarksLiveness || I.isCall() || I.is(Role::Return))
-      return {};
-    if (R.First == cell::Vcc && F.Chip.isWave32())
-      R.Count = 1;
-  }
-  if ((O.IsUndef && !O.IsDef) || onlyKeepsOtherHalf(I, O) || isDisabledExportSource(I, O))
-    return {};
-  if (O.IsDef && I.has(Trait::LdsDma))
-    return {};
-  return O.IsDef || I.has(Trait::Store) ? Traits.dataIn(R) : R;
-}
-
 bool ConflictFinder::clashes(const Pending &P, const Instruction &I, const Operand &O,
                              llvm::ArrayRef<Event> Events) const {
-  Register R = accessedBy(I, O);
+  Register R = accessOf(I, O, F.Chip, Touch::Indirect);
   bool IsWrite = O.IsDef;
   if (!P.Reg.overlaps(R))
     return false;

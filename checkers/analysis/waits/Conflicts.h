@@ -52,7 +52,6 @@ public:
   }
 
 private:
-  Register accessedBy(const Instruction &I, const Operand &O) const;
   bool clashes(const Pending &P, const Instruction &I, const Operand &O,
                llvm::ArrayRef<Event> Events) const;
   std::optional<Conflict::Doubt> aliases(const Pending &Dma, const Instruction &I,

@@ -180,7 +180,7 @@ private:
     New.ReadsAtomically = Order.isAtomic() && !I.has(Trait::Store);
     if (E == Event::WriteBack)
       New.Owed = Duty::Release;
-    llvm::SmallVector<Register, 4> Held = registersHeldBy(I, E);
+    llvm::SmallVector<Register, 4> Held = registersHeldBy(I, E, F.Chip);
     if (Held.empty() && isOrdered(E))
       Held.emplace_back();
     for (Register R : Held) {

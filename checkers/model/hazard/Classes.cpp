@@ -156,15 +156,15 @@ bool writesPart(const Instruction &I, Classes Is) {
   return I.sources().size() >= 5;
 }
 
-Classes classesOfAlu(const Instruction &I, Classes Is) {
+Classes classesOfAlu(const Instruction &I, Classes Is, const Target &Chip) {
   Classes Found = 0;
   bool IsValu = Is & Valu;
   for (const Operand &O : I.Operands) {
     if (!O.Reg.isScalar())
       continue;
-    if (O.IsDef && IsValu && O.Reg.overlaps(Scalars) && passes(Port::Write, I, O))
+    if (O.IsDef && IsValu && O.Reg.overlaps(Scalars) && passes(Port::Write, I, O, Chip))
       Found |= ValuWritesScalar | when(O.Reg.overlaps(Exec), ValuWritesExec);
-    else if (O.Reg.overlaps(SgprsAndVcc) && passes(Port::Read, I, O))
+    else if (O.Reg.overlaps(SgprsAndVcc) && passes(Port::Read, I, O, Chip))
       Found |= IsValu ? ValuReadsSgprOrVcc : O.Reg.overlaps(Vcc) ? SaluReadsVcc : SaluReadsSgpr;
     else if (O.Reg.contains(cell::LdsDirect))
       Found |= IndexesByM0;
@@ -172,11 +172,11 @@ Classes classesOfAlu(const Instruction &I, Classes Is) {
   return Found;
 }
 
-Classes classesOfVmem(const Instruction &I) {
+Classes classesOfVmem(const Instruction &I, const Target &Chip) {
   llvm::ArrayRef<Operand> Sources = I.sources();
   Classes Found =
       when(!I.is(Unit::Image) && (I.has(Trait::Store) || I.has(Trait::Atomic)) &&
-               llvm::any_of(Sources, [&](auto &O) { return passes(Port::WideData, I, O); }),
+               llvm::any_of(Sources, [&](auto &O) { return passes(Port::WideData, I, O, Chip); }),
            WideStore);
   // The descriptor is followed by the scalar offset and then the constant one.
   Sources = Sources.drop_until([](const Operand &O) { return O.Reg.isScalar(); });
@@ -184,8 +184,6 @@ Classes classesOfVmem(const Instruction &I) {
     Found |= when(Sources[1].Reg.Count, SgprOffset) | when(Sources[2].Value & 6, SkewedOffset);
   return Found;
 }
-
-bool usesGds(const Instruction &I) { return immediateAt(I, -1).value_or(0) && immediateAt(I, -2); }
 
 Classes classesOfCounterWait(const Instruction &I, const Target &Chip) {
   Wait For = Wait::of(I, Chip);
@@ -249,13 +247,13 @@ Profile Profile::of(const Instruction &I, const Function &F) {
   else if (P.Is & DependencyWait)
     P.Is |= classesOfDependencyWait(I);
   else if (P.Is & Valu)
-    P.Is |= classesOfAlu(I, P.Is) | when(writesPart(I, P.Is), PartialWrite);
+    P.Is |= classesOfAlu(I, P.Is, F.Chip) | when(writesPart(I, P.Is), PartialWrite);
   else if (P.Is & Salu)
-    P.Is |= classesOfAlu(I, P.Is);
+    P.Is |= classesOfAlu(I, P.Is, F.Chip);
   else if (P.Is & Vmem)
-    P.Is |= classesOfVmem(I);
+    P.Is |= classesOfVmem(I, F.Chip);
   else if (P.Is & Ds)
-    P.Is |= when(usesGds(I), SendsM0);
+    P.Is |= when(usesGds(I, F.Chip), SendsM0);
   else if (P.Is & ParamLoad)
     P.Is |= when(!valusLeftInFlight(I, F.Chip), VaVdst) |
             when(F.Chip.has(feature::WaitAlu) && immediateAt(I, -1) == 0, VmVsrc);

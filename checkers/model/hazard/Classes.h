@@ -2,6 +2,7 @@
 /// Sorts instructions into the classes that the hazard tables speak of.
 #pragma once
 
+#include "checkers/model/Access.h"
 #include "checkers/model/Function.h"
 
 namespace amdgpulint::hazard {

@@ -3,16 +3,6 @@
 namespace amdgpulint::hazard {
 namespace {
 
-/// Most implicit operands only keep a register alive for the compiler. These the hardware uses.
-bool isImplied(const Instruction &I, const Operand &O) {
-  if (!O.Reg.overlaps(Vcc))
-    return O.Reg.overlaps(M0) || (O.IsDef && O.Reg.overlaps(Exec));
-  // Some compares list VCC beside the register that they write in its place.
-  if (O.IsDef && I.is(Role::Compare))
-    return I.results().empty();
-  return I.is(Unit::Valu) || I.Op->isBranch();
-}
-
 const Operand *sourceAt(const Instruction &I, size_t Index) {
   llvm::ArrayRef<Operand> Sources = I.sources();
   return Index < Sources.size() ? &Sources[Index] : nullptr;
@@ -50,9 +40,9 @@ bool isLaneMask(const Instruction &I, const Operand &O) {
 
 } // namespace
 
-bool passes(Port Via, const Instruction &I, const Operand &O) {
-  bool Real = !O.IsImplicit || isImplied(I, O);
-  bool Reads = Real && O.isRead(), Writes = Real && O.isWrite();
+bool passes(Port Via, const Instruction &I, const Operand &O, const Target &Chip) {
+  bool Real = accessOf(I, O, Chip, Touch::Direct).Count;
+  bool Reads = Real && !O.IsDef, Writes = Real && O.IsDef;
   switch (Via) {
   case Port::None:
     return false;

@@ -30,7 +30,7 @@ enum class Port : uint8_t {
 };
 
 /// \p O must be an element of `I.Operands`.
-bool passes(Port Via, const Instruction &I, const Operand &O);
+bool passes(Port Via, const Instruction &I, const Operand &O, const Target &Chip);
 
 /// No source says that a hazard reaches from one half of a VGPR to the other.
 inline bool shareBits(Register A, Register B) {

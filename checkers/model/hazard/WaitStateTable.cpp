@@ -21,7 +21,7 @@ bool otherOpcode(const Encounter &E) { return !E.sameOperation(); }
 
 /// A chain of one dot product is forwarded through the sum, its third source.
 bool outsideDotChain(const Encounter &E) {
-  return otherOpcode(E) || !passes(Accumulator, E.consumer(), *E.Consumed);
+  return otherOpcode(E) || !passes(Accumulator, E.consumer(), *E.Consumed, E.F.Chip);
 }
 
 constexpr Families Early = Gfx6 | Gfx7, Gcn = Gfx8 | Gfx9;
