@@ -1,6 +1,7 @@
 /// \file
-/// From each `s_getpc`, runs a few instructions along every path, with the low halves of the scalar
-/// registers as the state. Sections are under 2 GiB, so the low half of an address decides.
+/// From each `s_getpc`, follows every path for as long as a register holds something made from it,
+/// with the low halves of the scalar registers as the state. Sections are under 2 GiB, so the low
+/// half of an address decides.
 
 #include "driver/input/mc/JumpTargets.h"
 
@@ -14,8 +15,8 @@ using llvm::ArrayRef;
 namespace amdgpulint {
 namespace {
 
-/// For each `s_getpc`. A compiler's long branch takes fewer than ten.
-constexpr unsigned MaxSteps = 256;
+/// How many states are kept apart at a branch. Further ones are merged, so that loops end.
+constexpr unsigned MostStates = 4;
 
 enum class Effect : uint8_t { Other, GetPc, Copy, Add, Subtract, Negate, Load };
 
@@ -39,6 +40,7 @@ struct Value {
   uint32_t Bits = 0;
 
   bool isFromPc() const { return Is >= Address; }
+  bool operator==(const Value &) const = default;
 };
 
 class Registers {
@@ -54,6 +56,20 @@ public:
 
   bool holdsAddress() const {
     return llvm::any_of(llvm::make_second_range(Known), std::mem_fn(&Value::isFromPc));
+  }
+
+  bool operator==(const Registers &Other) const { return Known == Other.Known; }
+
+  /// Keeps what holds in both. An address that differs becomes one that cannot be resolved.
+  void merge(const Registers &Other) {
+    for (const auto &Side : {Known, Other.Known})
+      for (auto [C, Held] : Side) {
+        Value Mine = Known.lookup(C), Theirs = Other.Known.lookup(C);
+        if (Mine != Theirs && (Mine.isFromPc() || Theirs.isFromPc()))
+          Known[C] = {Value::Lost};
+        else if (Mine != Theirs)
+          Known.erase(C);
+      }
   }
 
   void run(const Slot &S, const CodeSection &Section) {
@@ -80,7 +96,7 @@ private:
     Value B = Sources.size() < 2 ? Value() : valueOf(Sources[1]);
     switch (Effects[*S.model().Op]) {
     case Effect::GetPc:
-      // A later one is followed in its own turn.
+      // A later one gets a search of its own.
       return Known.empty() ? Value{Value::Address, S.end()} : Value();
     case Effect::Copy:
       return A;
@@ -150,13 +166,28 @@ void noteAddress(const Slot &S, const Slot &GetPc, Registers State, const CodeSe
     Made().IsLost = true;
 }
 
+/// Returns false if following \p State would show nothing new.
+bool admit(Registers &State, std::vector<Registers> &Seen) {
+  if (llvm::is_contained(Seen, State))
+    return false;
+  if (Seen.size() < MostStates) {
+    Seen.push_back(State);
+    return true;
+  }
+  State.merge(Seen.back());
+  return std::exchange(Seen.back(), State) != State;
+}
+
 void follow(unsigned GetPc, ArrayRef<Slot> Code, const CodeSection &Section, bool NotesAddresses,
             llvm::DenseMap<unsigned, Destination> &Found) {
   std::deque<std::pair<unsigned, Registers>> Paths{{GetPc, {}}};
-  for (unsigned Steps = 0; Steps < MaxSteps && !Paths.empty(); ++Steps) {
+  // By the branch that they leave from.
+  llvm::DenseMap<unsigned, std::vector<Registers>> Seen;
+  while (!Paths.empty()) {
     auto [Index, State] = std::move(Paths.front());
     Paths.pop_front();
-    if (Index == Code.size() || Code[Index].What->Goes == Flow::Undecodable)
+    if (Index == Code.size() || Code[Index].What->Goes == Flow::Undecodable ||
+        (Code[Index].What->Displacement && !admit(State, Seen[Index])))
       continue;
     const Slot &S = Code[Index];
     if (S.What->Goes == Flow::Jump)

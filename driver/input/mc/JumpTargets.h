@@ -19,7 +19,7 @@ struct Destination {
   bool IsLost = false;
 };
 
-/// By index into \p Code. A jump to an address that owes nothing to `s_getpc` has no entry.
+/// By index into \p Code. A jump to an address that is not made from `s_getpc` has no entry.
 llvm::DenseMap<unsigned, Destination> findDestinations(llvm::ArrayRef<Slot> Code,
                                                        const CodeSection &Section);
 
