@@ -25,7 +25,7 @@ public:
 
   llvm::Error run() {
     forEachEmbedded(Input.bytes(), [&](const Embedded &Part) { visit(Part); });
-    if (Selected || HasFault)
+    if (Selected || HasProblem)
       return llvm::Error::success();
     Rules.outcome().HostOnly = !Seen;
     if (!Seen)
@@ -36,12 +36,13 @@ public:
 
 private:
   void visit(const Embedded &Part) {
-    if (!Part.Fault.empty() && Part.TargetId.empty()) {
-      HasFault = true;
-      return Rules.notChecked({(Part.Member.empty() ? "" : Part.Member + ": ") + Part.Fault});
+    if (!Part.Problem.empty() && Part.TargetId.empty()) {
+      HasProblem = true;
+      return Rules.notChecked({(Part.Member.empty() ? "" : Part.Member + ": ") + Part.Problem});
     }
     ++Seen;
-    if (!Part.TargetId.empty() && !Asked.selects(Target::named(Part.TargetId))) {
+    // An entry whose id is not understood may be for any chip.
+    if (Target Named = Target::named(Part.TargetId); Named.Major && !Asked.selects(Named)) {
       PassedOver.insert(Part.TargetId);
       return;
     }
@@ -72,8 +73,8 @@ private:
   }
 
   llvm::Error read(const Embedded &Part, bool IsAlone) {
-    if (!Part.Fault.empty())
-      return llvm::createStringError(llvm::Twine(Part.Fault));
+    if (!Part.Problem.empty())
+      return llvm::createStringError(llvm::Twine(Part.Problem));
     llvm::Expected<CodeObject> Object = readCodeObject(Part.Bytes);
     if (!Object)
       return llvm::createStringError("a damaged ELF file: " + llvm::toString(Object.takeError()));
@@ -95,7 +96,7 @@ private:
   Inspector &Rules;
   CodeReader Reader;
   unsigned Seen = 0, Selected = 0;
-  bool HasFault = false;
+  bool HasProblem = false;
   std::set<std::string> PassedOver;
 };
 

@@ -22,7 +22,8 @@ void checkFunction(const std::string &Name, LogHistory &Past, Inspector &Rules) 
   }
   Judge.blame(Past);
   if (Past.breaksOff())
-    Rules.notChecked({"the log is cut off: it ends after " + Passes.passBefore(Passes.end()) +
+    Rules.notChecked({"the log is cut off: it ends after " +
+                          (Passes.end() ? Passes.passBefore(Passes.end()) : "its first dump") +
                           ", before llc's last passes",
                       Name});
 }

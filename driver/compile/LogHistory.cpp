@@ -14,8 +14,25 @@ namespace {
 /// Nobody names so many passes one by one: a function with as many dumps has them all.
 constexpr size_t DumpsOfAFullLog = 12;
 
-/// These follow the hazard recognizer in every release.
-constexpr StringRef LatePasses[] = {"branch-relaxation", "RegUsageInfoCollector", "livedebugvalues",
+constexpr StringRef SelectionPasses[] = {"amdgpu-isel", "instruction-select", "si-fix-sgpr-copies",
+                                         "si-i1-copies"};
+
+/// The last passes of llc, in the order of every release that has them. Seeing one shows that those
+/// before it have run.
+constexpr StringRef LatePasses[] = {"si-memory-legalizer",
+                                    "si-insert-waitcnts",
+                                    "si-mode-register",
+                                    "si-late-branch-lowering",
+                                    "post-RA-hazard-rec",
+                                    "amdgpu-wait-sgpr-hazards",
+                                    "amdgpu-lower-vgpr-encoding",
+                                    "amdgpu-insert-delay-alu",
+                                    "branch-relaxation",
+                                    "RegUsageInfoCollector",
+                                    "remove-loads-into-fake-uses",
+                                    "livedebugvalues",
+                                    "machine-sanmd",
+                                    "amdgpu-preload-kern-arg-prolog",
                                     "stack-frame-layout"};
 
 /// A logged instruction ends with its debug location: `; file.c:3:14`.
@@ -62,7 +79,12 @@ private:
 LogHistory::LogHistory(const LogFacts &Facts, llvm::ArrayRef<const LoggedDump *> Dumps)
     : Facts(Facts), Passes(Dumps.front()->IsMir, false), States{Dumps.front()},
       ShowsEveryPass(Dumps.size() >= DumpsOfAFullLog) {
+  bool IsQuiet = Dumps.back()->IsChange && !Facts.Log.NamesIdlePasses;
   for (auto [Last, Next] : llvm::zip(Dumps, Dumps.drop_front())) {
+    // A quiet log may not name the pass that ends selection, which is a stop point.
+    if (IsQuiet && llvm::is_contained(SelectionPasses, Last->Pass) &&
+        !llvm::is_contained(SelectionPasses, Next->Pass) && Next->Pass != "finalize-isel")
+      append("finalize-isel", *Last);
     if (!Next->IsBefore)
       append(Next->Pass, *Next);
     else if (Last->IsBefore)
@@ -78,6 +100,8 @@ LogHistory::LogHistory(const LogFacts &Facts, llvm::ArrayRef<const LoggedDump *>
             .str();
   }
   Ir = std::make_shared<EmbeddedIr>(IrText);
+  ShowsEveryPass |= IsQuiet && shows("finalize-isel", Passes.end());
+  IsFinal = IsQuiet && ShowsEveryPass && States.back()->IsMir && endsInFinalCode();
 }
 
 void LogHistory::append(StringRef Pass, const LoggedDump &Result) {
@@ -94,30 +118,58 @@ bool LogHistory::shows(StringRef Pass, Position UpTo) const {
   return Passes.lastAfter(Pass, UpTo) || (!States[0]->IsBefore && States[0]->Pass == Pass);
 }
 
-bool LogHistory::showsLatePass(Position UpTo) const {
-  return llvm::any_of(
-      LatePasses, [&](StringRef Pass) { return shows(Pass, UpTo) || States[UpTo]->Pass == Pass; });
+bool LogHistory::showsPassSince(StringRef Pass, Position UpTo) const {
+  const StringRef *First = llvm::find(LatePasses, Pass);
+  // A dump before a later pass tells as much as one after it.
+  return std::any_of(First, std::end(LatePasses), [&](StringRef Later) {
+    return shows(Later, UpTo) || (Later != Pass && States[UpTo]->Pass == Later);
+  });
+}
+
+bool LogHistory::endsInFinalCode() const {
+  if (showsPassSince("si-insert-waitcnts", Passes.end()))
+    return true;
+  bool NeedsNoWait = false;
+  llvm::consumeError(readDump(*States.back(), [&](const Snapshot &Code) {
+    const Function &F = Code.function();
+    NeedsNoWait = progressShownBy(F).Frame && F.CalledAs != Convention::Callable &&
+                  llvm::none_of(F.Instructions, [](const Instruction &I) {
+                    return I.is(Role::Fence) || I.has(Trait::Soft) || I.has(Trait::Load);
+                  });
+  }));
+  return NeedsNoWait;
 }
 
 bool LogHistory::breaksOff() const {
-  bool IsOfLlc = Passes.isMir(Passes.end()) || shows("pre-isel-intrinsic-lowering", Passes.end());
-  return ShowsEveryPass && IsOfLlc && !Facts.Finished && !showsLatePass(Passes.end());
+  if (Facts.Finished || IsFinal)
+    return false;
+  if (Passes.isMir(Passes.end()))
+    return ShowsEveryPass && !showsPassSince("branch-relaxation", Passes.end());
+  // llc makes no machine code of a function that a pass deletes, or that is defined elsewhere.
+  return Facts.Log.ShowsStartOfLlc && States.back()->Line > Facts.Log.LastModuleLine &&
+         !States.back()->Text.starts_with("define available_externally ");
 }
 
-Progress LogHistory::progressAt(Position At, const Function &F) const {
-  if (Facts.Finished && At == Passes.end())
-    return Progress::complete();
+void LogHistory::setProgress(Function &F, Position At) const {
+  if ((Facts.Finished || IsFinal) && At == Passes.end()) {
+    F.Done = Progress::complete();
+    return;
+  }
+  // A dump with no banner says no more of its stage than a MIR file does.
+  if (!Passes.end() && States[0]->Pass.empty())
+    return guessProgress(F, /*IsByHand=*/false);
   // Where the log does not show a pass at all, the code and the passes after it have to tell.
-  auto HasRun = [&](StringRef Pass, bool Otherwise) {
-    return shows(Pass, Passes.end()) ? shows(Pass, At) : Otherwise;
-  };
   Progress Shown = progressShownBy(F);
-  bool IsLate = showsLatePass(At) && Shown.Frame;
-  return {.Frame = HasRun("prologepilog", Shown.Frame),
-          .Waits = HasRun("si-insert-waitcnts", Shown.Waits || IsLate),
-          .WaitStates = HasRun("post-RA-hazard-rec", IsLate),
-          .Fences = HasRun("si-memory-legalizer", Shown.Waits || IsLate),
-          .SgprWaits = HasRun("amdgpu-wait-sgpr-hazards", IsLate)};
+  auto HasRun = [&](StringRef Pass, bool Otherwise) {
+    if (shows(Pass, Passes.end()))
+      return shows(Pass, At);
+    return Otherwise || (Shown.Frame && showsPassSince(Pass, At));
+  };
+  F.Done = {.Frame = HasRun("prologepilog", Shown.Frame),
+            .Waits = HasRun("si-insert-waitcnts", Shown.Waits),
+            .WaitStates = HasRun("post-RA-hazard-rec", false),
+            .Fences = HasRun("si-memory-legalizer", Shown.Waits),
+            .SgprWaits = HasRun("amdgpu-wait-sgpr-hazards", false)};
 }
 
 llvm::Error LogHistory::readIrDump(const LoggedDump &Dump,
@@ -134,6 +186,17 @@ llvm::Error LogHistory::readIrDump(const LoggedDump &Dump,
   return llvm::Error::success();
 }
 
+llvm::Error LogHistory::readDump(const LoggedDump &Dump,
+                                 llvm::function_ref<void(Snapshot)> Take) const {
+  MirText Mir{.Name = Facts.File.path(),
+              .Text = Dump.Text,
+              .Cpu = Facts.Cpu,
+              .Features = Facts.Features,
+              .Done = Progress()};
+  return Dump.IsMir ? readLoggedMir(Mir, Dump.FunctionName, Dump.Line, Ir, Take)
+                    : readIrDump(Dump, Take);
+}
+
 llvm::Expected<std::optional<Snapshot>> LogHistory::read(Position At) const {
   const LoggedDump &Dump = *States[At];
   std::optional<Snapshot> Read;
@@ -143,16 +206,10 @@ llvm::Expected<std::optional<Snapshot>> LogHistory::read(Position At) const {
   auto Take = [&](const Snapshot &Code) {
     Function F = Code.function();
     if (Dump.IsMir)
-      F.Done = progressAt(At, F);
+      setProgress(F, At);
     Read.emplace(std::move(F), std::make_shared<LoggedListing>(Code.Text, Shift));
   };
-  MirText Mir{.Name = Facts.File.path(),
-              .Text = Dump.Text,
-              .Cpu = Facts.Cpu,
-              .Features = Facts.Features,
-              .Done = Progress()};
-  if (llvm::Error Failure = Dump.IsMir ? readLoggedMir(Mir, Dump.FunctionName, Dump.Line, Ir, Take)
-                                       : readIrDump(Dump, Take))
+  if (llvm::Error Failure = readDump(Dump, Take))
     return Failure;
   return Read;
 }

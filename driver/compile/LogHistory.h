@@ -36,8 +36,12 @@ public:
 private:
   void append(llvm::StringRef Pass, const LoggedDump &Result);
   bool shows(llvm::StringRef Pass, Position UpTo) const;
-  bool showsLatePass(Position UpTo) const;
-  Progress progressAt(Position At, const Function &F) const;
+  /// Whether it shows that \p Pass, one of llc's last, or a pass after it has run.
+  bool showsPassSince(llvm::StringRef Pass, Position UpTo) const;
+  /// For `-print-changed=quiet`, which ends at the last pass that changed something.
+  bool endsInFinalCode() const;
+  void setProgress(Function &F, Position At) const;
+  llvm::Error readDump(const LoggedDump &Dump, llvm::function_ref<void(Snapshot)> Take) const;
   llvm::Error readIrDump(const LoggedDump &Dump, llvm::function_ref<void(Snapshot)> Take) const;
 
   const LogFacts &Facts;
@@ -45,6 +49,8 @@ private:
   /// By position.
   std::vector<const LoggedDump *> States;
   bool ShowsEveryPass;
+  /// Its last dump is final code, though it does not name llc's last passes.
+  bool IsFinal = false;
   /// The function as instruction selection saw it, with its attributes.
   std::string IrText;
   std::shared_ptr<const EmbeddedIr> Ir;

@@ -1,5 +1,7 @@
 #include "driver/compile/TargetChoice.h"
 
+#include "driver/input/TargetId.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/LLVMContext.h"
@@ -68,12 +70,6 @@ llvm::Expected<Stated> statedIn(const Source &Input, const LlcArguments &Argumen
   return Triple->empty() ? statedInBitcode(Input.bytes()) : Stated{*Triple};
 }
 
-/// Releases after 22 spell the chip in the triple: `amdgpu9.0a` is gfx90a.
-std::string cpuOfArchitecture(StringRef Architecture) {
-  auto [Major, Rest] = Architecture.split('.');
-  return Major.consume_front("amdgpu") && !Rest.empty() ? ("gfx" + Major + Rest).str() : "";
-}
-
 } // namespace
 
 llvm::Expected<LlcArguments> argumentsOf(const Job &Task) {
@@ -88,8 +84,7 @@ llvm::Expected<LlcArguments> argumentsOf(const Job &Task) {
       Attributes.push_back(Feature.back() + Feature.drop_back().str());
   if (!Features.empty())
     Arguments->set("mattr", llvm::join(Attributes, ","));
-  std::string Chosen =
-      Cpu.empty() ? cpuOfArchitecture(Arguments->value("mtriple").split('-').first) : Cpu.str();
+  std::string Chosen = Cpu.empty() ? cpuOfTriple(Arguments->value("mtriple")) : Cpu.str();
   if (!Chosen.empty())
     Arguments->set("mcpu", Chosen);
   return Arguments;
@@ -119,7 +114,7 @@ llvm::Expected<LlcArguments> argumentsToCompile(const Job &Task, const Source &I
   Arguments->set("mtriple", Triple);
 
   if (Arguments->value("mcpu").empty())
-    Arguments->set("mcpu", File->Cpu.empty() ? cpuOfArchitecture(Architecture) : File->Cpu);
+    Arguments->set("mcpu", File->Cpu.empty() ? cpuOfTriple(Architecture) : File->Cpu);
   if (Arguments->value("mcpu").empty())
     return llvm::createStringError("the file names no cpu, so --mcpu is needed");
   return Arguments;

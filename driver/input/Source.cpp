@@ -86,6 +86,7 @@ llvm::Expected<Source> Source::fromBytes(const std::string &Path,
     return Text.takeError();
   if (llvm::all_of(*Text, llvm::isSpace))
     return llvm::createStringError("it is empty");
+  *Text = withoutDecoration(std::move(*Text), Path);
   std::optional<InputKind> Kind = textKindOf(*Text, Path);
   if (!Kind)
     return llvm::createStringError(

@@ -43,7 +43,9 @@ public:
   }
   /// Exactly what the file holds.
   llvm::MemoryBufferRef bytes() const { return *Bytes; }
-  /// For text, UTF-8 with LF line ends, no byte-order mark and a NUL past its end. Else the bytes.
+  /// For text, UTF-8 with LF line ends and a NUL past its end, and without a byte-order mark,
+  /// colour codes or Markdown. Its lines have the numbers that they have in the file. Else the
+  /// bytes.
   llvm::StringRef text() const { return (Normalised ? Normalised : Bytes)->getBuffer(); }
 
 private:

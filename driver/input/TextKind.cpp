@@ -34,11 +34,20 @@ bool showsEncoding(StringRef Line) {
   return Address.size() == 12 && llvm::all_of(Address, llvm::isHexDigit);
 }
 
+/// Whether \p Line starts as `; CHECK:` and `# RUN:` do, which may quote a log.
+bool isTestComment(StringRef Line) {
+  StringRef Words = Line.ltrim().ltrim(";#/");
+  StringRef Prefix =
+      Words.ltrim().take_while([](char C) { return llvm::isAlnum(C) || C == '-' || C == '_'; });
+  return Words.size() < Line.ltrim().size() && !Prefix.empty() && llvm::isAlpha(Prefix.front()) &&
+         Words.ltrim().drop_front(Prefix.size()).starts_with(":");
+}
+
 std::optional<InputKind> kindOfLine(StringRef Line) {
   if (Line == "---" || startsWithAny(Line, {"--- |", "--- #"}) ||
       (Line.starts_with("name:") && Line != "name:"))
     return InputKind::Mir;
-  if (Line.starts_with("# Machine code for function "))
+  if (Line.contains("# Machine code for function ") && !isTestComment(Line))
     return InputKind::PassLog;
   if (startsWithAny(Line, {"define ", "declare ", "target triple", "target datalayout",
                            "source_filename", "; ModuleID"}))
@@ -53,14 +62,51 @@ std::optional<InputKind> kindOfLine(StringRef Line) {
 
 /// A log holds IR and MIR, often behind whatever else the terminal showed.
 bool isPassLog(StringRef Text) {
-  for (size_t At = Text.find("*** IR Dump "); At != StringRef::npos;
-       At = Text.find("*** IR Dump ", At + 1)) {
-    // Not a test's `CHECK:` line that quotes one.
-    StringRef Before = Text.take_front(At).take_back(80);
-    if (!Before.substr(Before.rfind('\n') + 1).contains(": "))
+  constexpr StringRef Banner = "*** IR Dump ";
+  for (size_t At = Text.find(Banner); At != StringRef::npos; At = Text.find(Banner, At + 1))
+    if (!isTestComment(Text.slice(Text.rfind('\n', At) + 1, At)))
       return true;
+  return false;
+}
+
+bool isFence(StringRef Line) { return startsWithAny(Line.ltrim(), {"```", "~~~"}); }
+
+/// Code can have a fence too, in a comment, but then other code or the comment's start comes first.
+bool isMarkdown(StringRef Text, StringRef Path) {
+  for (StringRef Line : llvm::split(Text, '\n')) {
+    if (isFence(Line))
+      return true;
+    if ((kindOfLine(Line.trim()) || Line.contains("/*")) && !Path.ends_with_insensitive(".md"))
+      break;
   }
   return false;
+}
+
+/// Leaves out the prose, and blocks that hold no code, such as a command.
+std::string fencedCodeOf(StringRef Markdown) {
+  std::string Code;
+  for (bool IsFenced = false; !Markdown.empty(); IsFenced = !IsFenced) {
+    StringRef Rest = Markdown;
+    while (!Rest.empty() && !isFence(Rest.split('\n').first))
+      Rest = Rest.split('\n').second;
+    StringRef Block = Markdown.drop_back(Rest.size());
+    bool IsCode = IsFenced && textKindOf(Block, "");
+    Code += (IsCode ? Block.str() : std::string(Block.count('\n'), '\n')) + "\n";
+    Markdown = Rest.split('\n').second;
+  }
+  return Code;
+}
+
+std::string withoutColours(StringRef Text) {
+  std::string Plain;
+  for (size_t At = 0; (At = Text.find("\x1b[")) != StringRef::npos;) {
+    StringRef Rest = Text.drop_front(At + 2).ltrim("0123456789;:");
+    // grep and CI servers also clear the rest of the line.
+    bool IsColour = Rest.consume_front("m") || Rest.consume_front("K");
+    Plain += Text.drop_back(IsColour ? Text.size() - At : Rest.size());
+    Text = Rest;
+  }
+  return Plain += Text;
 }
 
 } // namespace
@@ -73,6 +119,15 @@ std::optional<InputKind> kindOfExtension(StringRef Path) {
       .Cases({".s", ".asm", ".amdgcn", ".rocmasm"}, InputKind::Assembly)
       .Cases({".o", ".hsaco", ".co", ".so", ".a", ".hipfb"}, InputKind::Binary)
       .Default(std::nullopt);
+}
+
+std::string withoutDecoration(std::string Text, StringRef Path) {
+  if (StringRef(Text).contains('\x1b'))
+    Text = withoutColours(Text);
+  // The reader of logs passes over prose itself, and looks in it for llc's command.
+  if (isMarkdown(Text, Path) && textKindOf(Text, Path) != InputKind::PassLog)
+    return fencedCodeOf(Text);
+  return Text;
 }
 
 std::optional<InputKind> textKindOf(StringRef Text, StringRef Path) {

@@ -1,6 +1,9 @@
 #include "driver/input/binary/Containers.h"
 
+#include "driver/input/TargetId.h"
+
 #include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Object/OffloadBinary.h"
@@ -60,6 +63,14 @@ size_t findNextBundle(StringRef Bytes) {
   return At;
 }
 
+/// Bitcode for the host keeps the GPU's code in a global with one of these names.
+bool mayHoldGpuCode(llvm::MemoryBufferRef Bitcode) {
+  std::string Triple = llvm::expectedToOptional(llvm::getBitcodeTargetTriple(Bitcode)).value_or("");
+  return Triple.empty() || StringRef(Triple).contains("amdgcn") || Triple.starts_with("amdgpu") ||
+         StringRef(Triple).contains("amdhsa") || Bitcode.getBuffer().contains("__hip_fatbin") ||
+         Bitcode.getBuffer().contains("llvm.embedded.object");
+}
+
 /// Where in the file we are.
 struct Origin {
   std::string Member, TargetId;
@@ -94,10 +105,12 @@ private:
       return openArchive(Buffer, From);
     if (Magic == file_magic::offload_binary)
       return openOffloadBinaries(Bytes, From);
-    // An archive may hold anything.
-    if (From.TargetId.empty())
+    bool IsBitcode = Magic == file_magic::bitcode;
+    // An archive may hold anything, and most of it is for the host.
+    if (From.TargetId.empty() &&
+        !(IsBitcode ? mayHoldGpuCode(Buffer) : Bytes.contains(BundleMagic)))
       return Error::success();
-    return llvm::createStringError(Magic == file_magic::bitcode
+    return llvm::createStringError(IsBitcode
                                        ? "it is bitcode, which has yet to be linked and compiled"
                                        : "it is not an ELF file");
   }
@@ -177,9 +190,9 @@ private:
 
   /// \p Id is such as `hipv4-amdgcn-amd-amdhsa--gfx90a:xnack-`.
   void openEntry(StringRef Id, StringRef Bytes, Origin From) {
-    if (!Id.contains("amdgcn") || Bytes.empty())
+    if (isForeignEntry(Id) || Bytes.empty())
       return;
-    From.TargetId = Id.contains("gfx") ? Id.substr(Id.find("gfx")) : Id;
+    From.TargetId = targetIdOfEntry(Id);
     // Bundles need not align their entries, and LLVM refuses an ELF file at an odd address.
     if (llvm::isAddrAligned(llvm::Align(2), Bytes.data()))
       unpack({Bytes, ""}, From);

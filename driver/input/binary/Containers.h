@@ -18,7 +18,7 @@ struct Embedded {
   /// As its bundle gives it: `gfx90a:xnack-`. Empty outside a bundle.
   std::string TargetId;
   /// Why it cannot be read; empty for an ELF file.
-  std::string Fault;
+  std::string Problem;
 };
 
 /// In the order of the file. A damaged part does not hide the parts after it, where those can

@@ -28,8 +28,7 @@ StringRef passOf(StringRef Title) {
   auto [Argument, After] = Title.rsplit(" (").second.split(')');
   if (!Argument.empty() && !Argument.contains(' ') && (After.empty() || After.starts_with(" on ")))
     return Argument;
-  StringRef Class = Title.split(" on ").first;
-  return passTitled(Class.contains(' ') ? Title : Class);
+  return passTitled(Title.split(" on ").first);
 }
 
 class Splitter {
@@ -45,6 +44,7 @@ public:
       ++LineNumber;
     }
     breakOff();
+    Log.ShowsStartOfLlc = ShowsStartOfLlc;
     if (IsBare)
       Log.Problems.emplace_back("the log is cut off: nothing follows its last banner");
     return std::move(Log);
@@ -54,7 +54,7 @@ private:
   void read(StringRef Line) {
     StringRef Trimmed = Line.trim();
     if (size_t At = Line.find(BannerStart); At != StringRef::npos)
-      readBanner(Line.substr(At + BannerStart.size()));
+      readBanner(Line.substr(At + BannerStart.size()), Line.take_front(At).trim());
     else if (Open.IsMir && IsOpen)
       continueMir(Line, Trimmed);
     else if (IsOpen && Trimmed == "}")
@@ -66,16 +66,21 @@ private:
       readBetweenFunctions(Line, Trimmed);
   }
 
-  void readBanner(StringRef Rest) {
+  void readBanner(StringRef Rest, StringRef CommentSign) {
     breakOff();
     auto [Heading, Following] = Rest.split(" ***");
     bool IsUnchanged = Heading.consume_back(" omitted because no change");
     Open.IsBefore = Heading.starts_with("Before");
     Open.Pass = passOf(Heading.split(' ').second);
+    Open.IsChange = CommentSign.empty() && Heading.contains(" on ");
     IsOfModule = false;
-    IsBare = !IsUnchanged;
+    IsBare = !IsUnchanged && !Heading.ends_with(" filtered out");
+    Log.NamesIdlePasses |= !IsBare;
+    ShowsStartOfLlc |= Open.Pass == FirstModulePass && !Heading.ends_with(" filtered out");
     if (IsUnchanged)
-      return repeatLastDump(Heading.rsplit(" on ").second);
+      repeatLastDump(Heading.rsplit(" on ").second);
+    if (!IsBare)
+      return;
     if (Open.Pass == FirstModulePass)
       noteSingleRun("");
     Following.consume_front(":");
@@ -97,6 +102,8 @@ private:
 
   void readBetweenFunctions(StringRef Line, StringRef Trimmed) {
     IsBare &= MirStart.starts_with(Trimmed);
+    if (Trimmed.starts_with("; ModuleID"))
+      LastModuleLine = LineNumber;
     // A module that follows machine code is the same one again, or another compile's.
     if (Trimmed.starts_with("; ModuleID") && (!HasMir || Log.Attributes.empty())) {
       IsOfModule = true;
@@ -147,6 +154,8 @@ private:
     IsOpen = false;
     EndOfLastDump = End;
     Log.RestLine = LineNumber;
+    Log.ShowsStartOfLlc = ShowsStartOfLlc;
+    Log.LastModuleLine = LastModuleLine;
     Spans.try_emplace(Open.FunctionName, Span{Log.Dumps.size()}).first->second.Last =
         Log.Dumps.size();
     Log.Dumps.push_back(Open);
@@ -172,14 +181,28 @@ private:
   bool IsOpen = false, IsOfModule = false, HasMir = false, IsAnotherCompile = false;
   /// The last banner has had nothing but the start of a heading after it.
   bool IsBare = false;
+  /// These two go into `Log` once it is clear that they are not about the next compile.
+  bool ShowsStartOfLlc = false;
+  unsigned LastModuleLine = 0;
   unsigned LineNumber = 0;
 };
 
-/// Any digit stands for any other, as the margin may tell the time.
-bool hasMargin(StringRef Line, StringRef Margin) {
-  return llvm::equal(Line.take_front(Margin.size()), Margin, [](char A, char B) {
-    return A == B || (llvm::isDigit(A) && llvm::isDigit(B));
-  });
+/// How much of \p Line is a margin like \p Sample, or 0 if it has none. Numbers and spacing may
+/// differ, as a margin may tell the time or count lines.
+size_t marginOf(StringRef Line, StringRef Sample) {
+  StringRef Rest = Line;
+  while (!(Sample = Sample.ltrim()).empty()) {
+    Rest = Rest.ltrim();
+    if (llvm::isDigit(Sample.front()) && !Rest.empty() && llvm::isDigit(Rest.front())) {
+      Sample = Sample.drop_while(llvm::isDigit);
+      Rest = Rest.drop_while(llvm::isDigit);
+    } else if (Rest.consume_front(Sample.take_front())) {
+      Sample = Sample.drop_front();
+    } else {
+      return 0;
+    }
+  }
+  return Line.size() - Rest.size();
 }
 
 } // namespace
@@ -193,11 +216,18 @@ std::string withBlankMargin(StringRef Text) {
   // llc's own banners are comments.
   if (Margin.ends_with("# ") || Margin.ends_with("; "))
     Margin = Margin.drop_back(2);
-  Margin = Margin.rtrim();
-  if (!Margin.empty() && hasMargin(Text.substr(Banner).split('\n').second, Margin))
-    for (StringRef Line : llvm::split(Text, '\n'))
-      if (hasMargin(Line, Margin))
-        std::fill_n(Blanked.begin() + (Line.begin() - Text.begin()), Margin.size(), ' ');
+  if (!marginOf(Text.substr(Banner).split('\n').second, Margin))
+    Margin = "";
+  bool IsDiff = Text.contains("+bb.0");
+  for (StringRef Line : llvm::split(Text, '\n')) {
+    size_t Blanks = marginOf(Line, Margin);
+    StringRef Rest = Line.drop_front(Blanks).ltrim();
+    if (IsDiff && Rest.consume_front("+"))
+      Blanks = Line.size() - Rest.size();
+    else if (IsDiff && Rest.starts_with("-") && !Rest.contains("-mcpu="))
+      Blanks = Line.size();
+    std::fill_n(Blanked.begin() + (Line.begin() - Text.begin()), Blanks, ' ');
+  }
   return Blanked;
 }
 

@@ -20,6 +20,8 @@ struct LoggedDump {
   llvm::StringRef Text;
   /// The line on which that starts, from 1.
   unsigned Line = 0;
+  /// It is from `-print-changed`, which dumps a function only if the pass has changed it.
+  bool IsChange = false;
 };
 
 struct PassLog {
@@ -31,6 +33,12 @@ struct PassLog {
   std::string Declarations;
   /// From an llc command that was pasted above the log.
   llvm::StringRef Cpu;
+  /// It has a banner for llc's first pass.
+  bool ShowsStartOfLlc = false;
+  /// It names passes without a dump, as `-print-changed` does unless it is told to be quiet.
+  bool NamesIdlePasses = false;
+  /// The line of the last dump of the whole module. A function that it lacks has been deleted.
+  unsigned LastModuleLine = 0;
   /// The dumps that break off, which are not in `Dumps`.
   std::vector<std::string> Problems;
   /// The text from where another compile starts, if one does, and the number of its first line.
@@ -42,7 +50,8 @@ struct PassLog {
 /// \p Text.
 PassLog splitPassLog(llvm::StringRef Text, unsigned FirstLine = 1);
 
-/// \p Text with spaces for what a quote, lit or a CI server has put ahead of each line.
+/// \p Text with spaces for what a quote, a test runner or a CI server has put ahead of each line,
+/// and for the marks and deleted lines of `-print-changed=diff`.
 std::string withBlankMargin(llvm::StringRef Text);
 
 } // namespace amdgpulint

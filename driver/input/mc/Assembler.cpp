@@ -3,6 +3,7 @@
 #include "driver/input/mc/Directives.h"
 #include "driver/input/mc/Machine.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/MC/MCAsmBackend.h"
 #include "llvm/MC/MCAssembler.h"
@@ -27,20 +28,49 @@ constexpr unsigned MaxErrors = 20;
 /// No chip has an instruction that starts with this word.
 constexpr uint32_t NoInstruction = 0xffffffff;
 
-/// LLVM finds an undefined label only when the whole file is lost. A second run that knows of it
-/// loses just the function.
+/// LLVM reports an undefined label only at the end, when it gives up on the whole file. A second
+/// run that knows the label refuses just the branch, and so only its function goes unchecked.
 struct BranchTargets {
   llvm::StringSet<> Named, Undefined;
 };
+
+/// Where an instruction names a lane mask, counting its mnemonic as 0; 0 if it names none.
+unsigned laneMaskPosition(StringRef Mnemonic) {
+  if (!Mnemonic.consume_front("v_"))
+    return 0;
+  if (Mnemonic.starts_with("cmp_"))
+    return 1;
+  if (Mnemonic.starts_with("cndmask_"))
+    return 4;
+  bool Carries = Mnemonic.contains("_co_") || Mnemonic.starts_with("div_scale_") ||
+                 Mnemonic.starts_with("mad_u64_") || Mnemonic.starts_with("mad_i64_");
+  return Carries ? 2 : 0;
+}
+
+/// llc 10 and 11 print a negative 16-bit literal as `0xffff8123`, which LLVM 22 refuses.
+/// `-0x0007edd` is as long, and means the same to an operand of 16 or 32 bits.
+std::string withSignedLiterals(StringRef Text) {
+  constexpr size_t Length = StringRef("0xffff8123").size();
+  std::string Signed = Text.str();
+  for (size_t At = 0; (At = Text.find(" 0xffff", At)) != StringRef::npos;) {
+    StringRef Literal = Text.substr(++At).take_while(llvm::isAlnum);
+    auto [Mnemonic, Operands] = llvm::getToken(Text.slice(Text.rfind('\n', At) + 1, At));
+    if (uint32_t Value = 0; Literal.size() == Length && !Literal.getAsInteger(0, Value) &&
+                            Value & 0x8000 && Mnemonic.starts_with("v_") &&
+                            Mnemonic.contains("16") && Operands.ends_with(", "))
+      Signed.replace(At, Length, llvm::formatv("-0x{0:x-7}", -Value).str());
+  }
+  return Signed;
+}
 
 /// Stands between LLVM's generic parser and its AMDGPU one, to see every statement go by.
 class Interposer final : public llvm::MCTargetAsmParser {
 public:
   Interposer(const Machine &Mc, llvm::MCAsmParser &Parser, StatementLog &Log, Directives &Own,
-             unsigned &MaskWidth, BranchTargets &Labels)
+             BranchTargets &Labels)
       : MCTargetAsmParser(Mc.Options, *Mc.Subtarget, *Mc.Opcodes),
         Real(Mc.Backend.createMCAsmParser(*Mc.Subtarget, Parser, *Mc.Opcodes, Mc.Options)),
-        Registers(*Mc.Registers), Log(Log), Own(Own), MaskWidth(MaskWidth), Labels(Labels) {}
+        Registers(*Mc.Registers), Log(Log), Own(Own), Labels(Labels) {}
 
   llvm::ParseStatus parseDirective(llvm::AsmToken Name) override { return Own.parse(Name); }
   void doBeforeLabelEmit(llvm::MCSymbol * /*Label*/, SMLoc At) override { Log.noteLabel(At); }
@@ -58,11 +88,11 @@ public:
     }
     Log.noteCode(At);
     bool Failed = Real->parseInstruction(Info, Name, At, Operands);
-    if (!Failed && !MaskWidth && Name.starts_with("v_cmp_") && Operands.size() > 1 &&
-        Operands[1]->isReg())
-      if (Register Mask = Register::named(Registers.getName(Operands[1]->getReg()));
-          Mask.isScalar())
-        MaskWidth = 32 * Mask.Count;
+    if (unsigned Index = laneMaskPosition(Name);
+        !Failed && Index && Index < Operands.size() && Operands[Index]->isReg())
+      if (Register Mask = Register::named(Registers.getName(Operands[Index]->getReg()));
+          Mask.isScalar() && Mask.Count <= 2)
+        Log.noteLaneMask(Mask.Count);
     return Failed;
   }
 
@@ -89,7 +119,6 @@ private:
   const llvm::MCRegisterInfo &Registers;
   StatementLog &Log;
   Directives &Own;
-  unsigned &MaskWidth;
   BranchTargets &Labels;
 };
 
@@ -122,7 +151,7 @@ public:
   }
 
   llvm::Error run(BranchTargets &Labels) {
-    Interposer Between(Mc, *Parser, Log, *Own, Result.MaskWidth, Labels);
+    Interposer Between(Mc, *Parser, Log, *Own, Labels);
     Parser->setTargetParser(Between);
     Parser->getLexer().setCommentConsumer(&*Own);
     Parser->Run(/*NoInitialTextSection=*/false, /*NoFinalize=*/true);
@@ -174,7 +203,7 @@ private:
     }
   }
 
-  /// Only the function that holds a bad statement is lost.
+  /// Puts bytes that do not decode in place of a bad statement, so the other functions are checked.
   void recover(const llvm::SMDiagnostic &D) {
     if (D.getKind() != llvm::SourceMgr::DK_Error || Own->stoppedFor())
       return;
@@ -203,7 +232,7 @@ private:
 llvm::Expected<Assembled> assembleOnce(StringRef Text, StringRef Path, const Target &Chip,
                                        BranchTargets &Labels) {
   llvm::SourceMgr Sources(llvm::vfs::getRealFileSystem());
-  Sources.AddNewSourceBuffer(withCommentOnEachLine(Text), {});
+  Sources.AddNewSourceBuffer(withCommentOnEachLine(withSignedLiterals(Text)), {});
   Sources.setIncludeDirs({llvm::sys::path::parent_path(Path).str()});
   // With both sizes LLVM takes either spelling of a mask, and the encoding is the same.
   Machine Mc(Chip, Chip.Major >= 10 ? "+wavefrontsize32,+wavefrontsize64" : "", &Sources);

@@ -13,9 +13,11 @@ struct Statement {
   /// In the text itself: for an expansion, the line that asked for it.
   uint32_t Line = 0;
   /// In bytes from 0.
-  uint32_t Column : 31 = 0;
+  uint32_t Column : 29 = 0;
   /// From a macro, a repetition or an included file.
   uint32_t IsExpanded : 1 = false;
+  /// The size of the lane mask that it names, in registers; 0 if it names none.
+  uint32_t MaskCells : 2 = 0;
   /// As `.loc` gave them. The file indexes `Assembled::SourceFiles`.
   uint32_t SourceFile = 0, SourceLine = 0, SourceColumn = 0;
 };
@@ -37,8 +39,6 @@ struct Assembled {
   /// By index in the object.
   std::map<unsigned, AssembledSection> Sections;
   std::vector<std::string> SourceFiles;
-  /// The size that vector comparisons give their masks; 0 if there is none.
-  unsigned MaskWidth = 0;
   /// Statements that do not assemble. Each has left bytes that do not decode.
   std::vector<std::string> Errors;
 };

@@ -73,6 +73,19 @@ private:
   const AssembledSection &Section;
 };
 
+/// Adds what only the text tells of the functions in \p Section.
+void describeSpans(CodeSection &Section, llvm::ArrayRef<Statement> Statements, bool HasLlcComments,
+                   bool IsListing) {
+  for (Span &Each : Section.Spans) {
+    if (!IsListing)
+      Each.MayBeCompiled = Each.IsSized && HasLlcComments;
+    for (; !Statements.empty() && Statements.front().Offset < Each.End; Statements.consume_front())
+      // llvm-objdump prints the masks of any code as 32 bits wide, unless it is told otherwise.
+      if (unsigned Cells = Statements.front().MaskCells; Cells == 2 || !IsListing)
+        Each.WaveSize = std::max(Each.WaveSize, 32 * Cells);
+  }
+}
+
 /// Returns whether \p Text holds any code.
 llvm::Expected<bool> readPart(const Source &Input, StringRef Text, const Target &Chip,
                               const CodeSink &Sink) {
@@ -89,14 +102,18 @@ llvm::Expected<bool> readPart(const Source &Input, StringRef Text, const Target 
   if (!Object)
     return Object.takeError();
   Object->Chip = Chip;
-  if (Code.MaskWidth)
-    Object->Chip.WaveSize = Code.MaskWidth;
+  bool HasLlcComments = Text.contains("; -- End function");
   std::set<unsigned> DeadEnds = linesOfDeadEnds(Text);
   for (CodeSection &Section : Object->Sections) {
     Section.Remarks = std::move(Code.Sections[Section.Index].Remarks);
     for (const Statement &S : Code.Sections[Section.Index].Statements)
       if (DeadEnds.contains(S.Line))
         Section.DeadEnds.push_back(S.Offset);
+    describeSpans(Section, Code.Sections[Section.Index].Statements, HasLlcComments,
+                  Input.kind() == InputKind::Disassembly);
+    for (const Span &Each : Section.Spans)
+      if (Each.WaveSize && Chip.Major >= 10 && !std::exchange(Object->ShowsWaveSize, true))
+        Object->Chip.WaveSize = Each.WaveSize;
   }
   auto Lister = [&](const CodeSection &Section) {
     return std::make_shared<AssemblyListing>(File, Code.Sections[Section.Index]);
@@ -114,9 +131,9 @@ llvm::Error readAssembly(const Source &Input, const Target &Asked, const CodeSin
   bool HasCode = false;
   for (const AssemblyPart &Part : partsOfAssembly(Text, Asked)) {
     llvm::Expected<bool> Read = readPart(Input, Part.Text, Part.Chip, Sink);
+    HasCode |= !Read || *Read;
     if (!Read)
-      return Read.takeError();
-    HasCode |= *Read;
+      Sink.Refuse({llvm::toString(Read.takeError())});
   }
   return HasCode ? llvm::Error::success() : llvm::createStringError("it holds no GPU code");
 }

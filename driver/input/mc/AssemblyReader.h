@@ -7,8 +7,8 @@
 
 namespace amdgpulint {
 
-/// \p Asked is the chip for text that names none. An error costs the whole file; what costs only a
-/// function goes to \p Sink.
+/// \p Asked is the chip for text that names none. It fails if the text holds no code. What
+/// cannot be checked goes to \p Sink.
 llvm::Error readAssembly(const Source &Input, const Target &Asked, const CodeSink &Sink);
 
 } // namespace amdgpulint

@@ -1,5 +1,7 @@
 #include "driver/input/mc/AssemblyTarget.h"
 
+#include "driver/input/TargetId.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
@@ -21,6 +23,8 @@ std::optional<StringRef> argumentsOf(StringRef Text, StringRef Name) {
 Target fromTargetId(StringRef Quoted, bool SilenceMeansOff) {
   StringRef Id = Quoted.split('"').second.split('"').first;
   auto [Cpu, Features] = Id.substr(std::min(Id.find("gfx"), Id.rfind('-') + 1)).split('+');
+  if (!Id.contains("gfx") && Id.starts_with("amdgpu"))
+    return Target::named(targetIdOfEntry(Id));
   bool HasColon = Cpu.contains(':');
   Target Chip = Target::named(HasColon ? StringRef(Cpu.begin(), Id.end() - Cpu.begin()) : Cpu);
   if (!HasColon && Features.contains("xnack"))
@@ -71,8 +75,9 @@ std::vector<AssemblyPart> partsOfAssembly(StringRef Text, const Target &Asked) {
   for (StringRef Piece : llvm::split(Text, Start)) {
     auto [Id, Body] = Piece.split('\n');
     Body = Body.split("# __CLANG_OFFLOAD_BUNDLE____END__").first;
-    if (Piece.data() != Text.data() && Id.contains("amdgcn"))
-      if (Target Chip = targetOfAssembly(Body, Asked); Asked.selects(Chip))
+    Target Named = Target::named(targetIdOfEntry(Id.trim()));
+    if (Piece.data() != Text.data() && !isForeignEntry(Id))
+      if (Target Chip = targetOfAssembly(Body, Named.Major ? Named : Asked); Asked.selects(Chip))
         Parts.push_back({std::string(LinesBefore + 1, '\n') + Body.str(), Chip});
     LinesBefore += Piece.count('\n');
   }

@@ -90,6 +90,9 @@ void coverSection(CodeSection &Section) {
       Section.Spans.push_back(Last);
     Last = Next;
   }
+  // Stripping takes sizes away, so only the end of the section tells that code is missing.
+  for (Span &Each : Section.Spans)
+    Each.MayBeCompiled = Each.IsSized || Each.End < Section.Bytes.size();
 }
 
 class ElfReader {

@@ -29,6 +29,11 @@ struct Span {
   std::optional<Kernel> Descriptor;
   /// What lies ahead of the code, in a kernel of code object version 2.
   uint32_t HeaderBytes = 0;
+  /// Compilers let code run into its end where that is unreachable, or where a shader's epilog
+  /// follows.
+  bool MayBeCompiled = false;
+  /// As the lane masks in its text show it; 0 if they do not.
+  unsigned WaveSize = 0;
 };
 
 /// A comment or directive of assembly that stands for a meta instruction.
@@ -69,6 +74,8 @@ struct CodeObject {
   /// Its `Cpu` is empty if the file names none.
   Target Chip;
   std::vector<CodeSection> Sections;
+  /// Its text shows the wave size of `Chip`, which is otherwise only the default.
+  bool ShowsWaveSize = false;
 };
 
 /// \p Elf must outlive the result. \p Kernels are known beside those that it has descriptors for.

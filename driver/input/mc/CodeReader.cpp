@@ -1,7 +1,9 @@
 #include "driver/input/mc/CodeReader.h"
 
+#include "driver/input/Clues.h"
 #include "driver/input/mc/FunctionBuilder.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace amdgpulint {
@@ -18,12 +20,50 @@ Target withModes(Target Chip, const std::optional<Kernel> &Descriptor) {
 }
 
 /// A function has no descriptor, but runs in the modes of the kernels that call it.
-Target targetOfCallees(const CodeObject &Object) {
+std::optional<Kernel> firstKernelOf(const CodeObject &Object) {
   for (const CodeSection &Section : Object.Sections)
     for (const Span &Where : Section.Spans)
       if (Where.Descriptor)
-        return withModes(Object.Chip, Where.Descriptor);
-  return Object.Chip;
+        return Where.Descriptor;
+  return std::nullopt;
+}
+
+/// Counts the signs of each wave size.
+struct WaveSizeVotes {
+  size_t Narrow = 0, Wide = 0;
+
+  void add(unsigned Width) {
+    Narrow += Width == 32;
+    Wide += Width == 64;
+  }
+  /// 0 if there is none. Wave64 code may write a mask half at a time, so it wins a tie.
+  unsigned winner() const { return Narrow > Wide ? 32 : Wide ? 64 : 0; }
+};
+
+unsigned waveSizeByExec(llvm::ArrayRef<Slot> Code) {
+  WaveSizeVotes Votes;
+  for (const Slot &S : Code)
+    Votes.add(S.What->MaskWidth);
+  return Votes.winner();
+}
+
+/// A vector instruction encodes only where its lane mask starts. Scalar logic on it shows its
+/// width.
+unsigned waveSizeByMaskLogic(llvm::ArrayRef<Slot> Code) {
+  auto Decoded = llvm::make_filter_range(Code, [](const Slot &S) { return S.model().Op; });
+  llvm::SmallDenseSet<Cell> Masks = {cell::Vcc};
+  for (const Slot &S : Decoded)
+    if (Register Mask = laneMaskOf(S.model()); Mask.Count)
+      Masks.insert(Mask.First);
+  if (llvm::any_of(Masks, [](Cell First) { return First % 2; }))
+    return 32;
+  WaveSizeVotes Votes;
+  for (const Slot &S : Decoded)
+    if (S.model().is(Role::Bitwise) || S.model().is(Role::Select))
+      for (const Operand &O : S.model().Operands)
+        if (O.Reg.Count && Masks.contains(O.Reg.First))
+          Votes.add(32 * O.Reg.Count);
+  return Votes.winner();
 }
 
 std::string nameOf(const Routine &Which, const FlowGraph &Graph, const CodeSection &Section) {
@@ -40,21 +80,34 @@ std::string nameOf(const Routine &Which, const FlowGraph &Graph, const CodeSecti
   return Section.Name.str() + (Offset ? "+0x" + llvm::utohexstr(Offset, /*LowerCase=*/true) : "");
 }
 
+bool followsBadBytes(const Routine &Which, const FlowGraph &Graph, const CodeSection &Section) {
+  return Graph.Runs[Which.Entry - 1].Code.back().What->Goes == Flow::Undecodable &&
+         !Section.Labels.contains(Graph.Runs[Which.Entry].Code.front().Offset);
+}
+
 void readRoutines(const FlowGraph &Graph, const CodeSection &Section, const Function &Blank,
                   const std::shared_ptr<SectionListing> &Text, const CodeSink &Sink) {
   llvm::Expected<std::vector<Routine>> Routines = Graph.routines();
   if (!Routines)
     return Sink.Refuse({llvm::toString(Routines.takeError()), Graph.Where.Name.str()});
+  bool HasRefused = false;
   for (const Routine &Which : *Routines) {
     Function F = Blank;
     F.Name = nameOf(Which, Graph, Section);
-    if (!Sink.Wants(F.Name))
+    // Nothing is known to reach the rest of a refused function, so it looks like another one.
+    const Run &Entry = Graph.Runs[Which.Entry];
+    bool MayBeItsRest = HasRefused && !startsWithEntryWait(Entry.Code);
+    if (!Sink.Wants(F.Name) || (MayBeItsRest && followsBadBytes(Which, Graph, Section)))
       continue;
-    if (std::optional<Obstacle> InTheWay = buildFunction(Graph, Which, Section.Remarks, F))
+    std::optional<Obstacle> InTheWay = buildFunction(Graph, Which, Section.Remarks, F);
+    if (InTheWay)
       Sink.Refuse({"the instruction at " + Text->describe(InTheWay->Offset) + " " +
                        InTheWay->Predicate.str(),
                    F.Name});
-    else
+    HasRefused |= F.Blocks.empty();
+    if (MayBeItsRest)
+      F.CalledAs = Convention::Unknown;
+    if (!F.Blocks.empty())
       Sink.Take(Snapshot(std::move(F), Text));
   }
 }
@@ -65,26 +118,26 @@ Decoder &CodeReader::decoderFor(const Target &Chip) {
   return Decoders.try_emplace({Chip.Cpu, Chip.WaveSize}, Chip).first->second;
 }
 
-std::vector<Slot> CodeReader::decode(const Span &Where, const CodeSection &Section, Target &Chip) {
+std::vector<Slot> CodeReader::decode(const Span &Where, const CodeSection &Section, Target &Chip,
+                                     bool IsDefault) {
   uint32_t Begin = std::min(Where.Begin + Where.HeaderBytes, Where.End);
   llvm::ArrayRef<uint8_t> Bytes = Section.Bytes.slice(Begin, Where.End - Begin);
   std::vector<Slot> Code = decoderFor(Chip).decode(Bytes, Begin);
   if (Chip.Major < 10 || (Where.Descriptor && Where.Descriptor->WaveSize))
     return Code;
-  auto Votes = [&](unsigned Width) {
-    return llvm::count_if(Code, [&](const Slot &S) { return S.What->MaskWidth == Width; });
-  };
-  // Wave64 code may write `exec` a half at a time, so it wins a tie.
-  auto Narrow = Votes(32), Wide = Votes(64);
-  unsigned Width = Narrow > Wide ? 32 : 64;
-  if (Narrow + Wide == 0 || Width == Chip.WaveSize)
+  unsigned Width = waveSizeByExec(Code);
+  if (!Width)
+    Width = Where.WaveSize || !IsDefault ? Where.WaveSize : waveSizeByMaskLogic(Code);
+  if (!Width || Width == Chip.WaveSize)
     return Code;
   Chip.WaveSize = Width;
   return decoderFor(Chip).decode(Bytes, Begin);
 }
 
 bool CodeReader::read(const CodeObject &Object, ListingFor Lister, const CodeSink &Sink) {
-  Target ForCallees = targetOfCallees(Object);
+  std::optional<Kernel> FirstKernel = firstKernelOf(Object);
+  Target ForCallees = withModes(Object.Chip, FirstKernel);
+  bool IsDefault = !Object.ShowsWaveSize && !(FirstKernel && FirstKernel->WaveSize);
   bool HasCode = false;
   for (const CodeSection &Section : Object.Sections) {
     std::shared_ptr<SectionListing> Text = Lister(Section);
@@ -93,7 +146,7 @@ bool CodeReader::read(const CodeObject &Object, ListingFor Lister, const CodeSin
       if (Where.IsSized && !Sink.Wants(Where.Name))
         continue;
       Target Chip = withModes(ForCallees, Where.Descriptor);
-      std::vector<Slot> Code = decode(Where, Section, Chip);
+      std::vector<Slot> Code = decode(Where, Section, Chip, IsDefault);
       if (llvm::all_of(Code, [](const Slot &S) { return S.What->IsPadding; }))
         continue;
       HasCode = true;

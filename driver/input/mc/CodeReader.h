@@ -33,8 +33,10 @@ public:
   Decoder &decoderFor(const Target &Chip);
 
 private:
-  /// Settles the wave size of \p Chip on the way.
-  std::vector<Slot> decode(const Span &Where, const CodeSection &Section, Target &Chip);
+  /// Also sets the wave size of \p Chip, which \p IsDefault says that nothing in the file has
+  /// shown.
+  std::vector<Slot> decode(const Span &Where, const CodeSection &Section, Target &Chip,
+                           bool IsDefault);
 
   std::map<std::pair<std::string, unsigned>, Decoder> Decoders;
 };

@@ -6,6 +6,7 @@
 #include "llvm/MC/MCSection.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using llvm::ParseStatus;
 using llvm::SMLoc;
@@ -69,6 +70,16 @@ size_t sizeOfRepetition(const char *Text) {
   return std::strlen(Text);
 }
 
+/// Whether \p Rest, which follows the `#` that starts a line, is meant for the C preprocessor.
+/// After a space it has to look the part, since `# if so, ...` is an ordinary comment.
+bool isForPreprocessor(StringRef Rest) {
+  static const llvm::Regex Tight(
+      "^(if|ifdef|ifndef|elif|else|endif|define|undef|include|error)([^[:alnum:]_]|$)");
+  static const llvm::Regex Spaced("^[ \t]+(endif[ \t]*(;|/[/*])|ifn?def[ \t]+[[:alnum:]_]+[ \t]*;|"
+                                  "include[ \t]*[\"<]|define[ \t]+[A-Z_][A-Z0-9_]*[ \t(;])");
+  return Tight.match(Rest) || Spaced.match(Rest);
+}
+
 } // namespace
 
 bool Directives::isInCode() const { return Parser.getStreamer().getCurrentSectionOnly()->isText(); }
@@ -90,6 +101,10 @@ bool Directives::hasRoomFor(SMLoc At, uint64_t Count, uint64_t BytesEach) {
 
 void Directives::HandleComment(SMLoc At, StringRef Comment) {
   Log.noteComment(At, Comment);
+  if (Log.isInText(At.getPointer()) && At.getPointer()[-1] == '#' && isForPreprocessor(Comment))
+    stop(At, "#" + Comment.ltrim().take_while(llvm::isAlpha) +
+                 " is for the C preprocessor; check what `clang -E -x assembler-with-cpp` makes of "
+                 "the file");
   // A macro that passes itself an ever longer argument reaches no directive until it is emptied.
   const llvm::SourceMgr &Sources = Parser.getSourceManager();
   StringRef Newest = Sources.getMemoryBuffer(Sources.getNumBuffers())->getBuffer();
@@ -197,7 +212,9 @@ ParseStatus Directives::parseAmdgpu(StringRef Name, SMLoc At) {
 ParseStatus Directives::parse(const llvm::AsmToken &Directive) {
   SMLoc At = Directive.getLoc();
   if (!hasRoomFor(At, 0, 0) || Stopped) {
-    Parser.getLexer().setBuffer("");
+    // LLVM reports an open `.if` at the last token, which must lie in a buffer that it knows.
+    StringRef Text = Parser.getSourceManager().getMemoryBuffer(1)->getBuffer();
+    Parser.getLexer().setBuffer(Text, Text.end());
     Parser.getLexer().Lex();
     return ParseStatus::Success;
   }

@@ -173,18 +173,28 @@ private:
       InFirst[Index] = !Runs[Index].Code.empty();
   }
 
-  /// Inside a function of known size, only a subroutine of a kernel is worth checking on its own.
+  /// Inside a function of known size, code that no branch reaches is dead, unless it is a
+  /// subroutine: it returns, or the function makes calls.
   bool isDead(const Routine &R) const {
     const Run &Entry = Runs[R.Entry];
     if (Entry.Code.size() == 1 && Entry.Code[0].What->Goes == Flow::Stop)
       return true;
-    return Where.IsSized && llvm::none_of(R.Runs, [&](unsigned Index) {
+    return Where.IsSized && !makesCalls() && llvm::none_of(R.Runs, [&](unsigned Index) {
              return Runs[Index].Leaves == Run::Exit::Indirect;
            });
   }
 
+  bool makesCalls() const {
+    if (!MakesCalls)
+      MakesCalls = llvm::any_of(Runs, [](const Run &R) {
+        return llvm::any_of(R.Code, [](const Slot &S) { return S.What->Goes == Flow::Call; });
+      });
+    return *MakesCalls;
+  }
+
   const std::vector<Run> &Runs;
   const Span &Where;
+  mutable std::optional<bool> MakesCalls;
   /// The latest entry that reached each run.
   std::vector<std::optional<unsigned>> ReachedFrom;
   llvm::BitVector InFirst;

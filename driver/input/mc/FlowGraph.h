@@ -13,7 +13,7 @@ struct Run {
   enum class Exit : uint8_t {
     None,
     TailCall,
-    /// To an address that owes nothing to the program counter: most often a return.
+    /// To an address that is not made from the program counter: most often a return.
     Indirect,
     Unresolved,
   };

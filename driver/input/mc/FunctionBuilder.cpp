@@ -1,5 +1,6 @@
 #include "driver/input/mc/FunctionBuilder.h"
 
+#include "driver/input/Clues.h"
 #include "driver/input/mc/JumpTargets.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
@@ -43,7 +44,7 @@ public:
     for (unsigned Index : Which.Runs)
       addBlock(Index);
     F.finish();
-    return std::nullopt;
+    return findOpenEnd();
   }
 
 private:
@@ -114,14 +115,28 @@ private:
     return std::nullopt;
   }
 
-  /// A chain call picks the lanes of its callee. An epilogue also writes `exec` last, but only to
-  /// undo its own `s_or_saveexec` or `s_xor_saveexec`.
   static bool isChainCall(const Run *R) {
-    auto Writers = llvm::make_filter_range(
-        llvm::reverse(R->Code), [](const Slot &S) { return S.model().writes(cell::Exec); });
-    auto Last = Writers.begin();
-    return Last != Writers.end() && Last->model().is(Role::Copy) &&
-           llvm::none_of(Writers, [](const Slot &S) { return S.model().is(Role::SaveExec); });
+    return endsInChainCall(llvm::map_range(R->Code, std::mem_fn(&Slot::model)));
+  }
+
+  /// The instruction after which control passes the end of the span, if that shows that code is
+  /// missing.
+  std::optional<Obstacle> findOpenEnd() {
+    if (Where.MayBeCompiled)
+      return std::nullopt;
+    const Run &Last = Runs[Runs.size() - 2];
+    auto Code = llvm::make_filter_range(llvm::reverse(Last.Code),
+                                        [](const Slot &S) { return !S.What->IsPadding; });
+    const Slot &Final = Code.empty() ? Last.Code.back() : *Code.begin();
+    if (!Last.FallsThrough || !llvm::binary_search(Which.Runs, Runs.size() - 2) ||
+        (Final.model().Op && Final.model().Op->Stem == "S_TRAP"))
+      return std::nullopt;
+    // A size shows that the text is whole, so a function that has one only needs some way to end.
+    bool CanEnd = uses().EndsProgram || Returns || !TailCalls.empty() ||
+                  Final.What->Goes == Flow::Call || !(IsKernel || HasEntryWait);
+    if (Where.IsSized && CanEnd)
+      return std::nullopt;
+    return Obstacle{Final.Offset, "is its last, so the code runs off its end"};
   }
 
   Convention convention() const {

@@ -15,7 +15,8 @@ struct Obstacle {
 };
 
 /// Fills in the blocks and the convention of \p Into, whose arena must be the decoder's. Each
-/// instruction's origin is its offset.
+/// instruction's origin is its offset. After an obstacle \p Into has no blocks, unless what there
+/// is of it can still be checked.
 std::optional<Obstacle> buildFunction(const FlowGraph &Graph, const Routine &Which,
                                       llvm::ArrayRef<Remark> Remarks, Function &Into);
 

@@ -29,6 +29,11 @@ public:
   /// LLVM keeps the folder of `.file 0` to itself.
   void noteCompilationDir(llvm::StringRef Path) { CompilationDir = Path; }
 
+  /// The statement that was noted last names a lane mask of that many registers.
+  void noteLaneMask(unsigned Cells) { Entries.back().Where.MaskCells = Cells; }
+
+  /// Whether \p At lies in the text itself, and not in an expansion or an included file.
+  bool isInText(const char *At) const { return At >= Text.begin() && At <= Text.end(); }
   /// The line and column of \p At; for a place in an expansion, of what asked for it.
   Statement locate(llvm::SMLoc At);
 
@@ -51,7 +56,6 @@ private:
     Register Defines;
   };
 
-  bool isInText(const char *At) const { return At >= Text.begin() && At <= Text.end(); }
   Entry &add(llvm::SMLoc At);
   void addCommentsBefore(llvm::SMLoc At);
 

@@ -15,14 +15,6 @@ StringRef withoutSlotIndex(StringRef Line) {
   return Rest.size() < Line.size() && Rest.consume_front("B") ? Rest.ltrim() : Line;
 }
 
-bool fallsThrough(llvm::ArrayRef<Instruction> Body) {
-  auto Code = llvm::reverse(Body);
-  auto Last = llvm::find_if(Code, [](const Instruction &I) { return !I.is(Unit::Meta); });
-  return Last == Code.end() || !llvm::is_contained({Role::Branch, Role::IndirectJump,
-                                                    Role::TailCall, Role::Return, Role::EndProgram},
-                                                   Last->Op->Does);
-}
-
 class BodyReader {
 public:
   BodyReader(StringRef Body, MirOperandReader &Operands, Function &F)
@@ -145,6 +137,14 @@ private:
 };
 
 } // namespace
+
+bool fallsThrough(llvm::ArrayRef<Instruction> Body) {
+  auto Code = llvm::reverse(Body);
+  auto Last = llvm::find_if(Code, [](const Instruction &I) { return !I.is(Unit::Meta); });
+  return Last == Code.end() || !llvm::is_contained({Role::Branch, Role::IndirectJump,
+                                                    Role::TailCall, Role::Return, Role::EndProgram},
+                                                   Last->Op->Does);
+}
 
 std::optional<SyntaxError> readMirBody(StringRef Body, MirOperandReader &Operands, Function &F) {
   return BodyReader(Body, Operands, F).run();

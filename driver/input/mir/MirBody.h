@@ -6,6 +6,9 @@
 
 namespace amdgpulint {
 
+/// Whether control can pass the end of a block with these instructions.
+bool fallsThrough(llvm::ArrayRef<Instruction> Body);
+
 /// Fills and finishes \p F. Each instruction's `Origin` is the offset of its line in \p Body.
 std::optional<SyntaxError> readMirBody(llvm::StringRef Body, MirOperandReader &Operands,
                                        Function &F);

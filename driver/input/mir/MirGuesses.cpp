@@ -1,8 +1,10 @@
 #include "driver/input/mir/MirGuesses.h"
 
 #include "checkers/model/Wait.h"
+#include "driver/input/Clues.h"
 
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace amdgpulint {
 namespace {
@@ -114,11 +116,16 @@ struct Stages {
   }
 };
 
-/// Neither printed by llc, which always states these keys, nor the input of a test of some passes.
-bool isByHand(llvm::StringRef File) {
-  auto Has = [&](llvm::StringRef Text) { return File.contains(Text); };
-  return !(Has("\nalignment:") && Has("\nframeInfo:")) && !Has("-run-pass") && !Has("-passes") &&
-         !Has("-start-before") && !Has("-start-after");
+/// Whether a line of a lit test has llc start at some pass, or run only some.
+bool picksPasses(llvm::StringRef Line) {
+  auto [Keyword, Command] = Line.ltrim(" \t#;").split(':');
+  if (Keyword != "RUN" && !Keyword.ends_with("DEFINE"))
+    return false;
+  return llvm::any_of(llvm::split(Command, ' '), [](llvm::StringRef Word) {
+    return Word.starts_with("-") && llvm::is_contained<llvm::StringRef>(
+                                        {"run-pass", "passes", "start-before", "start-after"},
+                                        Word.ltrim('-').split('=').first);
+  });
 }
 
 } // namespace
@@ -127,9 +134,13 @@ Progress progressShownBy(const Function &F) {
   return Stages(F, /*IsByHand=*/false).passesThat(Run::Yes);
 }
 
-StageGuesser::StageGuesser(llvm::StringRef File) : IsByHand(isByHand(File)) {}
+bool isWrittenByHand(llvm::StringRef File) {
+  // llc always prints these two keys.
+  return !(File.contains("\nalignment:") && File.contains("\nframeInfo:")) &&
+         llvm::none_of(llvm::split(File, '\n'), picksPasses);
+}
 
-void StageGuesser::setProgress(Function &F) const {
+void guessProgress(Function &F, bool IsByHand) {
   Stages Guess(F, IsByHand);
   F.StandsAlone = true;
   F.InDoubt = Guess.passesThat(Run::Perhaps);
@@ -141,12 +152,29 @@ void setProgress(Function &F, Progress Run, Progress Skipped) {
   F.Done = SkipsAny ? Run | (Skipped & progressShownBy(F)) : Run;
 }
 
+Convention conventionShownBy(const Function &F) {
+  bool Ends = false;
+  for (const Instruction &I : F.Instructions) {
+    // A shader that returns a value runs on into its epilog.
+    bool EndsShader = I.Op->Stem == "SI_RETURN_TO_EPILOG" ||
+                      (I.is(Role::TailCall) &&
+                       (I.Op->Stem.contains("CHAIN") || endsInChainCall(F.body(I.Block))));
+    if (F.leaves(I) && !EndsShader)
+      return Convention::Callable;
+    Ends |= EndsShader || I.is(Role::EndProgram);
+  }
+  // llc takes a function with no IR to be callable.
+  return Ends ? Convention::Unknown : Convention::Callable;
+}
+
 std::optional<unsigned> waveSizeShownBy(const Function &F) {
   for (const Instruction &I : F.Instructions) {
     bool MakesMask = I.is(Role::Compare) || I.is(Role::SaveExec) || I.is(Role::If) ||
                      (I.is(Role::Bitwise) && I.writes(cell::Exec));
     if (MakesMask && !I.results().empty() && I.results().front().Reg.Count)
       return I.results().front().Reg.Count == 1 ? 32 : 64;
+    if (Register Mask = laneMaskOf(I); Mask.Count)
+      return Mask.Count == 1 ? 32 : 64;
   }
   return std::nullopt;
 }

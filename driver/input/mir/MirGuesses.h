@@ -12,17 +12,16 @@ Progress progressShownBy(const Function &F);
 /// For a compile: of the passes that it \p Skipped by starting late, the code has to tell.
 void setProgress(Function &F, Progress Run, Progress Skipped);
 
-/// For a file that is checked as it stands. A pass that may have run is taken as done, in doubt.
-class StageGuesser {
-public:
-  explicit StageGuesser(llvm::StringRef File);
-  void setProgress(Function &F) const;
+/// Whether a MIR file is neither llc's output nor, by its `RUN:` lines, the input of some passes.
+bool isWrittenByHand(llvm::StringRef File);
 
-private:
-  bool IsByHand;
-};
+/// For code that is checked as it stands. A pass that may have run is taken as done, in doubt.
+void guessProgress(Function &F, bool IsByHand);
 
-/// 32 or 64, if the way that the code writes `exec` or reads `vcc` tells.
+/// For a function whose IR is not at hand.
+Convention conventionShownBy(const Function &F);
+
+/// 32 or 64, if the code names a lane mask.
 std::optional<unsigned> waveSizeShownBy(const Function &F);
 
 } // namespace amdgpulint

@@ -44,6 +44,8 @@ struct Document {
   StringRef Body;
   Convention CalledAs = Convention::Unknown;
   bool TracksLiveness = false;
+  /// Only llc bothers to state it.
+  bool HasFrameInfo = false;
   std::vector<std::pair<std::string, std::string>> RegisterClasses;
 
   explicit Document(yaml::Node *Root) {
@@ -54,6 +56,8 @@ struct Document {
         Body = rawText(Value);
       else if (Key == "tracksRegLiveness")
         TracksLiveness = scalar(Value) == "true";
+      else if (Key == "frameInfo")
+        HasFrameInfo = true;
       else if (Key == "registers")
         readRegisters(Value);
       else if (Key == "machineFunctionInfo")
@@ -147,6 +151,8 @@ private:
       Operands.declare(Id, ClassName);
     if (std::optional<SyntaxError> Failure = readMirBody(Doc.Body, Operands, F))
       return fail(*Failure);
+    if (Mir.IsInput && isCutOff(Doc, F))
+      Problems.push_back("the MIR of " + F.Name + " is cut off, or has no body");
     readFences(Doc.Body, *Ir, F);
     F.FlatAvoidsScratch = Ir->hasAttribute(F.Name, "amdgpu-no-flat-scratch-init");
     F.CalledAs = conventionOf(Doc, F);
@@ -157,18 +163,26 @@ private:
     if (Mir.Done)
       setProgress(F, *Mir.Done, Mir.Skipped);
     else
-      Guesser.setProgress(F);
+      guessProgress(F, IsByHand);
     Each({std::move(F), std::make_shared<MirListing>(textOf(Doc), Ir)});
+  }
+
+  /// Tests may leave out a function's last instructions or the `...` after it, but llc does
+  /// neither.
+  bool isCutOff(const Document &Doc, const Function &F) const {
+    if (Doc.Body.trim().empty())
+      return true;
+    if (Doc.Body.end() < Mir.Text.rtrim().end())
+      return false;
+    return F.Instructions.empty() ||
+           (Doc.HasFrameInfo && fallsThrough(F.body(F.Blocks.size() - 1)));
   }
 
   Convention conventionOf(const Document &Doc, const Function &F) const {
     for (Convention Stated : {Doc.CalledAs, Ir->conventionOf(F.Name)})
       if (Stated != Convention::Unknown)
         return Stated;
-    // As llc would have it, unless the code is plainly a kernel that does not say so.
-    bool Ends = llvm::any_of(F.Instructions, [](auto &I) { return I.is(Role::EndProgram); });
-    bool Returns = llvm::any_of(F.Instructions, [&](auto &I) { return F.isReturn(I); });
-    return Ends && !Returns ? Convention::Unknown : Convention::Callable;
+    return conventionShownBy(F);
   }
 
   MirListing::Text textOf(const Document &Doc) {
@@ -191,7 +205,7 @@ private:
 
   const MirText &Mir;
   llvm::function_ref<void(Snapshot)> Each;
-  StageGuesser Guesser{Mir.Done ? "" : Mir.Text};
+  const bool IsByHand = !Mir.Done && isWrittenByHand(Mir.Text);
   llvm::SourceMgr Sources;
   std::shared_ptr<const EmbeddedIr> Ir = std::make_shared<EmbeddedIr>();
   unsigned LinesBefore = 0;
