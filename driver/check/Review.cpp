@@ -10,7 +10,7 @@ constexpr size_t MostCasesInBatch = 64, MostInstructionsInBatch = 4000;
 } // namespace
 
 Review::Review(Inspector &Rules, const PassList &Passes)
-    : Rules(Rules), Plan(planInspections(Passes, Rules)) {
+    : Rules(Rules), IsWholeCompile(Passes.isWhole()), Plan(planInspections(Passes, Rules)) {
   std::set<Position> Needed{Passes.end()};
   for (const Inspection &Step : Plan)
     Needed.insert({Step.At, Step.Since.value_or(Step.At)});
@@ -30,6 +30,10 @@ void Review::take(Position At, const Snapshot &Code) {
   });
   if (At == Stops.back()) {
     Rules.count(Code.function());
+    // In a whole compile, a rule that met no code of its kind has still judged the function.
+    for (const Inspection &Step : Plan)
+      if (IsWholeCompile && (Step.At != At || Step.Since))
+        Rules.outcome().RulesApplied.insert(Step.Rule->name().str());
     Functions.erase(Name);
   }
 }

@@ -35,6 +35,7 @@ private:
   void inspect(const Inspection &Step, const Snapshot &Code, Seen &SoFar);
 
   Inspector &Rules;
+  bool IsWholeCompile;
   std::vector<Inspection> Plan;
   std::vector<Position> Stops;
   llvm::StringMap<Seen> Functions;

@@ -6,10 +6,12 @@
 #include "driver/gate/Baseline.h"
 #include "driver/gate/Options.h"
 #include "driver/gate/Suppressions.h"
+#include "driver/input/ir/IrSyntax.h"
 #include "driver/report/Formats.h"
 #include "driver/report/Version.h"
 #include "driver/run/Runner.h"
 #include "driver/support/Files.h"
+#include "driver/support/Paths.h"
 #include "driver/support/Printable.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -33,7 +35,7 @@ llvm::Error writeReport(const Report &Verdict, const Options &Opts) {
                                                            : textReport(Verdict, wantsColor(Opts)));
 }
 
-/// Whoever watches standard error learns why the exit status is not 0, wherever the report went.
+/// Says on standard error why the exit status is not 0, unless the report is there already.
 void explainStatus(const Report &Verdict, const Options &Opts) {
   std::string Written = Opts.Output == "-" ? "/dev/stdout" : Opts.Output;
   if (Opts.Format == "text" && fs::equivalent(Written, "/dev/stderr"))
@@ -48,24 +50,35 @@ void explainStatus(const Report &Verdict, const Options &Opts) {
     tellUser(ProgramName + ": " + textSummary(Verdict) + "\n");
 }
 
-/// A slip on the command line must not cost the user a file.
+/// An option whose value was forgotten takes the first input for it, which must not be lost.
 llvm::Error checkDestinations(const Options &Opts, llvm::ArrayRef<Input> Inputs) {
-  if (Opts.WriteBaseline == Opts.Output ||
-      (!Opts.Emit.empty() && llvm::is_contained({Opts.Output, Opts.WriteBaseline}, Opts.Emit)))
-    return llvm::createStringError("the report, the baseline and --emit need a file each");
-  for (const std::string &Path : {Opts.Output, Opts.WriteBaseline, Opts.Emit}) {
-    if (!fs::is_regular_file(Path))
+  auto IsAssembly = [&](llvm::StringRef Bytes) {
+    auto Old = llvm::expectedToOptional(Source::fromText(Opts.Emit, Bytes));
+    return Old && Old->kind() == InputKind::Assembly;
+  };
+  using Test = llvm::function_ref<bool(llvm::StringRef)>;
+  std::set<std::string> Taken;
+  for (auto [Path, Kind, IsOfKind] :
+       {std::tuple(Opts.Output, "a report", Test(isReport)),
+        std::tuple(Opts.WriteBaseline, "a baseline", Test(isBaseline)),
+        std::tuple(Opts.Emit, "assembly", Test(IsAssembly))}) {
+    if (Path.empty())
       continue;
+    if (!Taken.insert(realPath(Path)).second && Path != "/dev/null")
+      return llvm::createStringError("the report, the baseline and --emit need a file each");
     auto IsIt = [&](const std::string &Read) { return fs::equivalent(Path, Read); };
-    if (IsIt(Opts.Common.ComparedWith) ||
-        llvm::any_of(Inputs, [&](const Input &In) { return IsIt(In.Path); }) ||
-        (Path != Opts.WriteBaseline && llvm::any_of(Opts.Baselines, IsIt)))
+    if (fs::is_regular_file(Path) &&
+        (IsIt(Opts.Common.ComparedWith) ||
+         llvm::any_of(Inputs, [&](const Input &In) { return IsIt(In.Path); }) ||
+         (Path != Opts.WriteBaseline && llvm::any_of(Opts.Baselines, IsIt))))
       return llvm::createStringError("will not write over the input " + Path);
+    if (llvm::Error Precious = checkReplaceable(Path, Kind, IsOfKind))
+      return Precious;
   }
   return llvm::Error::success();
 }
 
-/// A program that reads the report must not find an old one, or none, if the command is wrong.
+/// A wrong command still writes its JSON or SARIF, so that no program reads last time's.
 llvm::Error reportNothingChecked(llvm::Error Cause, const Options &Opts) {
   std::string Reason = llvm::toString(std::move(Cause));
   std::vector<Input> Inputs;
@@ -78,7 +91,7 @@ llvm::Error reportNothingChecked(llvm::Error Cause, const Options &Opts) {
   return llvm::createStringError(Reason);
 }
 
-/// A directory of libraries has some for the host alone. That is a fault only if it has no others.
+/// A directory may hold libraries for the host alone, as long as it also holds something else.
 void skipHostBinaries(std::vector<Input> &Inputs, const Options &Opts) {
   auto IsHostOnly = [](const Input &In) {
     return In.FoundInDirectory && !In.Checks.empty() && In.Checks.front().Result.HostOnly;
@@ -91,13 +104,42 @@ void skipHostBinaries(std::vector<Input> &Inputs, const Options &Opts) {
   }
 }
 
-/// A mistyped filter would otherwise pass the gate.
-void flagUnmatchedFilter(Report &Verdict, const Options &Opts) {
-  if (Opts.Common.FunctionFilters.empty() || Opts.Share.Count > 1 || !Verdict.NotChecked.empty() ||
-      Verdict.totals().Functions > 0)
-    return;
-  for (const Input &In : Verdict.Inputs)
-    Verdict.NotChecked.push_back({&In, nullptr, {"no function in it matches --function"}});
+/// Why a file in which nothing went wrong had no function checked.
+std::string whyNothingChecked(const Input &In) {
+  if (In.Checks.empty() && In.Skipped.front().Line)
+    return "its RUN lines are all skipped (line " + std::to_string(In.Skipped.front().Line) + ": " +
+           In.Skipped.front().Reason + "); give llc's arguments, or --no-run-lines";
+  if (In.Checks.empty())
+    return In.Skipped.front().Reason;
+  std::optional<Source> Code = llvm::expectedToOptional(In.open());
+  bool MayDefine = Code && Code->kind() == InputKind::Bitcode;
+  if (Code && Code->kind() == InputKind::Ir)
+    forEachDefinition(Code->text(), [&](auto &&...) { MayDefine = true; });
+  return MayDefine ? "llc emits no function for it: it drops those that are unused, or need a "
+                     "feature that the chip lacks"
+                   : "it holds no function";
+}
+
+/// Exit status 0 must not mean that nothing was looked at. A directory may hold files with nothing
+/// to check, and a shard may hold none of the files that a filter or a rule is meant for.
+void flagEmptyChecks(Report &Verdict, const Options &Opts) {
+  auto Flag = [&](const Input &In, const std::string &Reason) {
+    Verdict.NotChecked.push_back({&In, nullptr, {Reason}});
+  };
+  Totals Sum = Verdict.totals();
+  bool IsWholeRun = Opts.Share.Count == 1 && Verdict.NotChecked.empty();
+  bool Filters = !Opts.Common.FunctionFilters.empty();
+  for (const Input &In : Verdict.Inputs) {
+    bool IsEmpty = In.Problem.empty() && llvm::all_of(In.Checks, [](const Check &C) {
+                     return !C.Result.Functions && C.Result.NotChecked.empty();
+                   });
+    if (IsEmpty && !In.FoundInDirectory && (!Filters || In.Checks.empty()))
+      Flag(In, whyNothingChecked(In));
+    else if (IsWholeRun && Filters && !Sum.Functions)
+      Flag(In, "no function in it matches --function");
+    else if (IsWholeRun && !IsEmpty && Sum.RulesApplied.empty())
+      Flag(In, "no selected rule applies to it; `amdgpu-lint explain` shows which rules do");
+  }
 }
 
 llvm::Error useBaselines(Baseline Known, Report &Verdict, const Options &Opts) {
@@ -148,7 +190,7 @@ llvm::Expected<int> check(Options Opts) {
 
   skipHostBinaries(Inputs, Opts);
   Report Verdict(Inputs);
-  flagUnmatchedFilter(Verdict, Opts);
+  flagEmptyChecks(Verdict, Opts);
   applySuppressions(Verdict);
   if (llvm::Error Failure = useBaselines(std::move(Known), Verdict, Opts))
     return Failure;

@@ -15,44 +15,52 @@ namespace {
 
 constexpr int FormatVersion = 1;
 
-/// As it is after a trip through JSON.
+/// As JSON holds it: with U+FFFD for each byte that is not UTF-8.
 std::string asText(StringRef Bytes) {
   return llvm::json::isUTF8(Bytes) ? Bytes.str() : llvm::json::fixUTF8(Bytes);
 }
 
+/// The same for every way to a file. Fingerprints hold the name that it was given by.
 std::string fileKey(const std::string &Path) {
-  return Path == "-" ? Path : asText(absolutePath(Path).string());
+  return Path == "-" ? Path
+                     : asText((realPath(Path) / std::filesystem::path(Path).filename()).string());
 }
 
 BaselineEntry entryFor(const ReportedFinding &F) {
-  return {fileKey(F.In->Path), F.What->Rule, F.What->Function, F.fingerprint(),
+  return {F.In->Path, F.What->Rule, F.What->Function, F.fingerprint(),
           asText(StringRef(F.What->At.Code.LineText).trim())};
 }
 
 BaselineEntry entryFor(const ReportedUnchecked &U) {
-  return {fileKey(U.In->Path), U.What.Rule, U.What.Function, U.shape(), "", U.What.Reason};
+  return {U.In->Path, U.What.Rule, U.What.Function, U.shape(), "", U.What.Reason};
 }
 
 /// Files are named from the baseline's directory, so that it works from anywhere. If the baseline
 /// lies outside the current directory they are named from there, so that a checkout can move.
 std::string writtenPath(const std::string &File, const std::string &BaselinePath) {
-  std::filesystem::path Directory = absolutePath(BaselinePath).parent_path();
   if (File == "-")
     return File;
-  return relativePath(File, isBelow(File, ".") && !isBelow(Directory, ".") ? "." : Directory);
+  std::filesystem::path Directory = absolutePath(BaselinePath).parent_path();
+  bool IsOutside = isBelow(File, ".") && !isBelow(Directory, ".");
+  return asText(realRelativePath(File, IsOutside ? "." : Directory));
 }
 
 std::string loadedPath(const std::string &File, const std::string &BaselinePath) {
-  std::string Beside = absolutePath(BaselinePath).parent_path() / File;
-  bool FromHere = !llvm::sys::fs::exists(Beside) &&
-                  (llvm::sys::fs::exists(File) || !isBelow(BaselinePath, "."));
-  return fileKey(File == "-" || FromHere ? File : Beside);
+  if (File == "-")
+    return File;
+  std::filesystem::path Beside = absolutePath(BaselinePath).parent_path() / File;
+  // The baseline, or a directory above it, may be a link.
+  for (const std::filesystem::path &Candidate :
+       {Beside, Beside.lexically_normal(), realPath(BaselinePath).parent_path() / File})
+    if (llvm::sys::fs::exists(Candidate.string()))
+      return Candidate;
+  return llvm::sys::fs::exists(File) || !isBelow(BaselinePath, ".") ? File : Beside.string();
 }
 
 /// Pairs findings with entries of the same file and shape, and removes those from \p Unmatched.
 void match(Baseline &Unmatched, Report &Verdict, bool SameCode) {
   auto KeyOf = [&](const BaselineEntry &E) {
-    return std::tuple(E.File, StringRef(E.Fingerprint).split(':').first.str(),
+    return std::tuple(fileKey(E.File), StringRef(E.Fingerprint).split(':').first.str(),
                       SameCode ? E.Code : "");
   };
   std::map<decltype(KeyOf({})), Baseline> Waiting;
@@ -110,7 +118,7 @@ llvm::Expected<Baseline> loadBaselines(llvm::ArrayRef<std::string> Paths) {
     for (BaselineEntry &E : *One) {
       E.File = loadedPath(E.File, Path);
       // An entry that two baselines hold must not waive two findings.
-      if (Seen.emplace(E.File, E.Fingerprint).second)
+      if (Seen.emplace(fileKey(E.File), E.Fingerprint).second)
         All.push_back(std::move(E));
     }
   }
@@ -127,7 +135,7 @@ Baseline applyBaseline(const Baseline &Known, Report &Verdict, bool ReportMissin
   for (const Input &In : Verdict.Inputs)
     InputAt[fileKey(In.Path)] = &In;
   for (const BaselineEntry &E : Unmatched) {
-    const Input *In = InputAt[E.File];
+    const Input *In = InputAt[fileKey(E.File)];
     if (In && In->whollyCheckedBy(E.Rule))
       Verdict.Notices.push_back(staleNotice(E, In->Path, "is no longer found"));
     else if (!In && ReportMissingFiles && E.File != "-" && !llvm::sys::fs::exists(E.File))
@@ -146,6 +154,8 @@ llvm::Error writeBaseline(const std::string &Path, const Report &Verdict, Baseli
   for (const ReportedUnchecked &U : Verdict.NotChecked)
     if (U.Accepted)
       Kept.push_back(entryFor(U));
+  for (BaselineEntry &E : Kept)
+    E.File = writtenPath(E.File, Path);
   llvm::stable_sort(Kept, [](const BaselineEntry &A, const BaselineEntry &B) {
     return std::tie(A.File, A.Function, A.Rule) < std::tie(B.File, B.Function, B.Rule);
   });
@@ -153,7 +163,7 @@ llvm::Error writeBaseline(const std::string &Path, const Report &Verdict, Baseli
   std::map<std::pair<std::string, std::string>, unsigned> Occurrences;
   auto EntryJson = [&](const BaselineEntry &E) {
     std::string Shape = StringRef(E.Fingerprint).split(':').first.str();
-    return Json{{"file", writtenPath(E.File, Path)},
+    return Json{{"file", E.File},
                 {"rule", E.Rule},
                 {"function", E.Function},
                 {"fingerprint", Shape + ":" + std::to_string(++Occurrences[{E.File, Shape}])},
@@ -161,6 +171,15 @@ llvm::Error writeBaseline(const std::string &Path, const Report &Verdict, Baseli
   };
   return writeOutput(
       Path, serialize({{"version", FormatVersion}, {"entries", arrayOf(Kept, EntryJson)}}));
+}
+
+bool isBaseline(StringRef Bytes) {
+  // Without its zero bytes, UTF-16 reads as ASCII.
+  std::string Text = Bytes.str();
+  llvm::erase(Text, '\0');
+  StringRef Start = StringRef(Text).ltrim(" \t\r\n\xEF\xBB\xBF\xFF\xFE");
+  return (Start.starts_with("{") || Start.starts_with("<<<<<<<")) &&
+         Start.contains("\"version\"") && Start.contains("\"entries\"");
 }
 
 } // namespace amdgpulint

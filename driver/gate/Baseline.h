@@ -8,7 +8,7 @@ namespace amdgpulint {
 
 /// Stands for exactly one finding, or for one thing that cannot be checked.
 struct BaselineEntry {
-  /// Absolute once it is loaded; `-` for standard input.
+  /// Once it is loaded, a path that holds from the current directory; `-` for standard input.
   std::string File;
   std::string Rule, Function, Fingerprint;
   /// The instruction as it was. It only decides which of several like findings is the new one.
@@ -22,10 +22,13 @@ llvm::Expected<Baseline> parseBaseline(llvm::StringRef Text);
 llvm::Expected<Baseline> loadBaselines(llvm::ArrayRef<std::string> Paths);
 
 /// Waives one finding for each entry, and gives a notice for each entry that is stale. Returns the
-/// entries on which this run has no say, as it did not wholly check their file with their rule.
+/// entries that this run cannot judge, as it did not wholly check their file with their rule.
 Baseline applyBaseline(const Baseline &Known, Report &Verdict, bool ReportMissingFiles);
 
 /// Writes \p Kept, and all that the baseline waives or accepts in \p Verdict.
 llvm::Error writeBaseline(const std::string &Path, const Report &Verdict, Baseline Kept);
+
+/// Whether \p Bytes are a baseline, be it one that a merge has damaged.
+bool isBaseline(llvm::StringRef Bytes);
 
 } // namespace amdgpulint

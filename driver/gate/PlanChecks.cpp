@@ -47,8 +47,8 @@ llvm::Error checkOptions(const Options &Opts) {
   return llvm::Error::success();
 }
 
-/// The text of an input, if that may have something to say to us. This runs on one core, ahead of
-/// all checks, so it leaves most files undecoded.
+/// The text of an input that may hold `RUN:` lines or suppression comments. This runs on one core,
+/// ahead of all checks, so it decodes no other file.
 std::optional<Source> openIfAnnotated(const Input &In) {
   auto Bytes = In.HeldBytes ? llvm::MemoryBuffer::getMemBuffer(*In.HeldBytes, false)
                             : llvm::expectedToOptional(readFile(In.Path));
@@ -62,13 +62,13 @@ std::optional<Source> openIfAnnotated(const Input &In) {
   return llvm::expectedToOptional(In.open());
 }
 
-/// Whoever gives arguments, or names both a file and its chip, has said how to check it.
+/// `RUN:` lines give way to llc arguments, and to `--mcpu` for a file that is named.
 bool wantsRunLines(const Input &In, const Job &Task, const Options &Opts) {
   return Opts.RunLines && Task.LlcArguments.empty() && Task.ComparedWith.empty() &&
          (In.FoundInDirectory || Opts.Common.Cpu.empty());
 }
 
-/// Returns false if they neither give a check nor call for a skip.
+/// Returns false if the `RUN:` lines say nothing about llc, and the file is to be checked plainly.
 bool planFromRunLines(Input &In, const Source &Text, Job Task) {
   if (Text.kind() != InputKind::Ir && Text.kind() != InputKind::Mir)
     return false;
@@ -92,8 +92,10 @@ void planInput(Input &In, const Options &Opts, const Settings &Project) {
   Job Task = Opts.Common;
   Task.Path = In.Path;
   Task.Rules = rulesFor(Opts, Project);
-  if ((Project.Exclude.value_or(false) && In.FoundInDirectory) || Task.Rules.empty())
+  if (Project.Exclude.value_or(false) && In.FoundInDirectory)
     return In.Skipped.push_back({0, "the project file leaves it out"});
+  if (Task.Rules.empty())
+    return In.Skipped.push_back({0, "the project file leaves no rule to check it with"});
   Task.Strict |= Project.Strict.value_or(false);
   if (Task.Cpu.empty() && Task.LlcArguments.empty())
     Task.Cpu = Project.Cpu;
@@ -107,7 +109,7 @@ void planInput(Input &In, const Options &Opts, const Settings &Project) {
     In.Checks.push_back({std::move(Task)});
 }
 
-/// Deals whole files out in turn, so that a file's waivers are judged by one shard.
+/// Every Nth file. A file is never split, so that one shard can judge all its waivers.
 std::vector<Input> shardOf(std::vector<Input> All, Shard Wanted) {
   std::vector<Input> Mine;
   for (size_t Index = Wanted.Number - 1; Index < All.size(); Index += Wanted.Count)
@@ -131,7 +133,7 @@ llvm::Expected<std::vector<Input>> planChecks(const Options &Opts) {
     llvm::Expected<Settings> Project = Projects.settingsFor(In.Path);
     if (!Project)
       return Project.takeError();
-    if (In.Problem.empty())
+    if (In.Problem.empty() && In.Skipped.empty())
       planInput(In, Opts, *Project);
   }
   return Inputs;

@@ -108,11 +108,14 @@ void change(Settings &S, const Settings &Changes) {
 }
 
 std::string nearestTo(const std::string &InputPath) {
-  for (auto Below = absolutePath(InputPath); Below.has_relative_path();) {
-    Below = Below.parent_path();
-    if (std::string Candidate = Below / ProjectFileName; llvm::sys::fs::exists(Candidate))
-      return Candidate;
-  }
+  std::filesystem::path Directory = absolutePath(InputPath).parent_path();
+  // A link may lead into a project from outside.
+  for (std::filesystem::path Below : {Directory / "", realPath(Directory) / ""})
+    do {
+      Below = Below.parent_path();
+      if (std::string Candidate = Below / ProjectFileName; llvm::sys::fs::exists(Candidate))
+        return Candidate;
+    } while (Below.has_relative_path());
   return "";
 }
 

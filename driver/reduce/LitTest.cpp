@@ -41,6 +41,12 @@ std::string asLitTest(const Job &Task, StringRef Text, bool IsMir) {
 } // namespace
 
 llvm::Error startLitTest(const std::string &Path, const Job &Task, const Source &Code) {
+  auto IsOurs = [](StringRef Old) {
+    StringRef Second = Old.split('\n').second.split('\n').first.ltrim(";# ").rtrim();
+    return Second.starts_with("amdgpu-lint ") && Second.ends_with(" here.");
+  };
+  if (llvm::Error Precious = checkReplaceable(Path, "a test that reduce wrote", IsOurs))
+    return Precious;
   return writeOutput(Path, asLitTest(Task, Code.text(), Code.kind() == InputKind::Mir));
 }
 
@@ -49,7 +55,7 @@ llvm::Error keepIfSmaller(const std::string &Path, const Job &Task, const Source
   std::string Test = asLitTest(Task, Code.text(), Code.kind() == InputKind::Mir);
   if (std::string Best = contentOf(Path); !Best.empty() && Size(Best) <= Size(Test))
     return llvm::Error::success();
-  return writeOutput(Path, Test);
+  return startLitTest(Path, Task, Code);
 }
 
 } // namespace amdgpulint

@@ -13,4 +13,7 @@ std::string textSummary(const Report &Verdict);
 std::string jsonReport(const Report &Verdict);
 std::string sarifReport(const Report &Verdict);
 
+/// Whether \p Bytes are a report in any of these forms.
+bool isReport(llvm::StringRef Bytes);
+
 } // namespace amdgpulint

@@ -1,6 +1,7 @@
 #include "driver/report/Report.h"
 
 #include "checkers/core/Checker.h"
+#include "driver/report/Formats.h"
 #include "driver/support/Printable.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -155,6 +156,20 @@ std::string describe(const Fix &Cure) {
                              : !Cure.Refusal.empty() ? " (not applied: " + Cure.Refusal + ")"
                              : !Cure.Edits.empty()   ? " (apply with --fix)"
                                                      : "");
+}
+
+bool isReport(llvm::StringRef Bytes) {
+  Bytes.consume_front(Utf8ByteOrderMark);
+  if (Bytes.ltrim().starts_with("{"))
+    return Bytes.contains("\"amdgpu-lint\"") &&
+           (Bytes.contains("\"findings\"") || Bytes.contains("\"runs\""));
+  if (Bytes.starts_with("\033["))
+    Bytes = Bytes.split('m').second;
+  auto StartsIt = [&](llvm::StringRef Words) { return Bytes.starts_with(Words); };
+  return Bytes.contains(") with ") &&
+         llvm::any_of(std::array{"error[", "warning[", "notice[", "not checked", "Rules that",
+                                 "Checked ", "amdgpu-lint: "},
+                      StartsIt);
 }
 
 } // namespace amdgpulint

@@ -153,7 +153,10 @@ public:
                     {"rules", arrayOf(allCheckers(), ruleJson)}}}}},
                 {"columnKind", "utf16CodeUnits"},
                 {"originalUriBaseIds", SarifArtifacts::bases()}};
-    Run["invocations"].push_back({{"executionSuccessful", Verdict.exitStatus() != 2},
+    // GitHub drops all results of a run that was not successful, and keeps the alerts that it had.
+    bool IsOfUse =
+        Verdict.exitStatus() != 2 || Verdict.totals().Functions || !Verdict.Findings.empty();
+    Run["invocations"].push_back({{"executionSuccessful", IsOfUse},
                                   {"exitCode", Verdict.exitStatus()},
                                   {"toolExecutionNotifications", std::move(Notifications)}});
     Run["artifacts"] = Files.takeAll();

@@ -3,6 +3,7 @@
 #include "checkers/core/Checker.h"
 #include "driver/input/TextKind.h"
 #include "driver/support/Files.h"
+#include "driver/support/Paths.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -17,9 +18,9 @@ bool looksLintable(StringRef Path) {
   return kindOfExtension(Path) || llvm::sys::path::filename(Path).contains(".so.");
 }
 
-/// Leaves out hidden entries, and does not follow links to directories.
+/// Leaves out hidden entries. A link to a directory elsewhere is listed as skipped.
 std::vector<Input> filesBelow(const std::string &Root) {
-  std::vector<Input> Found;
+  std::vector<Input> Found, Links;
   for (std::vector<std::string> Pending = {Root}; !Pending.empty();) {
     std::string Directory = std::move(Pending.back());
     Pending.pop_back();
@@ -31,17 +32,22 @@ std::vector<Input> filesBelow(const std::string &Root) {
         continue;
       if (Entry->type() == fs::file_type::directory_file)
         Pending.push_back(Path);
+      else if (fs::is_directory(Path) && !isBelow(realPath(Path), realPath(Root)))
+        Links.push_back({.Path = Path,
+                         .FoundInDirectory = true,
+                         .Skipped = {{0, "it is a link to a directory; name it to check it"}}});
       else if (looksLintable(Path) && (fs::is_regular_file(Path) || !fs::exists(Path)))
         Found.push_back({.Path = Path, .FoundInDirectory = true});
     }
     if (Failure)
       Found.push_back({.Path = Directory, .Problem = "cannot read it: " + Failure.message()});
   }
-  llvm::sort(Found, [](const Input &A, const Input &B) { return A.Path < B.Path; });
   if (Found.empty())
     Found.push_back(
         {.Path = Root,
          .Problem = "the directory has nothing to lint: no IR, MIR, assembly or binary"});
+  llvm::append_range(Found, Links);
+  llvm::sort(Found, [](const Input &A, const Input &B) { return A.Path < B.Path; });
   return Found;
 }
 
@@ -69,17 +75,19 @@ bool Input::whollyCheckedBy(StringRef Rule) const {
 
 std::vector<Input> findInputs(llvm::ArrayRef<std::string> Paths) {
   std::vector<Input> Inputs;
-  std::set<std::string> Seen;
-  auto IsNew = [&](const std::string &Path) {
-    llvm::SmallString<128> Real;
-    return Seen.insert(fs::real_path(Path, Real) ? Path : std::string(Real)).second;
-  };
+  std::set<std::string> Seen, Named;
+  auto IsNew = [&](const std::string &Path) { return Seen.insert(realPath(Path)).second; };
+  for (const std::string &Path : Paths)
+    Named.insert(realPath(Path));
   for (const std::string &Path : Paths) {
     fs::file_type Type = Path == "-" ? fs::file_type::fifo_file : fs::get_file_type(Path);
     if (Type == fs::file_type::directory_file) {
-      for (Input &Below : filesBelow(Path))
-        if (IsNew(Below.Path))
+      for (Input &Below : filesBelow(Path)) {
+        bool IsAlsoNamed = Named.contains(realPath(Below.Path));
+        Below.FoundInDirectory &= !IsAlsoNamed;
+        if ((Below.Skipped.empty() || !IsAlsoNamed) && IsNew(Below.Path))
           Inputs.push_back(std::move(Below));
+      }
     } else if (!IsNew(Path)) {
       continue;
     } else if (Type == fs::file_type::fifo_file || Path == "/dev/stdin") {

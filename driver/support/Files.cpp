@@ -4,6 +4,7 @@
 #include "llvm/Support/FileSystem.h"
 
 #include <csignal>
+#include <fcntl.h>
 #include <filesystem>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -22,7 +23,7 @@ std::error_code writeAll(int File, StringRef Text) {
   return Failure;
 }
 
-std::error_code writeInPlace(StringRef Path, StringRef Text) {
+std::error_code append(StringRef Path, StringRef Text) {
   int File = -1;
   if (std::error_code Failure = fs::openFileForWrite(Path, File, fs::CD_OpenAlways, fs::OF_Append))
     return Failure;
@@ -43,9 +44,26 @@ std::string targetOf(std::filesystem::path Path) {
   return Path;
 }
 
+/// The part beyond the old end goes first, so that a full disk leaves the old text whole.
+std::error_code overwrite(const std::string &Path, StringRef Text, off_t OldSize) {
+  int File = open(Path.c_str(), O_WRONLY | O_CLOEXEC);
+  if (File < 0)
+    return llvm::errnoAsErrorCode();
+  llvm::scope_exit Close([&] { close(File); });
+  lseek(File, OldSize, SEEK_SET);
+  std::error_code Failure = writeAll(File, Text.substr(OldSize));
+  lseek(File, 0, SEEK_SET);
+  if (!Failure)
+    Failure = writeAll(File, Text.take_front(OldSize));
+  if (ftruncate(File, Failure ? OldSize : static_cast<off_t>(Text.size())) != 0 || fsync(File) != 0)
+    return llvm::errnoAsErrorCode();
+  return Failure;
+}
+
 std::error_code replace(const std::string &Path, StringRef Text) {
-  llvm::ErrorOr<fs::perms> Mode = fs::getPermissions(Path);
-  if (Mode)
+  struct stat Old = {};
+  bool Exists = stat(Path.c_str(), &Old) == 0;
+  if (Exists)
     if (std::error_code ReadOnly = fs::access(Path, fs::AccessMode::Write))
       return ReadOnly;
   // Not llvm::sys::fs::TempFile, which would replace each % in the name of the directory.
@@ -58,25 +76,31 @@ std::error_code replace(const std::string &Path, StringRef Text) {
   int File = mkstemp(Temporary.data());
   if (File < 0)
     return llvm::errnoAsErrorCode();
-  std::error_code Failure = writeAll(File, Text);
-  if (!Failure && (fchmod(File, Mode ? *Mode : 0666 & ~fs::getUmask()) != 0 || fsync(File) != 0))
-    Failure = llvm::errnoAsErrorCode();
-  close(File);
-  if (!Failure)
-    Failure = fs::rename(Temporary, Path);
-  if (Failure)
+  llvm::scope_exit CleanUp([&] {
+    close(File);
     unlink(Temporary.c_str());
-  return Failure;
+  });
+  if (std::error_code Failure = writeAll(File, Text))
+    return Failure;
+  // A new file would part from the old one's other names, and cannot always be given its owner.
+  if (Exists && (Old.st_nlink > 1 || fchown(File, Old.st_uid, Old.st_gid) != 0))
+    return overwrite(Path, Text, Old.st_size);
+  if (fchmod(File, Exists ? Old.st_mode : 0666 & ~fs::getUmask()) != 0 || fsync(File) != 0)
+    return llvm::errnoAsErrorCode();
+  return fs::rename(Temporary, Path);
+}
+
+/// It is written to as a stream, and so nothing in it is lost.
+bool isStream(const std::string &Path) {
+  return Path == "-" || Path == "/dev/stdout" || Path == "/dev/stderr" ||
+         Path.starts_with("/dev/fd/") || Path.starts_with("/proc/self/fd/") ||
+         (fs::exists(Path) && !fs::is_regular_file(Path));
 }
 
 std::error_code writeTo(const std::string &Path, StringRef Text) {
   if (Path == "-" || Path == "/dev/stdout")
     return writeAll(STDOUT_FILENO, Text);
-  bool NamesDescriptor =
-      Path == "/dev/stderr" || Path.starts_with("/dev/fd/") || Path.starts_with("/proc/self/fd/");
-  if (NamesDescriptor || (fs::exists(Path) && !fs::is_regular_file(Path)))
-    return writeInPlace(Path, Text);
-  return replace(targetOf(Path), Text);
+  return isStream(Path) ? append(Path, Text) : replace(targetOf(Path), Text);
 }
 
 } // namespace
@@ -102,6 +126,17 @@ llvm::Error writeOutput(const std::string &Path, StringRef Text) {
                                                 (Path == "-" ? "to standard output" : Path) + ": " +
                                                 Failure.message());
   return llvm::Error::success();
+}
+
+llvm::Error checkReplaceable(const std::string &Path, StringRef Kind,
+                             llvm::function_ref<bool(StringRef)> IsOfKind) {
+  if (isStream(Path) || !fs::exists(Path))
+    return llvm::Error::success();
+  auto Old = llvm::expectedToOptional(readFile(Path));
+  if (Old && ((*Old)->getBuffer().trim().empty() || IsOfKind((*Old)->getBuffer())))
+    return llvm::Error::success();
+  return llvm::createStringError("will not write over " + Path + ", which is not " + Kind +
+                                 "; remove it first if that is meant");
 }
 
 llvm::Error writeTemporary(const std::string &Path, StringRef Bytes) {

@@ -13,9 +13,13 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(const std::string &
 /// Empty if it cannot be read.
 std::string contentOf(const std::string &Path);
 
-/// `-` is standard output. A regular file is replaced atomically and keeps its permissions, a
-/// symbolic link stays one, and a pipe or a device is written to as it is.
+/// `-` is standard output. A regular file keeps its owner, its mode and its links, and is replaced
+/// atomically where that allows. A pipe or a device is written to as it is.
 llvm::Error writeOutput(const std::string &Path, llvm::StringRef Text);
+
+/// Fails if writing to \p Path would destroy anything but \p Kind, such as "a report".
+llvm::Error checkReplaceable(const std::string &Path, llvm::StringRef Kind,
+                             llvm::function_ref<bool(llvm::StringRef Bytes)> IsOfKind);
 
 /// For a file of our own, which need not outlast a power cut. It too appears whole or not at all.
 llvm::Error writeTemporary(const std::string &Path, llvm::StringRef Bytes);

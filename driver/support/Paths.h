@@ -1,24 +1,22 @@
 /// \file
-/// Spells paths so that they mean the same on another machine. Links are not followed.
+/// Compares paths, and spells them so that they mean the same on another machine.
 #pragma once
 
 #include <filesystem>
 
 namespace amdgpulint {
 
-inline std::filesystem::path absolutePath(const std::filesystem::path &Path) {
-  std::error_code NoCurrentDirectory;
-  return std::filesystem::absolute(Path, NoCurrentDirectory).lexically_normal();
-}
+/// Links are not followed.
+std::filesystem::path absolutePath(const std::filesystem::path &Path);
+/// With every link followed, as far as the path exists.
+std::filesystem::path realPath(const std::filesystem::path &Path);
 
-/// The way from \p Directory to \p Path.
-inline std::string relativePath(const std::filesystem::path &Path,
-                                const std::filesystem::path &Directory) {
-  return absolutePath(Path).lexically_relative(absolutePath(Directory));
-}
-
-inline bool isBelow(const std::filesystem::path &Path, const std::filesystem::path &Directory) {
-  return !(relativePath(Path, Directory) + "/").starts_with("../");
-}
+/// The way from where \p Directory really is to \p Path. A link that leads out of the tree, as to a
+/// library that each machine keeps elsewhere, stays in it.
+std::string realRelativePath(const std::filesystem::path &Path,
+                             const std::filesystem::path &Directory);
+/// The same, but a path that is spelt as lying below \p Directory keeps its spelling.
+std::string relativePath(const std::filesystem::path &Path, const std::filesystem::path &Directory);
+bool isBelow(const std::filesystem::path &Path, const std::filesystem::path &Directory);
 
 } // namespace amdgpulint
