@@ -1,4 +1,4 @@
-"""Holds each rule to its page: the sections are there, Bad has a finding, and Good has none."""
+"""Holds each rule to its page: its sections are there, and its examples run as printed."""
 
 import argparse
 import json
@@ -27,21 +27,29 @@ def extract(page: Path, section: str, folder: Path) -> list[str]:
     return command
 
 
+def inputs_of(rule: str) -> str:
+    """The kinds of input that the rule's code declares, as its page is to list them."""
+    rows = [re.findall(r"[\w-]+", row) for row in output("amdgpu-lint", "explain").splitlines()]
+    kinds = next(row for row in rows if row[:2] == ["Rule", "IR"])
+    marks = next(row for row in rows if row[:2] == [rule, "yes"])
+    return ", ".join(kind for kind, mark in zip(kinds, marks) if mark == "yes")
+
+
 def check(page: Path, scratch: Path) -> None:
     rule, text = page.stem, page.read_text()
     assert output("amdgpu-lint", "explain", rule) == text, f"explain does not print {page}"
-    assert text.startswith(f"# {rule}\n\n") and "\nApplies to: " in text, f"{page}: bad head"
+    assert text.startswith(f"# {rule}\n\n"), f"{page}: bad title"
+    assert f"\nApplies to: {inputs_of(rule)}." in text, f"{page} and the code differ on its inputs"
     headings = re.findall(r"^## (.*)", text, re.M)
     assert [each for each in headings if each in SECTIONS] == SECTIONS, f"{page}: {headings}"
     for section, expected in (("Bad", {rule}), ("Good", set())):
-        program, *arguments = extract(page, section, scratch / rule)
-        command = [program, "--select", rule, "--format", "json", *arguments]
+        command = extract(page, section, scratch / rule)
         done = subprocess.run(command, cwd=scratch / rule, capture_output=True, text=True)
-        report = json.loads(done.stdout)
-        assert not report["unchecked"], f"{page}: {section}: {report['unchecked']}"
-        assert report["summary"]["rulesApplied"] == [rule], f"{page}: {section} is not judged"
-        found = {finding["rule"] for finding in report["findings"]}
-        assert found == expected, f"{page}: {section} gives {found}"
+        found = re.findall(r"^(error|warning)\[(.*?)\]", done.stdout, re.M)
+        problem = f"{page}: {section} exits {done.returncode}:\n{done.stdout}{done.stderr}"
+        assert {name for _, name in found} == expected, problem
+        assert done.returncode == any(level == "error" for level, _ in found), problem
+        assert not re.search(rf"^Rules that did not apply.* {rule}", done.stdout, re.M), problem
 
 
 def main() -> None:
