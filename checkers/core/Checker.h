@@ -24,6 +24,9 @@ enum class Stage : uint8_t {
 
 inline bool isOnIr(Stage S) { return S <= Stage::LoweredIr; }
 
+/// The kinds of input, from the one that tells the most. Each can be compiled into the next.
+enum class InputForm : uint8_t { Ir, Mir, Assembly, Binary };
+
 /// A stop point that a rule needs. With `Since`, it compares the two snapshots.
 struct Look {
   Stage At;
@@ -58,6 +61,9 @@ public:
 
   /// Where a compile has to stop for this rule.
   virtual llvm::SmallVector<Look, 2> looks() const = 0;
+
+  /// The rule applies to this kind of input and to those before it.
+  virtual InputForm lastInputForm() const { return InputForm::Binary; }
 
   /// Whether the rule has a meaning for code of this form and at this point of a compile. It may be
   /// asked about any snapshot: a file as it stands, or the code after any pass.

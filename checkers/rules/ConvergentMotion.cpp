@@ -113,6 +113,7 @@ struct ConvergentMotion final : Checker {
     return {{Stage::LoweredIr, Stage::InputIr}, {Stage::Optimized, Stage::Selected}};
   }
 
+  InputForm lastInputForm() const override { return InputForm::Mir; }
   bool appliesTo(const Function &F) const override {
     return F.WrittenAs == Form::Ir || F.VirtualRegisterCount;
   }

@@ -105,6 +105,7 @@ bool hasCodeAheadOfAnElse(const Function &Ir) {
 struct ElseBlockSplit final : Checker {
   llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Selected}}; }
 
+  InputForm lastInputForm() const override { return InputForm::Mir; }
   bool appliesTo(const Function &F) const override {
     return F.WrittenAs == Form::Mir && (F.VirtualRegisterCount || F.HasStructuredControlFlow);
   }

@@ -82,6 +82,7 @@ struct EntryWaitOrder final : Checker {
   llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final, Stage::Scheduled}}; }
   bool judgesAlone() const override { return true; }
 
+  InputForm lastInputForm() const override { return InputForm::Assembly; }
   bool appliesTo(const Function &F) const override {
     return F.WrittenAs != Form::Ir && F.Done.Waits;
   }

@@ -34,6 +34,14 @@ Region primaryOf(const LocatedFinding &D, llvm::StringRef InputPath) {
   return D.InInput;
 }
 
+InputForm formOf(InputKind Kind) {
+  if (Kind == InputKind::Binary || Kind == InputKind::Disassembly)
+    return InputForm::Binary;
+  if (Kind == InputKind::Assembly)
+    return InputForm::Assembly;
+  return Kind == InputKind::Mir ? InputForm::Mir : InputForm::Ir;
+}
+
 } // namespace
 
 std::string signatureOf(const Finding &Found, const Function &Now, const Function *Before) {
@@ -80,7 +88,7 @@ std::vector<LocatedFinding> Inspector::run(const Checker &Rule, const Snapshot &
         {"the opcode " + F[*F.FirstUnknown].Op->Name.str() + " is of no known family", F.Name});
     return {};
   }
-  if (!Rule.appliesTo(F))
+  if (Rule.lastInputForm() < formOf(Input.kind()) || !Rule.appliesTo(F))
     return {};
   Result.RulesApplied.insert(Rule.name().str());
   Reporter R(Task.Strict);

@@ -13,8 +13,6 @@ constexpr std::pair<std::string_view, std::string_view> Pages[] = {
 #include "driver/report/RulePages.inc"
 };
 
-constexpr StringRef InputKinds[] = {"IR", "MIR", "assembly", "binaries"};
-
 /// The rest of the paragraph that \p Lead is in or, if it ends one, the next.
 std::string paragraphAfter(StringRef Markdown, StringRef Lead) {
   std::string Text = Markdown.split(Lead).second.ltrim().split("\n\n").first.str();
@@ -34,32 +32,11 @@ std::string wrapped(StringRef Text) {
   return Lines;
 }
 
-std::string tableRow(StringRef First, llvm::function_ref<StringRef(StringRef Kind)> Cell,
-                     char Fill = ' ') {
-  size_t Widest = 0;
-  for (const Checker *Rule : allCheckers())
-    Widest = std::max(Widest, Rule->name().size());
-  auto Padded = [&](StringRef Text, size_t Width) {
-    return Fill + Text.str() + std::string(Width + 1 - Text.size(), Fill) + "|";
-  };
-  std::string Row = "|" + Padded(First, Widest);
-  for (StringRef Kind : InputKinds)
-    Row += Padded(Cell(Kind), std::max<size_t>(Kind.size(), 3));
-  return Row + "\n";
-}
-
 } // namespace
 
 std::string RulePage::summary() const { return paragraphAfter(Markdown, "\n"); }
 
 std::string RulePage::rationale() const { return paragraphAfter(Markdown, "## Why it matters"); }
-
-bool RulePage::appliesTo(StringRef Kind) const {
-  std::string Sentence = paragraphAfter(Markdown, "Applies to:");
-  llvm::SmallVector<StringRef> Words;
-  llvm::SplitString(StringRef(Sentence).split(". ").first, Words, " ,.");
-  return llvm::is_contained(Words, Kind);
-}
 
 RulePage pageOf(StringRef Rule) {
   for (auto [Name, Markdown] : Pages)
@@ -69,14 +46,22 @@ RulePage pageOf(StringRef Rule) {
 }
 
 std::string rulesOverview() {
-  std::string Summaries;
-  std::string Table = tableRow("Rule", [](StringRef Kind) { return Kind; }) +
-                      tableRow("", [](StringRef) { return ""; }, '-');
+  size_t Widest = 0;
+  for (const Checker *Rule : allCheckers())
+    Widest = std::max(Widest, Rule->name().size());
+  auto Row = [&](StringRef Name, auto... Cells) {
+    return llvm::formatv("| {0} | {1,-3} | {2,-3} | {3,-8} | {4,-8} |\n",
+                         Name.str() + std::string(Widest - Name.size(), ' '), Cells...)
+        .str();
+  };
+  std::string Summaries, Dashes = Row("", "", "", "", "");
+  llvm::replace(Dashes, ' ', '-');
+  std::string Table = Row("Rule", "IR", "MIR", "assembly", "binaries") + Dashes;
   for (const Checker *Rule : allCheckers()) {
-    RulePage Page = pageOf(Rule->name());
-    Summaries += Rule->name().str() + "\n" + wrapped(Page.summary());
-    Table +=
-        tableRow(Rule->name(), [&](StringRef Kind) { return Page.appliesTo(Kind) ? "yes" : "-"; });
+    using enum InputForm;
+    auto Cell = [&](InputForm Form) { return Form <= Rule->lastInputForm() ? "yes" : "-"; };
+    Summaries += Rule->name().str() + "\n" + wrapped(pageOf(Rule->name()).summary());
+    Table += Row(Rule->name(), Cell(Ir), Cell(Mir), Cell(Assembly), Cell(Binary));
   }
   return Summaries + "\n" + Table + "\n`amdgpu-lint explain RULE` prints a rule's page.\n";
 }

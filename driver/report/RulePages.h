@@ -4,7 +4,6 @@
 
 #include "llvm/ADT/StringRef.h"
 
-#include <optional>
 #include <string>
 
 namespace amdgpulint {
@@ -16,8 +15,6 @@ struct RulePage {
   std::string summary() const;
   /// The first paragraph of "Why it matters", on one line.
   std::string rationale() const;
-  /// \p Kind is `IR`, `MIR`, `assembly` or `binaries`.
-  bool appliesTo(llvm::StringRef Kind) const;
 };
 
 /// An empty page for a rule that has none.
