@@ -169,8 +169,10 @@ llvm::Error writeBaseline(const std::string &Path, const Report &Verdict, Baseli
                 {"fingerprint", Shape + ":" + std::to_string(++Occurrences[{E.File, Shape}])},
                 {E.Unchecked.empty() ? "code" : "unchecked", E.Code + E.Unchecked}};
   };
-  return writeOutput(
-      Path, serialize({{"version", FormatVersion}, {"entries", arrayOf(Kept, EntryJson)}}));
+  return writeOutput(Path, jsonDocument([&](JsonStream &Out) {
+                       Out.attribute("version", FormatVersion);
+                       Out.list("entries", Kept, EntryJson);
+                     }));
 }
 
 bool isBaseline(StringRef Bytes) {

@@ -110,18 +110,19 @@ Json summaryJson(const Totals &Sum) {
 
 std::string jsonReport(const Report &Verdict) {
   auto Waived = llvm::make_filter_range(Verdict.Findings, std::mem_fn(&ReportedFinding::isWaived));
-  Json Document = {{"version", 1},
-                   {"tool",
-                    {{"name", ProgramName.str()},
-                     {"version", ProgramVersion.str()},
-                     {"llvm", EmbeddedLlvmVersion.str()}}}};
-  Document["findings"] = arrayOf(Verdict.activeFindings(), findingJson);
-  Document["unchecked"] = arrayOf(Verdict.NotChecked, uncheckedJson);
-  Document["skipped"] = skippedJson(Verdict);
-  Document["waived"] = arrayOf(Waived, findingJson);
-  Document["notices"] = arrayOf(Verdict.Notices, noticeJson);
-  Document["summary"] = summaryJson(Verdict.totals());
-  return serialize(Document);
+  return jsonDocument([&](JsonStream &Out) {
+    Out.members({{"version", 1},
+                 {"tool",
+                  {{"name", ProgramName.str()},
+                   {"version", ProgramVersion.str()},
+                   {"llvm", EmbeddedLlvmVersion.str()}}}});
+    Out.list("findings", Verdict.activeFindings(), findingJson);
+    Out.list("unchecked", Verdict.NotChecked, uncheckedJson);
+    Out.members({{"skipped", skippedJson(Verdict)}});
+    Out.list("waived", Waived, findingJson);
+    Out.list("notices", Verdict.Notices, noticeJson);
+    Out.members({{"summary", summaryJson(Verdict.totals())}});
+  });
 }
 
 } // namespace amdgpulint

@@ -86,7 +86,7 @@ struct Layout {
   }
 };
 
-/// Viewers show little but this, so it has all that the text report says beside its excerpt.
+/// Viewers show little else, so this holds all of the text report but the excerpt.
 std::string resultText(const ReportedFinding &F) {
   const LocatedFinding &D = *F.What;
   std::string Text = D.Message + " (" + F.whereabouts() + ").";
@@ -117,8 +117,24 @@ Json resultProperties(const ReportedFinding &F) {
 
 class SarifWriter {
 public:
-  /// As text, one a line: a tree of thousands of results takes ten times their size.
-  std::string results(const Report &Verdict) {
+  void writeRun(const Report &Verdict, JsonStream &Out) {
+    Out.members({{"tool",
+                  {{"driver",
+                    {{"name", ProgramName.str()},
+                     {"fullName", versionLine()},
+                     {"version", ProgramVersion.str()},
+                     {"semanticVersion", ProgramVersion.str()},
+                     {"rules", arrayOf(allCheckers(), ruleJson)}}}}},
+                 {"columnKind", "utf16CodeUnits"},
+                 {"originalUriBaseIds", SarifArtifacts::bases()}});
+    // Each of these gathers entries for the next.
+    writeResults(Verdict, Out);
+    Out.members({{"invocations", Json::array({invocation(Verdict)})}});
+    Out.members({{"artifacts", Files.takeAll()}});
+  }
+
+private:
+  void writeResults(const Report &Verdict, JsonStream &Out) {
     auto Shown = llvm::to_vector(llvm::make_pointer_range(Verdict.activeFindings()));
     if (Shown.size() > MostResults) {
       std::ranges::stable_partition(Shown, [](auto *F) { return F->Severity == Level::Error; });
@@ -128,14 +144,10 @@ public:
                                " did not fit into this report; --format json has them all")}});
       Shown.truncate(MostResults);
     }
-    std::string Text;
-    for (const ReportedFinding *F : Shown)
-      (Text += Text.empty() ? "\n " : ",") += serialize(result(*F), /*Indent=*/-1);
-    return Text;
+    Out.list("results", Shown, [&](auto *F) { return result(*F); }, /*OneALine=*/true);
   }
 
-  /// Call it after `results`. Its last member is an empty array for them.
-  Json run(const Report &Verdict) {
+  Json invocation(const Report &Verdict) {
     for (const ReportedUnchecked &U : Verdict.NotChecked)
       notify(U.Accepted ? "note" : "error", "not checked: " + U.describe(),
              {U.In->Path, U.runLine()}, *U.In);
@@ -144,27 +156,14 @@ public:
     for (const Input &In : Verdict.Inputs)
       for (const Omission &S : In.Skipped)
         notify("note", "skipped: " + S.Reason, {In.Path, S.Line}, In);
-    Json Run = {{"tool",
-                 {{"driver",
-                   {{"name", ProgramName.str()},
-                    {"fullName", versionLine()},
-                    {"version", ProgramVersion.str()},
-                    {"semanticVersion", ProgramVersion.str()},
-                    {"rules", arrayOf(allCheckers(), ruleJson)}}}}},
-                {"columnKind", "utf16CodeUnits"},
-                {"originalUriBaseIds", SarifArtifacts::bases()}};
-    // GitHub drops all results of a run that was not successful, and keeps the alerts that it had.
+    // GitHub drops all results of an unsuccessful run, which is right only if it checked nothing.
     bool IsOfUse =
         Verdict.exitStatus() != 2 || Verdict.totals().Functions || !Verdict.Findings.empty();
-    Run["invocations"].push_back({{"executionSuccessful", IsOfUse},
-                                  {"exitCode", Verdict.exitStatus()},
-                                  {"toolExecutionNotifications", std::move(Notifications)}});
-    Run["artifacts"] = Files.takeAll();
-    Run["results"] = Json::array();
-    return Run;
+    return {{"executionSuccessful", IsOfUse},
+            {"exitCode", Verdict.exitStatus()},
+            {"toolExecutionNotifications", std::move(Notifications)}};
   }
 
-private:
   Json location(const Region &R, const Input &In, const Check *From = nullptr) {
     Json Physical = {{"artifactLocation", Files.locate(R.File, In, From)}};
     if (R.Line)
@@ -259,15 +258,12 @@ private:
 } // namespace
 
 std::string sarifReport(const Report &Verdict) {
-  Json Log = {{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
-                          "sarif-schema-2.1.0.json"},
-              {"version", "2.1.0"}};
-  SarifWriter Writer;
-  std::string Results = Writer.results(Verdict);
-  Log["runs"].push_back(Writer.run(Verdict));
-  std::string Text = serialize(Log);
-  Text.insert(Text.rfind("[]") + 1, Results);
-  return Text;
+  return jsonDocument([&](JsonStream &Out) {
+    Out.attribute("$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
+                             "sarif-schema-2.1.0.json");
+    Out.attribute("version", "2.1.0");
+    Out.attributeArray("runs", [&] { Out.object([&] { SarifWriter().writeRun(Verdict, Out); }); });
+  });
 }
 
 } // namespace amdgpulint
