@@ -48,7 +48,8 @@ void addWhatToCheck(CLI::App &App, Options &Opts) {
   App.option_defaults()->group("What to check");
   App.add_option("--llc", Opts.Common.Llc, "Compile with this llc instead of the embedded LLVM")
       ->option_text("PROGRAM");
-  App.add_option("--mcpu", Opts.Common.Cpu, "The chip, such as gfx942; picks among a bundle's")
+  App.add_option("--mcpu", Opts.Common.Cpu,
+                 "The chip, such as gfx942; in a bundle, check only its code")
       ->option_text("CPU");
   addList(App, "--select", Opts.Select, "Run only these rules, separated by commas")
       ->delimiter(',')
@@ -120,7 +121,7 @@ Shard parseShard(llvm::StringRef Text) {
 
 void addRunning(CLI::App &App, Options &Opts) {
   App.option_defaults()->group("Running");
-  App.add_option("-j,--jobs", Opts.Jobs, "Check this many inputs at once (default: one a core)")
+  App.add_option("-j,--jobs", Opts.Jobs, "Check this many inputs at once (default: one per core)")
       ->check(CLI::Range(0, 4096))
       ->option_text("N");
   App.add_option("--timeout", Opts.TimeoutSeconds,
@@ -129,7 +130,7 @@ void addRunning(CLI::App &App, Options &Opts) {
       ->option_text("SECONDS");
   App.add_option_function<std::string>(
          "--shard", [&](const std::string &Text) { Opts.Share = parseShard(Text); },
-         "Check only the Kth of N shares of the inputs")
+         "Check every Nth file, starting with the Kth")
       ->option_text("K/N");
 }
 

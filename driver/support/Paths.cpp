@@ -1,5 +1,7 @@
 #include "driver/support/Paths.h"
 
+#include <algorithm>
+
 using std::filesystem::path;
 
 namespace amdgpulint {
@@ -25,11 +27,16 @@ std::string realRelativePath(const path &Path, const path &Directory) {
   // After a link, `..` goes elsewhere than its spelling says.
   if (realPath(Whole) != realPath(Path))
     Whole = realPath(Path);
-  for (path Above = Whole.parent_path(); Above.has_relative_path(); Above = Above.parent_path())
-    if (path Real = realPath(Above);
-        leadsDown(Real.lexically_relative(Home)) || leadsDown(Home.lexically_relative(Real)))
-      return (Real / Whole.lexically_relative(Above)).lexically_relative(Home);
-  return Whole.lexically_relative(Home);
+  // Links are followed as far down as gives the way that climbs least.
+  auto Climbs = [](const path &Way) { return std::ranges::count(Way, ".."); };
+  path Best = Whole.lexically_relative(Home), Above;
+  for (const path &Step : Whole.parent_path()) {
+    Above /= Step;
+    path Way = (realPath(Above) / Whole.lexically_relative(Above)).lexically_relative(Home);
+    if (Climbs(Way) <= Climbs(Best))
+      Best = Way;
+  }
+  return Best;
 }
 
 std::string relativePath(const path &Path, const path &Directory) {
