@@ -50,7 +50,18 @@ Instruction &Function::append(const Instruction &Shared) {
   return I;
 }
 
-Operand Function::symbol(llvm::StringRef Text) {
+Operand Function::callMask(const CellSet &Kept) {
+  // Calls in a row mostly follow one convention.
+  if (CallMasks.empty() || CallMasks.back() != Kept)
+    CallMasks.push_back(Kept);
+  int64_t Value = (CallMasks.size() - 1) << 8;
+  for (Cell C : {cell::Vcc, cell::Vcc + 1, cell::M0, cell::Scc, cell::Sgpr + 4, cell::Vgpr})
+    Value |= Kept[C] ? volatileBit(C) : 0;
+  return Operand::of(Operand::Kind::CallMask, Value);
+}
+
+Operand Function::symbol(llvm::StringRef Text, Relocation Which) {
+  Relocations.push_back(Which);
   Symbols.push_back(Text.copy(*Arena));
   return Operand::of(Operand::Kind::Symbol, Symbols.size() - 1);
 }

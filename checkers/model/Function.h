@@ -2,6 +2,7 @@
 /// The flat, immutable view of one function that every checker sees, whatever it was read from.
 #pragma once
 
+#include "checkers/model/Abi.h"
 #include "checkers/model/Instruction.h"
 #include "checkers/model/Target.h"
 
@@ -61,6 +62,21 @@ struct Progress {
   Progress operator&(Progress Other) const;
 };
 
+/// Which address a symbol operand stands for.
+struct Relocation {
+  int64_t Offset = 0;
+  /// It is the upper 32 bits.
+  bool IsHigh = false;
+  /// It is the address of the symbol's entry in the global offset table.
+  bool IsTableEntry = false;
+
+  /// Reads one of LLVM's target flags: `amdgpu-gotprel32-hi`.
+  void addFlag(llvm::StringRef Name) {
+    IsHigh |= Name.contains("-hi");
+    IsTableEntry |= Name.contains("gotp");
+  }
+};
+
 struct Function {
   std::string Name;
   Target Chip;
@@ -71,6 +87,8 @@ struct Function {
   Progress InDoubt;
   /// It is from a MIR file that no compile goes with, so nothing will show what later passes do.
   bool StandsAlone = false;
+  /// False if it is known that no argument is `noalias`.
+  bool MayHaveNoAliasArguments = true;
   /// It is known that no generic address of its own lies in scratch.
   bool FlatAvoidsScratch = false;
   /// False if the IR that it was made from is known to have no fence.
@@ -87,6 +105,11 @@ struct Function {
   /// In layout order. Bundles are flattened, without their headers.
   std::vector<Instruction> Instructions;
   std::vector<llvm::StringRef> Symbols;
+  /// One for each of `Symbols`.
+  std::vector<Relocation> Relocations;
+  std::vector<CellSet> CallMasks;
+  /// The objects on its stack that are in use, if it is MIR.
+  std::vector<FrameObject> Frame;
   /// For the virtual registers that the text calls by a name, by their number.
   std::map<unsigned, llvm::StringRef> VirtualNames;
   /// Owns operands and names. A reader may share one among functions.
@@ -119,6 +142,11 @@ struct Function {
   bool isReturn(const Instruction &I) const {
     return I.is(Role::Return) || (I.is(Role::IndirectJump) && Blocks[I.Block].Successors.empty());
   }
+  /// The cells that the callee keeps, by the mask of \p Call; null if it has none.
+  const CellSet *keptBy(const Instruction &Call) const {
+    const Operand *Mask = Call.find(Operand::Kind::CallMask);
+    return Mask ? &CallMasks[Mask->Value >> 8] : nullptr;
+  }
   /// A return, or a call that does not come back here.
   bool leaves(const Instruction &I) const { return isReturn(I) || I.is(Role::TailCall); }
 
@@ -129,7 +157,8 @@ struct Function {
   Instruction &append(const Opcode &Op, llvm::ArrayRef<Operand> Operands, uint32_t Origin);
   /// Keeps the operands of \p Shared where they are, which must be in the arena.
   Instruction &append(const Instruction &Shared);
-  Operand symbol(llvm::StringRef Text);
+  Operand symbol(llvm::StringRef Text, Relocation Which = {});
+  Operand callMask(const CellSet &Kept);
   void finish();
   /// @}
 };

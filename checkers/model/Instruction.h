@@ -23,7 +23,7 @@ struct Operand {
     Block,     ///< `Value` is a BlockId.
     StackSlot, ///< `Value` is the number of a frame object; a fixed one is negative.
     Symbol,    ///< `Value` indexes `Function::Symbols`: a global, an intrinsic, inline assembly.
-    CallMask,  ///< `Value` has the `volatileBit` of each register that the callee keeps.
+    CallMask,  ///< See `Function::keptBy`.
   };
 
   Kind Is = Kind::Other;
@@ -57,6 +57,21 @@ inline bool mayBeLds(unsigned Space) {
          Space == static_cast<unsigned>(AddressSpace::Local);
 }
 
+/// What the memory operands of an instruction let the compiler assume.
+struct AccessFacts {
+  /// Its `!tbaa`, numbered from 1 within the function.
+  uint16_t Type = 0;
+  /// It has `!alias.scope` or `!noalias`.
+  bool HasScopes : 1 = false;
+  bool IsVolatile : 1 = false;
+  /// Nothing writes the memory while the function runs.
+  bool IsInvariant : 1 = false;
+  /// It names a value of the IR, from which the compiler may know the object that it lies in.
+  bool NamesValue : 1 = false;
+
+  bool operator==(const AccessFacts &) const = default;
+};
+
 struct Instruction {
   const Opcode *Op = nullptr;
   llvm::ArrayRef<Operand> Operands;
@@ -70,6 +85,7 @@ struct Instruction {
   uint16_t AliasScope = NoAliasFacts;
   /// Of a fence, or of an atomic memory operand.
   Synchronization Sync;
+  AccessFacts Access;
   /// It has `!noalias.addrspace`, which says of a generic address that it is not in scratch.
   bool AvoidsScratch = false;
 

@@ -36,6 +36,10 @@ constexpr Special Specials[] = {
     {"flat_scr", "flat_scratch", cell::FlatScratch, 2},
     {"xnack_mask", "xnack_mask", cell::XnackMask, 2},
     {"lds_direct", "lds_direct", cell::LdsDirect, 1},
+    {"src_private_base", "src_private_base", cell::PrivateBase, 2},
+    {"src_shared_base", "src_shared_base", cell::SharedBase, 2},
+    {"src_vccz", "vccz", cell::VccZero, 1},
+    {"src_execz", "execz", cell::ExecZero, 1},
 };
 
 Half takeHalf(StringRef &Name) {

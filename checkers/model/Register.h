@@ -24,8 +24,10 @@ constexpr Cell XnackMask = 130;
 constexpr Cell Scc = 132;
 constexpr Cell Mode = 133;
 constexpr Cell LdsDirect = 134;
-/// Every other special register: apertures, placeholders such as `$sp_reg`, and unknown names.
+/// Every special register that has no cell: placeholders such as `$sp_reg`, and unknown names.
 constexpr Cell Other = 135;
+/// These can only be read: the two apertures of generic addresses, and the tests of two masks.
+constexpr Cell PrivateBase = 136, SharedBase = 138, VccZero = 140, ExecZero = 141;
 constexpr Cell Vgpr = 256;
 constexpr Cell Agpr = Vgpr + 1024;
 constexpr Cell PhysicalEnd = Agpr + 256;

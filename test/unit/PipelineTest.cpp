@@ -17,8 +17,12 @@ using testing::ElementsAre;
 namespace {
 
 std::string describe(const Function &F, const Operand &O) {
-  std::string Value =
-      O.Is == Operand::Kind::Symbol ? F.Symbols[O.Value].str() : std::to_string(O.Value);
+  std::string Value = O.Is == Operand::Kind::CallMask ? "" : std::to_string(O.Value);
+  if (O.Is == Operand::Kind::Symbol) {
+    const Relocation &Which = F.Relocations[O.Value];
+    Value = formatv("{0}+{1} {2} {3}", F.Symbols[O.Value], Which.Offset, Which.IsHigh,
+                    Which.IsTableEntry);
+  }
   return formatv(" [{0} {1}{2}{3}{4} {5}+{6}/{7}/{8} {9}]", int(O.Is), int(O.IsDef),
                  int(O.IsImplicit), int(O.IsUndef), int(O.IsDead), O.Reg.First, O.Reg.Count,
                  int(O.Reg.File), int(O.Reg.Part), Value);

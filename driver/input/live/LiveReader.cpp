@@ -28,15 +28,50 @@ Convention conventionOf(llvm::CallingConv::ID Id) {
   return llvm::isCallableCC(Id) ? Convention::Callable : Convention::Entry;
 }
 
-/// Numbers the alias scopes of one function in order of first use.
+/// Numbers the alias scopes, or the types, of one function in order of first use.
 using AliasScopes = llvm::DenseMap<const llvm::MDNode *, uint16_t>;
 
 void setScope(const llvm::MachineInstr &Live, llvm::SyncScope::ID Id, Synchronization &Into) {
   Into.setScope(Live.getMF()->getFunction().getContext().getSyncScopeName(Id).value_or("unknown"));
 }
 
-void readMemoryOperands(const llvm::MachineInstr &Live, AliasScopes &Scopes, Instruction &Into) {
+void readAccessFacts(const llvm::MachineMemOperand &Access, AliasScopes &Types, AccessFacts &Into) {
+  llvm::AAMDNodes Facts = Access.getAAInfo();
+  Into.IsVolatile |= Access.isVolatile();
+  Into.IsInvariant |= Access.isInvariant();
+  Into.NamesValue |= Access.getValue() != nullptr;
+  Into.HasScopes |= Facts.Scope || Facts.NoAlias;
+  if (Facts.TBAA)
+    Into.Type = Types.try_emplace(Facts.TBAA, Types.size() + 1).first->second;
+}
+
+/// MIR counts the fixed objects from the other end.
+int numberOfObject(const llvm::MachineFrameInfo &Frame, int Index) {
+  return Index < 0 ? Frame.getObjectIndexBegin() - Index - 1 : Index;
+}
+
+std::vector<FrameObject> objectsOf(const llvm::MachineFrameInfo &Frame) {
+  llvm::DenseMap<int, int64_t> LocalOffsets;
+  for (int Index : llvm::seq<int>(Frame.getLocalFrameObjectCount()))
+    LocalOffsets.insert(Frame.getLocalFrameObjectMap(Index));
+  std::vector<FrameObject> Objects;
+  for (int Index : llvm::seq(Frame.getObjectIndexBegin(), Frame.getObjectIndexEnd())) {
+    if (Frame.isDeadObjectIndex(Index))
+      continue;
+    Objects.push_back({.Number = numberOfObject(Frame, Index),
+                       .Offset = Frame.getObjectOffset(Index),
+                       .Size = static_cast<uint64_t>(Frame.getObjectSize(Index)),
+                       .IsInLanes = Frame.getStackID(Index) != llvm::TargetStackID::Default});
+    if (auto Local = LocalOffsets.find(Index); Local != LocalOffsets.end())
+      Objects.back().LocalOffset = Local->second;
+  }
+  return Objects;
+}
+
+void readMemoryOperands(const llvm::MachineInstr &Live, AliasScopes &Scopes, AliasScopes &Types,
+                        Instruction &Into) {
   for (const llvm::MachineMemOperand *Access : Live.memoperands()) {
+    readAccessFacts(*Access, Types, Into.Access);
     unsigned Space = Access->getAddrSpace();
     Into.AddressSpaces |= Space < 16 ? 1 << Space : 0;
     if (Access->isAtomic()) {
@@ -102,17 +137,25 @@ Register LiveReader::virtualRegister(const MachineOperand &Live) {
   return Result;
 }
 
-int64_t LiveReader::keptBy(const MachineOperand &Mask) {
-  if (Volatile.empty())
+CellSet LiveReader::keptBy(const MachineOperand &Mask) {
+  if (Singles.empty())
     for (unsigned Number : llvm::seq(1U, Current->getSubtarget().getRegisterInfo()->getNumRegs()))
-      if (Register R = physicalRegister(Number); R.Count == 1 && volatileBit(R.First))
-        Volatile.push_back(Number);
-  int64_t Kept = 0;
-  for (unsigned Number : Volatile)
-    if (Register R = physicalRegister(Number);
-        R.Part == Half::Both && !Mask.clobbersPhysReg(Number))
-      Kept |= volatileBit(R.First);
+      if (Register R = physicalRegister(Number); R.Count == 1 && R.Part == Half::Both)
+        Singles.push_back(Number);
+  CellSet Kept;
+  for (unsigned Number : Singles)
+    if (!Mask.clobbersPhysReg(Number))
+      Kept.set(Physical[Number]->First);
   return Kept;
+}
+
+Operand LiveReader::symbol(const MachineOperand &Live, llvm::StringRef Name, Function &Into) const {
+  Relocation Which{Live.getOffset()};
+  const llvm::TargetInstrInfo &Names = *Current->getSubtarget().getInstrInfo();
+  for (auto [Flag, FlagName] : Names.getSerializableDirectMachineOperandTargetFlags())
+    if (Flag == Live.getTargetFlags())
+      Which.addFlag(FlagName);
+  return Into.symbol(Name, Which);
 }
 
 Operand LiveReader::operand(const MachineOperand &Live, Function &Into) {
@@ -136,19 +179,17 @@ Operand LiveReader::operand(const MachineOperand &Live, Function &Into) {
     return immediate(Live.getFPImm()->getValueAPF().bitcastToAPInt());
   case MachineOperand::MO_MachineBasicBlock:
     return Operand::of(Operand::Kind::Block, BlockOfNumber[Live.getMBB()->getNumber()]);
-  case MachineOperand::MO_FrameIndex: {
-    // MIR counts the fixed objects from the other end.
-    int Index = Live.getIndex(), First = Current->getFrameInfo().getObjectIndexBegin();
-    return Operand::of(Operand::Kind::StackSlot, Index < 0 ? First - Index - 1 : Index);
-  }
+  case MachineOperand::MO_FrameIndex:
+    return Operand::of(Operand::Kind::StackSlot,
+                       numberOfObject(Current->getFrameInfo(), Live.getIndex()));
   case MachineOperand::MO_GlobalAddress:
-    return Into.symbol(Live.getGlobal()->getName());
+    return symbol(Live, Live.getGlobal()->getName(), Into);
   case MachineOperand::MO_ExternalSymbol:
-    return Into.symbol(Live.getSymbolName());
+    return symbol(Live, Live.getSymbolName(), Into);
   case MachineOperand::MO_IntrinsicID:
     return Into.symbol(llvm::Intrinsic::getBaseName(Live.getIntrinsicID()));
   case MachineOperand::MO_RegisterMask:
-    return Operand::of(Operand::Kind::CallMask, keptBy(Live));
+    return Into.callMask(keptBy(Live));
   default:
     return {};
   }
@@ -164,7 +205,10 @@ Function LiveReader::read(const llvm::MachineFunction &Live,
   F.Chip = Target::named(Chip.getCPU(), Chip.getFeatureString());
   F.CalledAs = conventionOf(Live.getFunction().getCallingConv());
   F.FlatAvoidsScratch = Live.getFunction().hasFnAttribute("amdgpu-no-flat-scratch-init");
-  AliasScopes Scopes;
+  F.MayHaveNoAliasArguments =
+      llvm::any_of(Live.getFunction().args(), std::mem_fn(&llvm::Argument::hasNoAliasAttr));
+  F.Frame = objectsOf(Live.getFrameInfo());
+  AliasScopes Scopes, Types;
   if (Live.getRegInfo().tracksLiveness() && !Live.empty()) {
     F.LiveIns.emplace();
     for (const auto &LiveIn : Live.front().liveins())
@@ -193,7 +237,7 @@ Function LiveReader::read(const llvm::MachineFunction &Live,
       Instruction &Read = F.append({.Op = &Op,
                                     .Operands = {Operands, I.getNumOperands()},
                                     .Origin = static_cast<uint32_t>(F.Instructions.size())});
-      readMemoryOperands(I, Scopes, Read);
+      readMemoryOperands(I, Scopes, Types, Read);
       if (Op.is(Role::Fence))
         readFence(I, Read);
       Locations.push_back(I.getDebugLoc().get());

@@ -22,14 +22,15 @@ public:
 private:
   Register physicalRegister(unsigned Number);
   Register virtualRegister(const llvm::MachineOperand &Live);
-  int64_t keptBy(const llvm::MachineOperand &Mask);
+  CellSet keptBy(const llvm::MachineOperand &Mask);
+  Operand symbol(const llvm::MachineOperand &Live, llvm::StringRef Name, Function &Into) const;
   Operand operand(const llvm::MachineOperand &Live, Function &Into);
 
   const llvm::MachineFunction *Current = nullptr;
   std::vector<BlockId> BlockOfNumber;
   std::vector<const Opcode *> Opcodes;
-  /// The registers that have a `volatileBit`.
-  std::vector<unsigned> Volatile;
+  /// The registers that are one whole cell.
+  std::vector<unsigned> Singles;
   /// The last two as they would be for virtual register 0.
   std::vector<std::optional<Register>> Physical, OfClass, OfSubregister;
 };

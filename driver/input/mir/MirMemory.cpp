@@ -152,9 +152,21 @@ void MirMemoryReader::read(StringRef MemoryOperands, Instruction &Into) {
     Access.rsplit(", addrspace ").second.consumeInteger(10, Space);
     Into.AddressSpaces |= Space < 16 ? 1 << Space : 0;
     readOrdering(Access, Into.Sync);
+    readAccessFacts(Access, Into.Access);
     if (mayBeLds(Space))
       readAliasFacts(Access, Into);
   }
+}
+
+void MirMemoryReader::readAccessFacts(StringRef Access, AccessFacts &Into) {
+  StringRef Flags = Access.take_front(std::min(Access.find("load "), Access.find("store ")));
+  Into.IsVolatile |= Flags.contains("volatile ");
+  Into.IsInvariant |= Flags.contains("invariant ");
+  Into.NamesValue |= Access.contains(" %ir.") || Access.contains(" @") || Access.contains(" `");
+  Into.HasScopes |= Access.contains(", !alias.scope ") || Access.contains(", !noalias ");
+  if (StringRef Type = Access.split(", !tbaa ").second; !Type.empty())
+    Into.Type = Types.try_emplace(Type.take_front(Type.find_first_of(",)")), Types.size() + 1)
+                    .first->second;
 }
 
 void MirMemoryReader::readAliasFacts(StringRef Access, Instruction &Into) {

@@ -12,9 +12,10 @@ public:
   void read(llvm::StringRef MemoryOperands, Instruction &Into);
 
 private:
+  void readAccessFacts(llvm::StringRef Access, AccessFacts &Into);
   void readAliasFacts(llvm::StringRef Access, Instruction &Into);
 
-  llvm::StringMap<uint16_t> AliasScopes;
+  llvm::StringMap<uint16_t> AliasScopes, Types;
 };
 
 /// Gives each fence of \p F, which was read from \p Body, its ordering and scope.

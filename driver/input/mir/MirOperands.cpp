@@ -37,14 +37,41 @@ void takeFlags(StringRef &Text, Operand &O) {
   }
 }
 
-/// A mask names a convention, or lists what the callee keeps.
-int64_t keptBy(StringRef Mask) {
-  constexpr Cell KeptByGraphics = cell::Sgpr + 4;
-  int64_t Kept = Mask.contains("_si_gfx") ? volatileBit(KeptByGraphics) : 0;
-  for (StringRef Name : llvm::drop_begin(llvm::split(Mask, '$')))
-    if (Register R = Register::named(takeWord(Name)); R.Count == 1 && R.Part == Half::Both)
-      Kept |= volatileBit(R.First);
+/// A mask names a convention, or lists what the callee keeps. A log cuts the list short, which is
+/// in the order of LLVM's numbers: special registers, AGPRs, SGPRs, VGPRs, and then the tuples.
+CellSet keptBy(StringRef Mask) {
+  if (Mask.starts_with("csr_"))
+    return abi::keptByConvention(Mask);
+  CellSet Kept;
+  Register Last;
+  for (StringRef Name : llvm::drop_begin(llvm::split(Mask, '$'))) {
+    Last = Register::named(takeWord(Name));
+    if (Last.Count == 1 && Last.Part == Half::Both)
+      Kept.set(Last.First);
+  }
+  if (!Mask.contains(" more...") || Last.Count != 1 || Last.Part != Half::Both)
+    return Kept;
+  bool EndsInSgprs = Last.First < cell::Vcc, EndsInVgprs = Last.File == Bank::Vector;
+  for (Cell C : llvm::seq(cell::PhysicalEnd)) {
+    bool IsVgpr = C >= cell::Vgpr && C < cell::Agpr;
+    if (IsVgpr ? !EndsInVgprs || C > Last.First
+               : C < cell::Vcc && !EndsInVgprs && (!EndsInSgprs || C > Last.First))
+      Kept.set(C);
+    else if (C >= cell::Agpr && !EndsInVgprs && !EndsInSgprs && C > Last.First)
+      Kept.set(C);
+  }
   return Kept;
+}
+
+/// For a whole operand: `target-flags(amdgpu-rel32-lo) @table + 4`.
+Relocation relocationOf(StringRef Text) {
+  Relocation Which;
+  if (Text.consume_front("target-flags("))
+    Which.addFlag(Text.split(')').first);
+  auto [Rest, Number] = Text.rsplit(' ');
+  if ((Rest.ends_with(" +") || Rest.ends_with(" -")) && !Number.getAsInteger(10, Which.Offset))
+    Which.Offset *= Rest.ends_with("-") ? -1 : 1;
+  return Which;
 }
 
 /// For a GlobalISel type: `s64`, `p1`, `<4 x s32>`.
@@ -124,6 +151,7 @@ std::optional<SyntaxError> MirOperandReader::readPercent(StringRef Text, Operand
 
 std::optional<SyntaxError> MirOperandReader::read(StringRef Text, bool IsResult, Operand &Into) {
   const char *Start = Text.data();
+  StringRef Whole = Text;
   Into = {};
   Into.IsDef = IsResult;
   takeFlags(Text, Into);
@@ -137,9 +165,10 @@ std::optional<SyntaxError> MirOperandReader::read(StringRef Text, bool IsResult,
     Into.Reg = Text == "_" ? Register() : Register::named(takeWord(Text));
   } else if (Text.consume_front("@") || Text.consume_front("&") ||
              Text.consume_front("intrinsic(@")) {
-    Into = F.symbol(readLlvmName(Text));
-  } else if (Text.starts_with("csr_") || Text.starts_with("CustomRegMask(")) {
-    Into = Operand::of(Operand::Kind::CallMask, keptBy(Text));
+    Into = F.symbol(readLlvmName(Text), relocationOf(Whole));
+  } else if (Text.starts_with("csr_") || Text.starts_with("CustomRegMask(") ||
+             Text.starts_with("<regmask")) {
+    Into = F.callMask(keptBy(Text));
   } else if (Text == "true" || Text == "false") {
     Into = Operand::of(Operand::Kind::Immediate, Text == "true");
   } else if (int64_t Value = 0; !Text.consumeInteger(0, Value) && !Text.starts_with(".")) {

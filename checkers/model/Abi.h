@@ -1,0 +1,39 @@
+/// \file
+/// What callers and callees promise each other, and the objects on a function's stack.
+#pragma once
+
+#include "checkers/model/Register.h"
+
+#include <bitset>
+
+namespace amdgpulint {
+
+/// A set of physical cells.
+using CellSet = std::bitset<cell::PhysicalEnd>;
+
+namespace abi {
+constexpr Cell ReturnAddress = cell::Sgpr + 30, StackPointer = cell::Sgpr + 32,
+               FramePointer = cell::Sgpr + 33, BasePointer = cell::Sgpr + 34;
+
+/// What a callee keeps, by the name that MIR gives the mask of a call: `csr_amdgpu_si_gfx`. Where
+/// releases differ, it has what any of them keeps.
+CellSet keptByConvention(llvm::StringRef MaskName);
+} // namespace abi
+
+struct FrameObject {
+  /// As an `Operand::Kind::StackSlot` names it.
+  int64_t Number = 0;
+  /// In bytes for each lane, from where the stack pointer stood at entry. It is 0 until the frame
+  /// is laid out, unless the object is a fixed one.
+  int64_t Offset = 0;
+  uint64_t Size = 0;
+  /// Where it lies among the objects that were laid out early, to share a base register.
+  std::optional<int64_t> LocalOffset;
+  /// It stands for lanes of a VGPR, and takes no memory.
+  bool IsInLanes = false;
+
+  /// An argument that the caller put on the stack.
+  bool isFixed() const { return Number < 0; }
+};
+
+} // namespace amdgpulint
