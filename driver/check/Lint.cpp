@@ -1,5 +1,8 @@
 #include "driver/check/Lint.h"
 
+#include "driver/input/ir/IrModule.h"
+#include "driver/input/mir/MirReader.h"
+
 namespace amdgpulint {
 namespace {
 
@@ -21,6 +24,20 @@ Outcome lint(const Job &Task, const Source &Input) {
   Inspector Rules(Task, Input, Result);
   Rules.recordFailure(dispatch(Input, Rules));
   return Result;
+}
+
+llvm::Error readUncompiled(const Source &File, const LlcArguments &Arguments,
+                           const Inspector &Rules, llvm::function_ref<void(Snapshot)> Each) {
+  std::string Cpu = Arguments.value("mcpu").str(), Features = Arguments.features();
+  auto Wants = [&](llvm::StringRef Name) { return Rules.wants(Name); };
+  if (File.kind() != InputKind::Mir)
+    return readIrFile(
+        {.Code = File, .Wants = Wants, .Verify = true, .Cpu = Cpu, .Features = Features}, Each);
+  MirText Mir{
+      .Name = File.path(), .Text = File.text(), .Cpu = Cpu, .Features = Features, .Wants = Wants};
+  if (Rules.job().Finished)
+    Mir.Done = Progress::complete();
+  return readMir(Mir, Each);
 }
 
 } // namespace amdgpulint

@@ -1,9 +1,10 @@
 #include "driver/check/Lint.h"
 
-#include "driver/check/Stops.h"
+#include "driver/check/Review.h"
 #include "driver/compile/EmbeddedLlc.h"
 #include "driver/compile/ExternalLlc.h"
 #include "driver/compile/ModuleCut.h"
+#include "driver/compile/Recompiler.h"
 #include "driver/compile/TargetChoice.h"
 
 namespace amdgpulint {

@@ -42,4 +42,8 @@ private:
   std::vector<Case> Cases;
 };
 
+class Recompiler;
+/// Reviews a compile from its dumps. Each dump is a run of llc, so it makes as few as it can.
+llvm::Error reviewDumps(Recompiler &Past, Review &Judge, Inspector &Rules);
+
 } // namespace amdgpulint

@@ -1,4 +1,6 @@
-#include "driver/check/Stops.h"
+#include "driver/check/Review.h"
+
+#include "driver/compile/Recompiler.h"
 
 using llvm::StringRef;
 

@@ -7,7 +7,7 @@
 #include "driver/gate/Options.h"
 #include "driver/gate/Suppressions.h"
 #include "driver/input/ir/IrSyntax.h"
-#include "driver/report/Formats.h"
+#include "driver/report/Report.h"
 #include "driver/report/Version.h"
 #include "driver/run/Runner.h"
 #include "driver/support/Files.h"

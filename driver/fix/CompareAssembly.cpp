@@ -4,7 +4,7 @@
 
 #include "driver/compile/TargetChoice.h"
 #include "driver/input/mc/Assembler.h"
-#include "driver/input/mc/AssemblyTarget.h"
+#include "driver/input/mc/AssemblyText.h"
 #include "driver/input/mc/JumpTargets.h"
 #include "driver/support/LineTable.h"
 

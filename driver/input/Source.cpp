@@ -1,6 +1,5 @@
 #include "driver/input/Source.h"
 
-#include "driver/input/TextKind.h"
 #include "driver/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"

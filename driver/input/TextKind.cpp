@@ -1,6 +1,6 @@
-#include "driver/input/TextKind.h"
+#include "driver/input/Source.h"
 
-#include "driver/input/mc/Disassembly.h"
+#include "driver/input/mc/AssemblyText.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"

@@ -6,7 +6,7 @@
 #include "driver/fix/Repairer.h"
 #include "driver/gate/Options.h"
 #include "driver/reduce/Reducer.h"
-#include "driver/report/Formats.h"
+#include "driver/report/Report.h"
 #include "driver/report/Version.h"
 #include "driver/support/Files.h"
 #include "driver/support/Printable.h"

@@ -1,4 +1,4 @@
-#include "driver/report/Formats.h"
+#include "driver/report/Report.h"
 #include "driver/report/Version.h"
 #include "driver/support/Json.h"
 #include "driver/support/Printable.h"

@@ -1,7 +1,6 @@
 #include "driver/report/Report.h"
 
 #include "checkers/core/Checker.h"
-#include "driver/report/Formats.h"
 #include "driver/support/Printable.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -87,4 +87,14 @@ std::string hexAddress(uint64_t Address);
 std::string describe(const Blame &Guilty);
 std::string describe(const Fix &Cure);
 
+std::string textReport(const Report &Verdict, bool Color);
+/// The text report's last line.
+std::string textSummary(const Report &Verdict);
+/// As share/report.schema.json describes it.
+std::string jsonReport(const Report &Verdict);
+std::string sarifReport(const Report &Verdict);
+
+/// Whether \p Bytes are a report in any of these forms.
+bool isReport(llvm::StringRef Bytes);
+
 } // namespace amdgpulint

@@ -1,7 +1,7 @@
 /// \file
 /// SARIF 2.1.0, within the limits of GitHub's code scanning.
 #include "checkers/core/Checker.h"
-#include "driver/report/Formats.h"
+#include "driver/report/Report.h"
 #include "driver/report/RulePages.h"
 #include "driver/report/SarifArtifacts.h"
 #include "driver/report/Version.h"

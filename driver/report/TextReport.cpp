@@ -1,4 +1,4 @@
-#include "driver/report/Formats.h"
+#include "driver/report/Report.h"
 #include "driver/support/LineTable.h"
 #include "driver/support/Printable.h"
 

@@ -1,7 +1,7 @@
 #include "driver/run/Input.h"
 
 #include "checkers/core/Checker.h"
-#include "driver/input/TextKind.h"
+#include "driver/input/Source.h"
 #include "driver/support/Files.h"
 #include "driver/support/Paths.h"
 

@@ -7,7 +7,7 @@
 #include "driver/gate/Suppressions.h"
 #include "driver/input/binary/Containers.h"
 #include "driver/input/log/PassLog.h"
-#include "driver/input/mc/Disassembly.h"
+#include "driver/input/mc/AssemblyText.h"
 #include "driver/input/mir/MirReader.h"
 
 #include "llvm/ADT/StringSwitch.h"

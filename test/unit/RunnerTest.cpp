@@ -1,5 +1,5 @@
 #include "driver/run/Runner.h"
-#include "driver/report/Formats.h"
+#include "driver/report/Report.h"
 #include "driver/support/Printable.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -1,6 +1,6 @@
 #include "driver/input/binary/BinaryListing.h"
 
-#include "driver/input/mc/Columns.h"
+#include "driver/input/mc/AssemblyText.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

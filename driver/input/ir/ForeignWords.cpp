@@ -1,5 +1,3 @@
-#include "driver/input/ir/ForeignWords.h"
-
 #include "driver/input/ir/IrSyntax.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,7 @@
 #include "driver/input/ir/IrModule.h"
 
-#include "driver/input/ir/ForeignWords.h"
 #include "driver/input/ir/IrReader.h"
+#include "driver/input/ir/IrSyntax.h"
 #include "driver/input/ir/ValueNames.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"

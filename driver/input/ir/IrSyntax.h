@@ -73,4 +73,9 @@ std::optional<IrCall> splitCall(const IrStatement &Statement);
 /// The type that leads \p Words, of which a typed pointer takes several.
 llvm::StringRef leadingType(llvm::ArrayRef<llvm::StringRef> Words);
 
+/// For a keyword of another release: overwrites the one at \p Offset with spaces, with its
+/// argument, wherever it stands in \p Text. With \p LacksArgument it is the keyword before \p
+/// Offset, and only where it has no argument. Returns false if there is no such keyword.
+bool blankForeignWord(std::string &Text, size_t Offset, bool LacksArgument);
+
 } // namespace amdgpulint

@@ -1,6 +1,5 @@
 #include "driver/input/log/PassLog.h"
 
-#include "driver/input/log/PassTitles.h"
 #include "driver/input/mir/MirSyntax.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -54,4 +54,8 @@ PassLog splitPassLog(llvm::StringRef Text, unsigned FirstLine = 1);
 /// and for the marks and deleted lines of `-print-changed=diff`.
 std::string withBlankMargin(llvm::StringRef Text);
 
+/// llc's name for the pass with that title or class name, or \p Title itself if we know none.
+/// Before LLVM 13, and with the new pass manager, a banner gives only those.
+llvm::StringRef passTitled(llvm::StringRef Title);
+
 } // namespace amdgpulint

@@ -1,4 +1,4 @@
-#include "driver/input/log/PassTitles.h"
+#include "driver/input/log/PassLog.h"
 
 #include "llvm/ADT/StringMap.h"
 

@@ -1,10 +1,7 @@
 #include "driver/input/mc/AssemblyReader.h"
 
 #include "driver/input/mc/Assembler.h"
-#include "driver/input/mc/AssemblyTarget.h"
-#include "driver/input/mc/Columns.h"
-#include "driver/input/mc/DeadEnds.h"
-#include "driver/input/mc/Disassembly.h"
+#include "driver/input/mc/AssemblyText.h"
 #include "driver/support/LineTable.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,4 @@
-#include "driver/input/mc/AssemblyTarget.h"
+#include "driver/input/mc/AssemblyText.h"
 
 #include "driver/input/TargetId.h"
 

@@ -1,4 +1,4 @@
-#include "driver/input/mc/Columns.h"
+#include "driver/input/mc/AssemblyText.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,4 @@
-#include "driver/input/mc/DeadEnds.h"
+#include "driver/input/mc/AssemblyText.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
