@@ -43,7 +43,7 @@ Lines dependencyWait(const Hazard &H, const Target &Chip) {
       {formatv("{0} {1:x4}", dependencyWaitOn(Chip), Bits), formatv("S_WAITCNT_DEPCTR {0}", Bits)}};
 }
 
-/// A source of the consumer is known to be allocated, and not to be awaiting a load.
+/// Takes a source of the consumer, as that is allocated and no load into it is under way.
 Lines moveToItself(const Instruction &Consumer) {
   for (const Operand &O : Consumer.sources())
     if (O.Reg.File == Bank::Vector)

@@ -89,7 +89,7 @@ std::string freshName(StringRef Stem, StringRef Near, const IrText::Definition &
 
 /// Statements that pass a value unchanged through inline assembly that no pass can look into.
 struct Barrier {
-  /// Makes the names of temporaries, and keeps passes from taking two barriers for one.
+  /// Unique: it names the temporaries, and keeps passes from merging two barriers.
   std::string Name;
   StringRef Constraint;
 
@@ -129,8 +129,8 @@ private:
   }
 };
 
-/// Any operand would keep the call in place. The first that is computed is data and no selector; if
-/// none is, the very first is.
+/// A barrier on any operand keeps the call in place, but a selector may have to stay a constant. So
+/// this takes the first operand that is computed or, if all are constants, the first.
 void guardOperand(const IrStatement &Statement, const IrCall &Call, const std::string &Name,
                   Rewriter &Out) {
   if (Call.Arguments.empty())

@@ -7,7 +7,7 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
-/// With the space ahead of it.
+/// The comment at the end of \p Line, with the space ahead of it.
 StringRef commentOn(StringRef Line) {
   size_t Start = std::min({Line.find(';'), Line.find("//"), Line.size()});
   return Start == Line.size() ? "" : Line.substr(Line.take_front(Start).rtrim().size());

@@ -25,7 +25,8 @@ llvm::Error uncured(const LocatedFinding &D, const std::string &Because) {
   return llvm::createStringError("a finding of " + D.Rule + " in " + D.Function + " " + Because);
 }
 
-/// A fault that the assembly does not show cannot be shown to be gone from it.
+/// Fails for a finding that is left in the source but is not found in the assembly, where its cure
+/// could not be verified.
 llvm::Error checkAllShow(llvm::ArrayRef<FindingRef> InSource,
                          llvm::ArrayRef<FindingRef> InAssembly) {
   std::multiset<std::pair<std::string, std::string>> Shown;
@@ -59,7 +60,7 @@ llvm::Expected<std::string> repairedAssembly(const Input &In, llvm::ArrayRef<Fin
   std::string Bytes = Code->bytes().getBuffer().str();
   if (In.HeldBytes && Code->isText())
     Bytes = repair(In, Errors, Limits).bytes();
-  // A cure in the source changes all that follows, so the rest is looked for afresh.
+  // A changed source compiles to other code, so it is checked again.
   bool IsChanged = Bytes != Code->bytes().getBuffer();
   Input Cured = IsChanged ? checkText(In.Path, Bytes, Task, lint, Limits) : Input();
   Input Compiled = checkText(In.Path, Bytes, Task, printAssembly, Limits);

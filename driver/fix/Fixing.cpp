@@ -8,7 +8,7 @@
 namespace amdgpulint {
 namespace {
 
-/// Empty for an input that cannot be read, as its checks will say.
+/// Nothing for an input that cannot be read, which its checks report.
 std::optional<bool> isEditable(const Input &In) {
   std::optional<Source> Opened =
       In.Checks.empty() ? std::nullopt : llvm::expectedToOptional(In.open());

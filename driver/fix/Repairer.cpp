@@ -64,7 +64,7 @@ public:
       C.What->Cure->Refusal = Refusal;
   }
 
-  /// A changed source compiles to other code, so a fault with no fix of its own may go too.
+  /// A changed source compiles to other code, so a finding with no fix of its own may go too.
   void creditSideEffects(llvm::ArrayRef<FindingRef> Wanted) const {
     if (Verified.empty())
       return;
@@ -84,7 +84,7 @@ private:
   }
 
   llvm::Expected<EditedText> attempt(llvm::ArrayRef<FindingRef> Batch, Input &After) const {
-    // What may stay, by kind and by the line that it was on.
+    // The findings that these fixes are not for, by kind and line.
     std::multiset<std::pair<Kind, unsigned>> Staying;
     forEachFinding(Before, [&](const Kind &K, const LocatedFinding &D) {
       Staying.emplace(K, D.InInput.Line);

@@ -11,7 +11,7 @@ struct BaselineEntry {
   /// Once it is loaded, a path that holds from the current directory; `-` for standard input.
   std::string File;
   std::string Rule, Function, Fingerprint;
-  /// The instruction as it was. It only decides which of several like findings is the new one.
+  /// The instruction as it was. Among findings of one shape, it tells which is the new one.
   std::string Code;
   /// Why it cannot be checked; empty for a finding.
   std::string Unchecked;

@@ -31,7 +31,7 @@ public:
   llvm::ArrayRef<Entry> entries() const { return Entries; }
 
 private:
-  /// `Last` is 0 in assembly, where a label that starts a function is like any other.
+  /// `Last` is 0 in assembly, where nothing marks the end of a function.
   struct Extent {
     unsigned First = 0, Last = 0;
   };

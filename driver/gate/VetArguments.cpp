@@ -7,7 +7,7 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
-// Options go by the words of their names, so that those of releases yet to come are covered too.
+// Options are judged by the words in their names, which covers those of future releases too.
 constexpr StringRef ForbiddenWords[] = {"plugin", "interactive", "exec-on", "system-assembler"};
 constexpr StringRef OutputWords[] = {
     "output", "file", "filename", "path",    "dir",     "directory", "print",  "dump",  "view",

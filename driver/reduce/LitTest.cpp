@@ -12,7 +12,7 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
-/// Old tests' lines, and what llvm-reduce says of its own temporary file.
+/// Comments, such as old `RUN:` lines, and the name of llvm-reduce's temporary file.
 bool isNoise(StringRef Line) {
   bool IsComment = Line.starts_with(";") || Line.starts_with("#");
   return IsComment || Line.starts_with("source_filename");

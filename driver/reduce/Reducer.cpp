@@ -72,7 +72,7 @@ llvm::Error drive(const Job &Task, const Source &Code, const Goal &Wanted, unsig
   std::string Help = outputOf(Reducer, "--help");
   if (IsMir && !StringRef(Help).contains("mtriple"))
     return llvm::createStringError(Reducer + " is too old to reduce MIR");
-  // Its threads pass modules as bitcode, and crash on MIR.
+  // llvm-reduce's threads pass modules as bitcode, and crash on MIR.
   if (!IsMir && StringRef(Help).contains(" -j"))
     Words.push_back("-j=" +
                     std::to_string(llvm::hardware_concurrency(Jobs).compute_thread_count()));

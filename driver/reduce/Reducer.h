@@ -9,7 +9,7 @@
 namespace amdgpulint {
 
 struct Goal {
-  /// An error must not dwindle to a warning.
+  /// A test for an error must still give an error, not just a warning.
   Level Severity;
   /// Where the smallest input so far is kept.
   std::string BestPath;

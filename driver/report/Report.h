@@ -12,9 +12,9 @@ struct ReportedFinding {
   const Input *In;
   const Check *From;
   const LocatedFinding *What;
-  /// As the project wants it.
+  /// After the project file's `levels`.
   Level Severity;
-  /// A hash of the fault's shape and place that has no lines, registers or directories in it.
+  /// A hash of what was found and where, without lines, registers or directories.
   std::string Shape;
   /// From 1, among the input's findings of that shape.
   unsigned Occurrence = 1;

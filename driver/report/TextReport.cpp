@@ -33,7 +33,7 @@ std::string clipped(StringRef Line) {
                                 : Line.take_front(Longest).rsplit(' ').first.str() + " ...";
 }
 
-/// Whether the cure is to code that was compiled from the input, and nobody has tried it yet.
+/// Whether the fix is to code that was compiled from the input, and `--emit` has not been tried.
 bool needsEmit(const ReportedFinding &F) {
   const LocatedFinding &D = *F.What;
   return D.Severity == Level::Error && D.Cure->Edits.empty() && !D.Cure->Applied &&
@@ -48,7 +48,7 @@ struct Mark {
   bool IsFault;
 };
 
-/// The marks of one finding by file: what the user has first, then the order of first mention.
+/// The marks of one finding by file. The user's own file comes first.
 std::vector<std::vector<Mark>> marksOf(const LocatedFinding &D) {
   std::vector<std::vector<Mark>> ByFile;
   auto Add = [&](Mark M) {
@@ -159,7 +159,7 @@ private:
       Out << gutter(" |") << '\n';
   }
 
-  /// Prints the line of \p R, behind some of those between it and the last one \p Shown.
+  /// Prints the line of \p R, after a few lines of context that come later than line \p Shown.
   void linesUpTo(const Region &R, unsigned Shown, const LineTable &Around) {
     // `--fix` may have changed the file since it was checked.
     bool AtHand = Around[R.Line] == R.LineText;

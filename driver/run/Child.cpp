@@ -17,7 +17,7 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
-/// The exit status of a child whose answer is whole. Nothing in LLVM exits with it.
+/// The exit status of a child that has written all of its answer. Nothing in LLVM exits with it.
 constexpr int Answered = 77;
 constexpr off_t MostOutput = 1 << 20;
 

@@ -38,7 +38,7 @@ struct Input {
   std::optional<Source> Annotated;
 
   llvm::Expected<Source> open() const;
-  /// Whether a finding of \p Rule that is missing from the checks' results is known not to exist.
+  /// Whether \p Rule reached a verdict on every function. An empty name stands for all rules.
   bool whollyCheckedBy(llvm::StringRef Rule) const;
 };
 

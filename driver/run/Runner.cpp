@@ -80,7 +80,7 @@ void merge(Outcome &Whole, Outcome Part) {
   Whole.Instructions += Part.Instructions;
 }
 
-/// Gives a binary's result an order that does not show how it was split.
+/// Sorts a binary's result, so that it is the same however many parts it was checked in.
 void sortMerged(Outcome &Whole) {
   llvm::stable_sort(Whole.Findings, [](const LocatedFinding &A, const LocatedFinding &B) {
     if (int Order = llvm::StringRef(A.CodeObject).compare_numeric(B.CodeObject))
@@ -89,7 +89,7 @@ void sortMerged(Outcome &Whole) {
   });
   auto Key = [](const Unchecked &U) { return std::tie(U.Function, U.Rule, U.Reason); };
   llvm::sort(Whole.NotChecked, [&](auto &A, auto &B) { return Key(A) < Key(B); });
-  // Every part reports a fault of the container.
+  // Every part reports the same damage to the container.
   Whole.NotChecked.erase(
       llvm::unique(Whole.NotChecked, [&](auto &A, auto &B) { return Key(A) == Key(B); }),
       Whole.NotChecked.end());
@@ -200,7 +200,7 @@ void runChecks(std::vector<Input> &Inputs, JobRunner Run, RunLimits Limits) {
         Pieces.push_back({&In, &Each, Part, Parts});
     }
   if (!Pool(Run, Limits).run(std::move(Pieces)))
-    std::_Exit(2); // Only if whoever started us had blocked the signal.
+    std::_Exit(2); // Reached only if our parent had blocked the signal.
   for (Check *Each : OnBinaries)
     sortMerged(Each->Result);
 }

@@ -83,7 +83,7 @@ struct LocatedFinding {
   std::vector<Step> Notes, Path;
   std::optional<Blame> Guilty;
   std::optional<Fix> Cure;
-  /// The shape of the fault, free of lines, registers and encodings: what fingerprints are made of.
+  /// The opcodes involved, without lines, registers or encodings. Fingerprints are made of it.
   std::string Signature;
 };
 
@@ -101,7 +101,7 @@ struct Outcome {
   uint64_t Functions = 0, Instructions = 0;
   /// The rules that applied to at least one function.
   std::set<std::string> RulesApplied;
-  /// It is a sound binary with nothing for a GPU in it. `NotChecked` says so too.
+  /// It is a valid binary with no GPU code in it. `NotChecked` says so too.
   bool HostOnly = false;
 };
 

@@ -18,7 +18,8 @@ using namespace std::chrono_literals;
 namespace amdgpulint {
 namespace {
 
-/// In memory that parent and children share. Two writers can garble it, until the next report.
+/// In memory that parent and children share. Two children that write at once garble it, but only
+/// until the next write.
 using Message = std::array<std::atomic<char>, 80>;
 Message *LatestActivity = nullptr;
 

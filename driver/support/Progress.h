@@ -8,7 +8,7 @@
 
 namespace amdgpulint {
 
-/// Says what the job is at, such as "code object 12 of 777". Cheap, and safe to call from anywhere.
+/// Says how far the job is, such as "code object 12 of 777". Cheap, and safe to call from anywhere.
 void reportProgress(const llvm::Twine &Activity);
 
 /// Children that are forked while this exists can reach it through `reportProgress`.
