@@ -10,6 +10,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
 
 using llvm::formatv;
 
@@ -18,6 +19,9 @@ namespace {
 
 /// The most instructions between a constant and the address that it is a part of.
 constexpr unsigned LongestAddressSum = 4;
+
+constexpr const char *CountsBytes =
+    "line {0} counts the bytes across the edit, and would point elsewhere";
 
 /// One section of one text, without the padding that alignment adds.
 struct Code {
@@ -58,6 +62,41 @@ struct Code {
   llvm::DenseMap<unsigned, Destination> Reaches;
 };
 
+/// `label+8` in data or as an absolute address. Neither leaves a trace in the assembled code.
+struct LabelOffset {
+  unsigned Line;
+  int32_t Bytes;
+  /// Where the label is defined, and the next line that changes the section.
+  unsigned LabelLine, SectionEnd;
+};
+
+std::vector<LabelOffset> findLabelOffsets(const LineTable &Lines) {
+  static const llvm::Regex Sum(
+      "([A-Za-z_.$][A-Za-z0-9_.$]*)(@[a-z0-9@]*)? *([-+]) *([0-9][0-9a-fx]*)");
+  llvm::StringMap<unsigned> Labels;
+  std::set<unsigned> SectionChanges{Harm().Last};
+  std::vector<std::pair<unsigned, llvm::StringRef>> Values;
+  for (unsigned Number = 1; Number <= Lines.size(); ++Number) {
+    auto [Word, Rest] = llvm::getToken(Lines[Number].split(';').first);
+    for (; Word.consume_back(":"); std::tie(Word, Rest) = llvm::getToken(Rest))
+      Labels[Word] = Number;
+    if (Word == ".text" || Word.ends_with("section") || Word.ends_with("data"))
+      SectionChanges.insert(Number);
+    else if (Rest.contains("@abs") || Word == ".long" || Word == ".int" || Word == ".quad" ||
+             Word == ".4byte" || Word == ".8byte")
+      Values.emplace_back(Number, Rest);
+  }
+  std::vector<LabelOffset> Found;
+  llvm::SmallVector<llvm::StringRef, 5> Parts;
+  for (auto [Number, Rest] : Values)
+    for (; Rest.find_first_of("+-") != Rest.npos && Sum.match(Rest, &Parts);
+         Rest = Rest.substr(Parts[0].end() - Rest.begin()))
+      if (int32_t Bytes = 0; Labels.contains(Parts[1]) && !Parts[4].getAsInteger(0, Bytes))
+        Found.push_back({Number, Parts[3] == "-" ? -Bytes : Bytes, Labels[Parts[1]],
+                         *SectionChanges.upper_bound(Labels[Parts[1]])});
+  return Found;
+}
+
 class SectionComparison {
 public:
   SectionComparison(const Code &Old, const Code &New, const LineTable &OldLines,
@@ -65,7 +104,7 @@ public:
       : Old(Old), New(New), OldLines(OldLines), Edited(Edited), Found(Found),
         Partner(Old.Slots.size()) {}
 
-  void run() {
+  void run(llvm::ArrayRef<LabelOffset> Offsets) {
     if (!pairUp())
       return;
     std::optional<unsigned> GetPc;
@@ -82,6 +121,8 @@ public:
         compareDistance(*GetPc, Index);
     }
     compareSymbols();
+    for (const LabelOffset &Each : Offsets)
+      compareLabelOffset(Each);
   }
 
 private:
@@ -176,10 +217,8 @@ private:
       if (Number < After.Offsets.size() && isSamePlace(From, After.Offsets[Number]))
         continue;
       unsigned Target = Old.lineOf(Old.firstFrom(From));
-      return Found.push_back({formatv("line {0} counts the bytes across the edit, and would "
-                                      "point elsewhere",
-                                      Line),
-                              std::min(Old.lineOf(Start), Target), std::max(Line, Target)});
+      return Found.push_back({formatv(CountsBytes, Line), std::min(Old.lineOf(Start), Target),
+                              std::max(Line, Target)});
     }
   }
 
@@ -202,6 +241,23 @@ private:
           Now.contains(Name) && !isSamePlace(Offset, Now[Name]))
         Found.push_back(
             {formatv("the symbol {0} would no longer stand for line {1}", Name, Line), 0, Line});
+  }
+
+  void compareLabelOffset(const LabelOffset &Sum) {
+    auto IsAhead = [&](const Statement &S) { return S.Line < Sum.LabelLine; };
+    unsigned Base = llvm::partition_point(Old.Written, IsAhead) - Old.Written.begin();
+    if (Old.lineOf(Base) >= Sum.SectionEnd)
+      return;
+    uint32_t From = Old.Slots[Base].Offset;
+    // The label stands ahead of whatever was added for the instruction after it.
+    unsigned NewBase = Partner[Base].value_or(0);
+    while (NewBase && !originOf(NewBase - 1).Line && !originOf(NewBase - 1).IsInMove)
+      --NewBase;
+    if (staysInPlace(Base) && isSamePlace(From + Sum.Bytes, New.Slots[NewBase].Offset + Sum.Bytes))
+      return;
+    unsigned Target = Old.lineOf(Old.firstFrom(From + Sum.Bytes));
+    Found.push_back({formatv(CountsBytes, Sum.Line), std::min(Sum.LabelLine, Target),
+                     std::max(Sum.LabelLine, Target)});
   }
 
   bool hasSameLayout() {
@@ -262,7 +318,7 @@ private:
     Decoder OldReader(OldPart.Chip), NewReader(NewPart.Chip);
     for (auto [OldSection, NewSection] : llvm::zip(Old.Sections, New.Sections)) {
       Code Before(OldSection, OldText, OldReader), After(NewSection, NewText, NewReader);
-      SectionComparison(Before, After, OldLines, Edited, Found).run();
+      SectionComparison(Before, After, OldLines, Edited, Found).run(LabelOffsets);
       for (const Statement &S : After.Written)
         if (!S.IsExpanded && Edited.originOf(S.Line).IsNew)
           PlainNewLines.insert(S.Line);
@@ -287,6 +343,7 @@ private:
   const Source &Original;
   const EditedText &Edited;
   LineTable OldLines;
+  std::vector<LabelOffset> LabelOffsets = findLabelOffsets(OldLines);
   std::set<unsigned> PlainNewLines;
 };
 
