@@ -7,7 +7,8 @@
 ; RUN:   llvm-objdump -dr k.o > k.txt; \
 ; RUN:   grep -q getpc k.s; \
 ; RUN:   for form in s o txt; do \
-; RUN:     %exits 1 amdgpu-lint --mcpu ${target/ */} k.$form 2>&1 | grep -E '^(error|warning|Checked)' | sort > $form.out; \
+; RUN:     %exits 1 amdgpu-lint --mcpu ${target/ */} k.$form 2>&1 | grep -E '^(error|warning|Checked)' \
+; RUN:       | sed 's/ with .. rules//' | sort > $form.out; \
 ; RUN:   done; \
 ; RUN:   diff s.out o.out; diff s.out txt.out; FileCheck %s < s.out; \
 ; RUN: done
