@@ -1,11 +1,11 @@
 #include "checkers/analysis/Moves.h"
 
+#include "checkers/analysis/Origins.h"
+
 #include "llvm/Support/MathExtras.h"
 
 namespace amdgpulint {
 namespace {
-
-using MoveList = llvm::SmallVector<Move, 4>;
 
 /// The moves that an opcode's role does not give away.
 enum class Shape : uint8_t {
@@ -44,7 +44,7 @@ void addCopy(MoveList &Moves, Register To, const Operand &From) {
       Moves.push_back({Cell, Move::Kind::Undefined});
     else if (From.isImmediate() && N < 2)
       Moves.push_back({Cell, Move::Kind::Constant, {}, static_cast<int32_t>(From.Value >> 32 * N)});
-    else if (N < From.Reg.Count && From.Reg.First != cell::Other)
+    else if (N < From.Reg.Count && From.Reg.holdsValue())
       Moves.push_back({Cell, Move::Kind::Copy, {From.Reg.First + N}});
   }
 }
@@ -53,59 +53,66 @@ Cell frameObjectCell(int64_t Object) {
   return cell::Stack | 1U << 30 | (static_cast<uint32_t>(Object) & 0xffffff) << 6;
 }
 
-struct StackAddress {
-  Register Base;
-  int64_t Bytes = 0;
+/// The low bits of a cell that has an address count dwords, and those above number its base.
+constexpr unsigned DwordBits = 18, MostBases = 1U << (30 - DwordBits);
+
+class StackCells {
+public:
+  explicit StackCells(Context &Ctx) : Ctx(Ctx) {}
+
+  std::optional<Cell> firstOf(const Instruction &I) {
+    auto [Entry, IsNew] = Known.try_emplace(&I);
+    if (IsNew)
+      Entry->second = resolve(I, I.Operands.drop_front());
+    return Entry->second;
+  }
+
+private:
+  /// \p Address is `descriptor, soffset, offset` for a buffer, and `[saddr,] offset` for scratch.
+  std::optional<Cell> resolve(const Instruction &I, llvm::ArrayRef<Operand> Address) {
+    bool IsBuffer = I.is(Unit::Buffer);
+    if ((I.AddressSpaces && !I.accesses(AddressSpace::Private)) ||
+        Address.size() < (IsBuffer ? 3 : 2) || I.find(Operand::Kind::StackSlot))
+      return std::nullopt;
+    Cell Descriptor = IsBuffer ? Address.consume_front().Reg.First : 0;
+    Origins::Set Base = {{ValueOrigin::Kind::Constant}};
+    if (IsBuffer || Address.front().isRegister()) {
+      if (const Operand &O = Address.consume_front(); O.Reg.Count)
+        Base = Ctx.get<AddressOrigins>().before(I, {O.Reg.First});
+      else
+        Base.front().Offset = O.Value;
+    }
+    if (Base.empty() || Origins::isPartial(Base))
+      return std::nullopt;
+    for (ValueOrigin &Each : Base)
+      Each.By = Each.isComputed() ? Each.By : 0;
+    llvm::sort(Base);
+    Base.erase(llvm::unique(Base), Base.end());
+    int32_t Moved = Base.front().Offset;
+    for (ValueOrigin &Each : Base)
+      Each.add(-int64_t{Moved});
+    // A buffer's soffset counts the bytes of the whole wave.
+    int Scale = IsBuffer ? Ctx.function().Chip.WaveSize : 1;
+    int64_t Bytes = int64_t{Moved} / Scale + static_cast<int32_t>(Address.front().Value);
+    unsigned Number = Bases.try_emplace({Descriptor, Base}, Bases.size()).first->second;
+    if (Bytes % 4 || Number >= MostBases || std::abs(Bytes) >= (2 << DwordBits) - 256)
+      return std::nullopt;
+    return cell::Stack | Number << DwordBits | (Bytes / 4 + (1 << (DwordBits - 1)));
+  }
+
+  Context &Ctx;
+  llvm::DenseMap<const Instruction *, std::optional<Cell>> Known;
+  std::map<std::pair<Cell, Origins::Set>, unsigned> Bases;
 };
 
-/// A frame too large for an instruction's offset is reached through a register set just before.
-StackAddress resolveBase(const Function &F, const Instruction &Access, Register Base, int Scale) {
-  constexpr Cell StackPointer = 32, BasePointer = 34;
-  constexpr size_t LongestSpill = 80;
-  if (!Base.Count || (Base.First >= StackPointer && Base.First <= BasePointer))
-    return {Base};
-  auto Before = F.body(Access.Block).take_front(F.idOf(Access) - F.Blocks[Access.Block].Begin);
-  for (const Instruction &I : llvm::reverse(Before.take_back(LongestSpill))) {
-    if (!I.writes(Base.First))
-      continue;
-    llvm::ArrayRef<Operand> From = I.sources();
-    if (I.is(Role::Copy) && From.size() == 1 && From[0].isImmediate())
-      return {{}, From[0].Value / Scale};
-    if (From.size() == 2 && From[1].isImmediate() && From[0].Reg != Base &&
-        I.Op->Stem.starts_with("S_ADD_"))
-      return {From[0].Reg, From[1].Value / Scale};
-    break;
-  }
-  return {Base};
-}
-
-/// \p Address is `descriptor, soffset, offset` for a buffer, and `[saddr,] offset` for scratch.
-std::optional<Cell> addressedCell(const Function &F, const Instruction &I,
-                                  llvm::ArrayRef<Operand> Address) {
-  bool IsBuffer = I.is(Unit::Buffer);
-  if ((I.AddressSpaces && !I.accesses(AddressSpace::Private)) ||
-      Address.size() < (IsBuffer ? 3 : 2) || I.find(Operand::Kind::StackSlot))
-    return std::nullopt;
-  Cell Descriptor = IsBuffer ? Address.consume_front().Reg.First / 4 : 0;
-  StackAddress At;
-  // A buffer's soffset counts the bytes of the whole wave.
-  if (IsBuffer || Address.front().isRegister())
-    At = resolveBase(F, I, Address.consume_front().Reg, IsBuffer ? F.Chip.WaveSize : 1);
-  At.Bytes += Address.front().Value;
-  if (At.Base.First >= cell::Vcc || Descriptor >= 32 || At.Bytes % 4)
-    return std::nullopt;
-  return cell::Stack | Descriptor << 25 | (At.Base.First + At.Base.Count) << 18 |
-         (static_cast<uint32_t>(At.Bytes / 4) & 0x3ffff);
-}
-
-void addStackAccess(MoveList &Moves, const Function &F, const Instruction &I) {
+void addStackAccess(MoveList &Moves, Context &Ctx, const Instruction &I) {
   if (I.Operands.empty())
     return;
   const Operand &Data = I.Operands.front();
   const Operand *Slot = I.is(Unit::Pseudo) ? I.find(Operand::Kind::StackSlot) : nullptr;
   std::optional<Cell> First = Slot                 ? frameObjectCell(Slot->Value)
                               : I.is(Unit::Pseudo) ? std::nullopt
-                                                   : addressedCell(F, I, I.Operands.drop_front());
+                                                   : Ctx.get<StackCells>().firstOf(I);
   if (!First)
     return;
   Register OnStack{*First, Data.Reg.Count};
@@ -149,13 +156,19 @@ void addShaped(MoveList &Moves, Shape Kind, llvm::ArrayRef<Operand> To,
 
 } // namespace
 
-MoveList movesOf(const Function &F, const Instruction &I) {
+MoveList movesOf(Context &Ctx, const Instruction &I) {
+  MoveList Moves;
+  if (Shapes[*I.Op] != Shape::StackAccess && !I.is(Role::Spill) && !I.is(Role::Reload))
+    return registerMovesOf(I);
+  addStackAccess(Moves, Ctx, I);
+  return Moves;
+}
+
+bool shareBase(Cell A, Cell B) { return A >> DwordBits == B >> DwordBits; }
+
+MoveList registerMovesOf(const Instruction &I) {
   MoveList Moves;
   Shape Kind = Shapes[*I.Op];
-  if (Kind == Shape::StackAccess || I.is(Role::Spill) || I.is(Role::Reload)) {
-    addStackAccess(Moves, F, I);
-    return Moves;
-  }
   if (Kind == Shape::None && I.is(Role::Other) && !leavesUndefined(I))
     return Moves;
   llvm::ArrayRef<Operand> To = I.results(), From = I.sources();
@@ -172,7 +185,7 @@ MoveList movesOf(const Function &F, const Instruction &I) {
     addCopy(Moves, To.back().Reg, Operand::use(To.front().Reg));
   } else if (I.is(Role::ReadLane) || I.is(Role::WriteLane)) {
     addLaneMove(Moves, I, To.front().Reg, From);
-  } else if (Kind != Shape::None && !From.empty()) {
+  } else if (Kind > Shape::StackAccess && !From.empty()) {
     addShaped(Moves, Kind, To, From);
   }
   return Moves;
@@ -192,10 +205,10 @@ std::optional<Move> moveInto(Home To, llvm::ArrayRef<Move> Moves) {
   return std::nullopt;
 }
 
-bool overwrites(const Function &F, const Instruction &I, llvm::ArrayRef<Move> Moves, Cell C) {
+bool overwrites(const Instruction &I, llvm::ArrayRef<Move> Moves, Cell C, const Target &Chip) {
   if (C >= cell::Stack)
     return llvm::any_of(Moves, [C](const Move &M) { return M.To.Where == C; });
-  return operandWriting(I, C, F.Chip);
+  return operandWriting(I, C, Chip);
 }
 
 } // namespace amdgpulint

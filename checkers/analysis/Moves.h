@@ -2,12 +2,12 @@
 /// Copies, spills, reloads and lane moves, as moves of one dword between cells.
 ///
 /// Stack dwords are cells too. One is named by its frame object, or once frames are laid out by its
-/// base register and offset, so two spellings of one address count as different cells, and an
-/// access through a per-lane address is no move at all.
+/// address: the value that its base register comes from, and the distance from that. An access
+/// through a per-lane address is no move at all.
 #pragma once
 
+#include "checkers/core/Context.h"
 #include "checkers/model/Access.h"
-#include "checkers/model/Function.h"
 
 namespace amdgpulint {
 
@@ -28,13 +28,20 @@ struct Move {
   int32_t Constant = 0;
 };
 
+using MoveList = llvm::SmallVector<Move, 4>;
+
 /// They all happen at once. A cell that \p I writes and no move names takes a computed value.
-llvm::SmallVector<Move, 4> movesOf(const Function &F, const Instruction &I);
+MoveList movesOf(Context &Ctx, const Instruction &I);
+/// The same without spills and reloads.
+MoveList registerMovesOf(const Instruction &I);
+
+/// Whether two stack cells have one base, so that they differ only if their addresses do.
+bool shareBase(Cell A, Cell B);
 
 /// The move among \p Moves that fills \p To, narrowed to its lane if it names one.
 std::optional<Move> moveInto(Home To, llvm::ArrayRef<Move> Moves);
 
 /// Whether \p I changes \p C, a register or a stack cell. \p Moves are those of \p I.
-bool overwrites(const Function &F, const Instruction &I, llvm::ArrayRef<Move> Moves, Cell C);
+bool overwrites(const Instruction &I, llvm::ArrayRef<Move> Moves, Cell C, const Target &Chip);
 
 } // namespace amdgpulint

@@ -1,11 +1,30 @@
 /// \file
-/// Words a path through the code as the witness of a finding.
+/// Breadth-first search over instructions, and the witness of a finding that is made from the
+/// path. A search costs only what it visits.
 #pragma once
 
-#include "checkers/analysis/ShortestPath.h"
 #include "checkers/core/Finding.h"
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 namespace amdgpulint {
+
+enum class Search : uint8_t { Continue, Found, DeadEnd };
+using SearchGuide = llvm::function_ref<Search(const Instruction &)>;
+
+/// Instructions in the order that they run, both ends included. Empty if there is no such path.
+using CodePath = std::vector<InstrId>;
+
+/// From \p First to the nearest instruction after it that \p Guide finds.
+CodePath shortestPathFrom(const Function &F, InstrId First, SearchGuide Guide);
+
+/// From the nearest instruction before \p Last that \p Guide finds, to \p Last.
+CodePath shortestPathTo(const Function &F, InstrId Last, SearchGuide Guide);
+
+CodePath shortestPathBetween(const Function &F, InstrId First, InstrId Last);
+
+/// From the function's first instruction to \p Last, past nothing that \p Guide calls a dead end.
+CodePath shortestPathFromEntry(const Function &F, InstrId Last, SearchGuide Guide);
 
 /// Appends the two ends of \p Path with these texts, and the way of each branch between them.
 void addWitness(Finding &Found, const Function &F, const CodePath &Path, std::string AtStart,

@@ -13,13 +13,13 @@ namespace amdgpulint {
 
 /// The stop points of a compile, in the order that it passes them.
 enum class Stage : uint8_t {
-  InputIr,   ///< Before llc's IR passes.
-  LoweredIr, ///< After them, as instruction selection sees it.
-  Selected,  ///< After `finalize-isel`.
-  Optimized, ///< After the last pass that keeps SSA form.
-  Allocated, ///< After the last register allocation.
-  Scheduled, ///< Before `si-memory-legalizer`: fences are still there, and waits are not.
-  Final,     ///< As it goes to the assembly printer.
+  InputIr,      ///< Before llc's IR passes.
+  LoweredIr,    ///< After them, as instruction selection sees it.
+  Selected,     ///< After `finalize-isel`.
+  Optimized,    ///< After the last pass that keeps SSA form.
+  Allocated,    ///< After the last register allocation.
+  BeforeFences, ///< Before `si-memory-legalizer`: fences are still there, and waits are not.
+  Final,        ///< As it goes to the assembly printer.
 };
 
 inline bool isOnIr(Stage S) { return S <= Stage::LoweredIr; }
@@ -68,12 +68,6 @@ public:
   /// Whether the rule has a meaning for code of this form and at this point of a compile. It may be
   /// asked about any snapshot: a file as it stands, or the code after any pass.
   virtual bool appliesTo(const Function &F) const = 0;
-
-  /// Each stop point costs an external llc a run. Returning false promises that \p Wanted can find
-  /// nothing in the function whose snapshot at \p KnownStage is \p Known.
-  virtual bool mayFind(Look /*Wanted*/, Stage /*KnownStage*/, Context & /*Known*/) const {
-    return true;
-  }
 
   /// Whether `check` is for code that stands alone, even if a compile only ever compares.
   virtual bool judgesAlone() const {

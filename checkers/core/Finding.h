@@ -75,6 +75,8 @@ struct Finding {
   /// llc's name for the pass whose job this is, for when the guilty pass cannot be observed.
   std::string LikelyPass;
   std::optional<Repair> Fix;
+  /// A compile reports it only if its last snapshot has it. Earlier ones still serve for blame.
+  bool OnlyAtEnd = false;
 
   Finding &note(Place Where, std::string Text) {
     Notes.push_back({Where, std::move(Text)});

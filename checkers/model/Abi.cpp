@@ -33,4 +33,22 @@ CellSet abi::keptByConvention(llvm::StringRef MaskName) {
   return Kept;
 }
 
+const CallEffect &CallEffect::ofUntracedCallee() {
+  static const CallEffect Effect{CellSet().set(cell::M0).set(cell::Scc),
+                                 CellSet().set(cell::Vcc).set(cell::Vcc + 1)};
+  return Effect;
+}
+
+const CallEffect &CallEffect::ofForeignCallee() {
+  static const CallEffect Effect = [] {
+    CallEffect Known = ofUntracedCallee();
+    Known.Changes |= ~abi::keptByConvention("csr_amdgpu_gfx90ainsts") >> cell::Vgpr << cell::Vgpr;
+    // The convention of shaders keeps these, and the usual one does not.
+    for (Cell C : llvm::seq(cell::Sgpr + 4, abi::ReturnAddress))
+      Known.MayChange.set(C);
+    return Known;
+  }();
+  return Effect;
+}
+
 } // namespace amdgpulint

@@ -14,11 +14,23 @@ using CellSet = std::bitset<cell::PhysicalEnd>;
 namespace abi {
 constexpr Cell ReturnAddress = cell::Sgpr + 30, StackPointer = cell::Sgpr + 32,
                FramePointer = cell::Sgpr + 33, BasePointer = cell::Sgpr + 34;
+/// Arguments and results take up to this many VGPRs, from v0 on.
+constexpr unsigned ArgumentVgprs = 32;
 
 /// What a callee keeps, by the name that MIR gives the mask of a call: `csr_amdgpu_si_gfx`. Where
 /// releases differ, it has what any of them keeps.
 CellSet keptByConvention(llvm::StringRef MaskName);
 } // namespace abi
+
+/// What a call without a mask does to the registers that a callee need not keep.
+struct CallEffect {
+  CellSet Changes, MayChange;
+
+  /// For a callee in another file, or behind a pointer: the compiler went by the convention.
+  static const CallEffect &ofForeignCallee();
+  /// For a callee that cannot be found, and that the compiler may have known.
+  static const CallEffect &ofUntracedCallee();
+};
 
 struct FrameObject {
   /// As an `Operand::Kind::StackSlot` names it.

@@ -55,6 +55,10 @@ void addImplied(const Opcode &Op, Facts &Known) {
           true;
   };
   bool IsShort = Op.Name.ends_with("_e32") && !Op.has(Trait::Dual);
+  // Old releases do not say that these overwrite SCC once they are expanded.
+  Add(Op.is(Role::KillLanes) || Op.matches("SI_INIT_EXEC_FROM_INPUT"), Operand::def, cell::Scc);
+  if (Op.is(Unit::Pseudo))
+    return;
   Add(Op.is(Unit::Salu) &&
           (Op.Truth || Op.is(Role::WholeQuad) ||
            Op.matches("S_ADD_U32 S_ADD_I32 S_SUB_U32 S_SUB_I32 S_ADDC_U32 S_SUBB_U32 S_ADDK_I32 "
@@ -82,7 +86,7 @@ Facts describe(const Opcode &Op) {
       Op.Does);
   Known.OnlyMoves =
       !Op.is(Unit::Pseudo) && (Op.is(Role::Copy) || Op.is(Role::Select) || Op.is(Role::ReadLane));
-  if (!Op.is(Unit::Ir) && !Op.is(Unit::Pseudo))
+  if (!Op.is(Unit::Ir))
     addImplied(Op, Known);
   return Known;
 }

@@ -1,16 +1,29 @@
 #include "checkers/model/Function.h"
 
-#include "checkers/model/BlockGraph.h"
+#include "checkers/model/Access.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 
 namespace amdgpulint {
-namespace {
 
-/// LLVM keeps the copy that saves a mask in place with an `implicit-def $exec`. It writes nothing.
-bool pinsToMask(const Operand &O) { return O.IsImplicit && O.IsDef && O.Reg.contains(cell::Exec); }
+/// Blocks sit in one array, so any block leads to all the others.
+struct BlockWithId {
+  const Block *First;
+  const Block *operator()(BlockId Id) const { return First + Id; }
+};
 
-} // namespace
+} // namespace amdgpulint
+
+template <> struct llvm::GraphTraits<const amdgpulint::Function *> {
+  using NodeRef = const amdgpulint::Block *;
+  using ChildIteratorType = mapped_iterator<const amdgpulint::BlockId *, amdgpulint::BlockWithId>;
+
+  static NodeRef getEntryNode(const amdgpulint::Function *F) { return F->Blocks.data(); }
+  static ChildIteratorType child_begin(NodeRef B) { return {B->Successors.begin(), {B - B->Id}}; }
+  static ChildIteratorType child_end(NodeRef B) { return {B->Successors.end(), {B - B->Id}}; }
+};
+
+namespace amdgpulint {
 
 Progress Progress::operator|(Progress Other) const {
   return {Frame || Other.Frame, Waits || Other.Waits, WaitStates || Other.WaitStates,
@@ -36,17 +49,11 @@ Instruction &Function::append(const Opcode &Op, llvm::ArrayRef<Operand> Operands
 Instruction &Function::append(const Instruction &Shared) {
   Instruction &I = Instructions.emplace_back(Shared);
   I.Block = Blocks.size() - 1;
-  // LLVM pins the copy that saves `exec` in place by claiming that it writes `exec` too.
-  if (I.is(Role::Copy) && !I.Operands.empty())
-    if (const Operand &Last = I.Operands.back();
-        Last.IsImplicit && Last.IsDef && Last.Reg.contains(cell::Exec))
-      I.Operands = I.Operands.drop_back();
   ++Blocks.back().End;
-  if (I.is(Role::Copy) && llvm::any_of(I.Operands, pinsToMask)) {
-    llvm::MutableArrayRef<Operand> Own = I.Operands.copy(*Arena);
-    std::replace_if(Own.begin(), Own.end(), pinsToMask, Operand{.IsImplicit = true});
-    I.Operands = Own;
-  }
+  // A decoder's operands come from the opcode already.
+  if (WrittenAs == Form::Mir)
+    if (auto Corrected = correctedOperands(I); !Corrected.empty())
+      I.Operands = llvm::ArrayRef(Corrected).copy(*Arena);
   return I;
 }
 
@@ -54,10 +61,7 @@ Operand Function::callMask(const CellSet &Kept) {
   // Calls in a row mostly follow one convention.
   if (CallMasks.empty() || CallMasks.back() != Kept)
     CallMasks.push_back(Kept);
-  int64_t Value = (CallMasks.size() - 1) << 8;
-  for (Cell C : {cell::Vcc, cell::Vcc + 1, cell::M0, cell::Scc, cell::Sgpr + 4, cell::Vgpr})
-    Value |= Kept[C] ? volatileBit(C) : 0;
-  return Operand::of(Operand::Kind::CallMask, Value);
+  return Operand::of(Operand::Kind::CallMask, CallMasks.size() - 1);
 }
 
 Operand Function::symbol(llvm::StringRef Text, Relocation Which) {

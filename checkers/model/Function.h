@@ -9,6 +9,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Allocator.h"
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -91,12 +92,8 @@ struct Function {
   bool MayHaveNoAliasArguments = true;
   /// It is known that no generic address of its own lies in scratch.
   bool FlatAvoidsScratch = false;
-  /// False if the IR that it was made from is known to have no fence.
-  bool MayHaveHadFences = true;
-  /// It is known that each release fence of that IR is for the workgroup, and leads into a barrier.
-  bool ReleasesOnlyAtBarriers = false;
-  /// The target's intrinsics, type suffixes and all, in the IR that it was made from, if known.
-  std::optional<std::vector<const Opcode *>> IrIntrinsics;
+  /// The IR that it was made from is at hand, and has a fence.
+  bool HadFences = false;
 
   /// The registers that hold a value at entry, in MIR that tracks liveness.
   std::optional<llvm::SmallVector<Register, 0>> LiveIns;
@@ -108,6 +105,9 @@ struct Function {
   /// One for each of `Symbols`.
   std::vector<Relocation> Relocations;
   std::vector<CellSet> CallMasks;
+  /// For encoded code, where it can be told: what a call does whose address is \p Added plus
+  /// the result of the instruction with that origin: an `s_getpc`, or the move of a symbol.
+  std::function<const CallEffect &(uint32_t Origin, int32_t Added)> FindCallee;
   /// The objects on its stack that are in use, if it is MIR.
   std::vector<FrameObject> Frame;
   /// For the virtual registers that the text calls by a name, by their number.
@@ -135,17 +135,13 @@ struct Function {
   }
   /// Machine code whose control flow is spelled out in masks.
   bool hasExplicitMasks() const { return WrittenAs != Form::Ir && !HasStructuredControlFlow; }
-  template <typename Predicate> bool mayHaveHadIntrinsic(Predicate Test) const {
-    return !IrIntrinsics ||
-           llvm::any_of(*IrIntrinsics, [&](const Opcode *Op) { return Test(*Op); });
-  }
   bool isReturn(const Instruction &I) const {
     return I.is(Role::Return) || (I.is(Role::IndirectJump) && Blocks[I.Block].Successors.empty());
   }
   /// The cells that the callee keeps, by the mask of \p Call; null if it has none.
   const CellSet *keptBy(const Instruction &Call) const {
     const Operand *Mask = Call.find(Operand::Kind::CallMask);
-    return Mask ? &CallMasks[Mask->Value >> 8] : nullptr;
+    return Mask ? &CallMasks[Mask->Value] : nullptr;
   }
   /// A return, or a call that does not come back here.
   bool leaves(const Instruction &I) const { return isReturn(I) || I.is(Role::TailCall); }

@@ -70,6 +70,8 @@ struct Register {
   }
   bool isScalar() const { return File == Bank::Scalar; }
   bool isPerLane() const { return File == Bank::Vector || File == Bank::Accumulator; }
+  /// False for a register that has no cell of its own, or whose value is worked out as it is read.
+  bool holdsValue() const { return First < cell::Other || First >= cell::Vgpr; }
   bool isVirtual() const { return First >= cell::Virtual && First < cell::Stack; }
   unsigned virtualNumber() const { return (First - cell::Virtual) / cell::PerVirtual; }
   bool operator==(const Register &) const = default;
@@ -79,16 +81,6 @@ struct Register {
   /// As MIR spells a whole physical register: `$vgpr2_vgpr3`.
   std::string mirName() const;
 };
-
-/// A bit for each group of registers that the usual convention lets a callee change: each half of
-/// VCC, M0, SCC, s4 to s29, and v0 to v31. 0 for any other cell.
-constexpr uint8_t volatileBit(Cell C) {
-  if (C >= cell::Vgpr)
-    return C < cell::Vgpr + 32 ? 32 : 0;
-  if (C < cell::Vcc)
-    return C >= 4 && C < 30 ? 16 : 0;
-  return C == cell::Vcc ? 1 : C == cell::Vcc + 1 ? 2 : C == cell::M0 ? 4 : C == cell::Scc ? 8 : 0;
-}
 
 /// The bank of one of LLVM's register classes or banks, in either case: `sreg_64_xexec`, `vgpr`.
 Bank bankOfClass(llvm::StringRef ClassName);

@@ -13,20 +13,20 @@ namespace {
 struct Footprint {
   llvm::DenseSet<Cell> Read, Written;
 
-  void add(const Function &F, const Instruction &I) {
+  void add(Context &Ctx, const Instruction &I) {
     for (const Operand &O : I.Operands)
       if (O.Reg.First != cell::Exec && O.Reg.First != cell::Scc)
-        (O.IsDef ? Written : Read).insert_range(accessOf(I, O, F.Chip).cells());
-    for (const Move &M : movesOf(F, I)) {
+        (O.IsDef ? Written : Read).insert_range(accessOf(I, O, Ctx.function().Chip).cells());
+    for (const Move &M : movesOf(Ctx, I)) {
       Written.insert(M.To.Where);
       if (M.From.Where >= cell::Stack)
         Read.insert(M.From.Where);
     }
   }
 
-  bool conflictsWith(const Function &F, const Instruction &I) const {
+  bool conflictsWith(Context &Ctx, const Instruction &I) const {
     Footprint Other;
-    Other.add(F, I);
+    Other.add(Ctx, I);
     return llvm::any_of(Other.Written,
                         [&](Cell C) { return Read.contains(C) || Written.contains(C); }) ||
            llvm::any_of(Other.Read, [&](Cell C) { return Written.contains(C); });
@@ -88,15 +88,15 @@ std::optional<Repair> moveWritesPastRestore(Context &Ctx, const Skip &S) {
     if (IsJoinedFromElsewhere(I.Block))
       return std::nullopt;
     bool IsMasked = !Exec.isInWindow(Id) && obeysExec(I) && !I.is(Unit::Meta);
-    if (!IsMasked && !I.is(Role::Wait) && !leadsClause(I) && !Moved.conflictsWith(F, I))
+    if (!IsMasked && !I.is(Role::Wait) && !leadsClause(I) && !Moved.conflictsWith(Ctx, I))
       continue;
     if (Exec.isInWindow(Id) || Exec.changesExec(Id) || I.reads(cell::Scc))
       return std::nullopt;
-    Moved.add(F, I);
+    Moved.add(Ctx, I);
     Cure.Code.push_back({.Does = CodeEdit::Kind::MoveAfter, .At = Id, .Destination = S.Restore});
   }
   const Instruction &Restore = F[S.Restore];
-  if (IsJoinedFromElsewhere(Restore.Block) || Moved.conflictsWith(F, Restore))
+  if (IsJoinedFromElsewhere(Restore.Block) || Moved.conflictsWith(Ctx, Restore))
     return std::nullopt;
   if (isFusedElse(Restore)) {
     auto [Wake, Park] = halvesOfFusedElse(Restore);

@@ -26,18 +26,6 @@ bool mayHaveMotion(Context &Before) {
          !Before.get<LaneDependence>().operations().empty();
 }
 
-/// An operation that was moved is still there at the end. Compares and single-lane moves have other
-/// uses too, so the IR has to tell of those.
-bool showsCrossLaneWork(const Function &Final, bool CallsCount) {
-  return Final.mayHaveHadIntrinsic([](const Opcode &Op) { return bool(crossLaneOf(Op)); }) ||
-         llvm::any_of(Final.Instructions, [&](const Instruction &I) {
-           if (I.isCall())
-             return CallsCount;
-           return !I.is(Role::Compare) && !I.is(Role::ReadLane) && !I.is(Role::WriteLane) &&
-                  crossLaneOf(Final, I);
-         });
-}
-
 bool canChangeResult(const Motion &Moved, Context &Before) {
   if (Moved.RunsUnder == Motion::Lanes::Same || Moved.Operation.Depends == Dependence::None)
     return false;
@@ -118,19 +106,16 @@ struct ConvergentMotion final : Checker {
     return F.WrittenAs == Form::Ir || F.VirtualRegisterCount;
   }
 
-  bool mayFind(Look Wanted, Stage KnownStage, Context &Known) const override {
-    if (KnownStage == Stage::Final)
-      return showsCrossLaneWork(Known.function(), /*CallsCount=*/isOnIr(Wanted.At));
-    return KnownStage != Wanted.Since || mayHaveMotion(Known);
-  }
-
   void compare(Context &Before, Context &After, Reporter &R) const override {
     Form Written = Before.function().WrittenAs;
     if (Written != After.function().WrittenAs || !mayHaveMotion(Before))
       return;
     if (Before.get<Loops>().isTooDeep() || After.get<Loops>().isTooDeep())
       return R.giveUp(Loops::TooDeepReason);
-    for (const Motion &Moved : motionsBetween(Before, After)) {
+    Motions All(Before, After);
+    if (All.Gap)
+      R.giveUp(All.Gap);
+    for (const Motion &Moved : All.Found) {
       bool IsHarmful = canChangeResult(Moved, Before);
       if (IsHarmful || (R.strict() && Moved.Was == Motion::Kind::Merged))
         report(Moved, IsHarmful, Written == Form::Ir, R);

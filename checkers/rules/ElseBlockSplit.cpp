@@ -2,10 +2,11 @@
 /// Invariant: `SI_ELSE` sits in the block that its `SI_IF` targets. It ends its block, but the mask
 /// switch that it becomes lands at the top, so code that a split leaves in an earlier block runs
 /// under the lanes of the first arm alone.
+#include "checkers/analysis/Cfg.h"
 #include "checkers/analysis/ssa/Values.h"
 #include "checkers/core/Checker.h"
 
-#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/DenseMap.h"
 
 namespace amdgpulint {
 namespace {
@@ -22,14 +23,9 @@ bool isKill(const Instruction &I) { return I.is(Role::KillLanes); }
 /// The instructions that run from the start of \p Target until \p End is entered.
 std::vector<const Instruction *> codeBetween(const Function &F, BlockId Target, BlockId End) {
   std::vector<const Instruction *> Code;
-  llvm::SmallVector<BlockId> Pending = {Target};
-  llvm::DenseSet<BlockId> Seen = {Target, End};
-  for (size_t Next = 0; Next < Pending.size(); ++Next) {
-    llvm::append_range(Code, llvm::make_pointer_range(F.body(Pending[Next])));
-    for (BlockId To : F.Blocks[Pending[Next]].Successors)
-      if (Seen.insert(To).second)
-        Pending.push_back(To);
-  }
+  for (BlockId B :
+       blocksReached(F, Target, &Block::Successors, [&](BlockId B) { return B == End; }))
+    llvm::append_range(Code, llvm::make_pointer_range(F.body(B)));
   return Code;
 }
 
@@ -89,31 +85,12 @@ void checkElse(const Function &F, const Instruction &If, const Instruction &Else
                      .Source = SourceEdit{SourceEdit::Kind::SplitBeforeBranch, F.idOf(Else)}};
 }
 
-bool isIrElse(const Opcode &Op) { return Op.matches("llvm.amdgcn.else*"); }
-
-/// Instruction selection splits a block only to expand an instruction in it.
-bool hasCodeAheadOfAnElse(const Function &Ir) {
-  return llvm::any_of(Ir.Blocks, [&](const Block &B) {
-    auto IsElse = [](const Instruction &I) { return isIrElse(*I.Op); };
-    auto IsFlow = [](const Instruction &I) {
-      return I.Op->matches("phi br extractvalue llvm.amdgcn.else* llvm.amdgcn.end.cf*");
-    };
-    return llvm::any_of(Ir.body(B.Id), IsElse) && !llvm::all_of(Ir.body(B.Id), IsFlow);
-  });
-}
-
 struct ElseBlockSplit final : Checker {
   llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Selected}}; }
 
   InputForm lastInputForm() const override { return InputForm::Mir; }
   bool appliesTo(const Function &F) const override {
     return F.WrittenAs == Form::Mir && (F.VirtualRegisterCount || F.HasStructuredControlFlow);
-  }
-
-  bool mayFind(Look /*Wanted*/, Stage KnownStage, Context &Known) const override {
-    if (KnownStage == Stage::LoweredIr)
-      return hasCodeAheadOfAnElse(Known.function());
-    return Known.function().mayHaveHadIntrinsic(isIrElse);
   }
 
   void check(Context &Now, Reporter &R) const override {

@@ -59,7 +59,7 @@ bool mayHaveAbsorbedFence(const Function &F, const Opening &Start) {
     return false;
   // Assembly has no IR to ask, but may show that its compiler does step over debug values.
   return F.WrittenAs == Form::Encoded ? llvm::any_of(F.body(0).take_front(leadersOf(F)), IsDebug)
-                                      : F.IrIntrinsics && F.MayHaveHadFences;
+                                      : F.HadFences;
 }
 
 Finding &report(const Opening &Start, Reporter &R) {
@@ -79,16 +79,14 @@ Finding &report(const Opening &Start, Reporter &R) {
 }
 
 struct EntryWaitOrder final : Checker {
-  llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final, Stage::Scheduled}}; }
+  llvm::SmallVector<Look, 2> looks() const override {
+    return {{Stage::Final, Stage::BeforeFences}};
+  }
   bool judgesAlone() const override { return true; }
 
   InputForm lastInputForm() const override { return InputForm::Assembly; }
   bool appliesTo(const Function &F) const override {
     return F.WrittenAs != Form::Ir && F.Done.Waits;
-  }
-
-  bool mayFind(Look /*Wanted*/, Stage KnownStage, Context &Known) const override {
-    return KnownStage != Stage::Final || !openingOf(Known.function()).Displaced.empty();
   }
 
   void compare(Context &Before, Context &After, Reporter &R) const override {

@@ -10,8 +10,9 @@ namespace amdgpulint {
 namespace {
 
 /// "the reload of v5"
-std::string describeWrite(const Function &F, InstrId Write, Cell C) {
-  std::optional<Move> M = moveInto({C}, movesOf(F, F[Write]));
+std::string describeWrite(Context &Ctx, InstrId Write, Cell C) {
+  const Function &F = Ctx.function();
+  std::optional<Move> M = moveInto({C}, movesOf(Ctx, F[Write]));
   Register Reg = C >= cell::Virtual ? Register{C, 1} : Register::physical(C);
   if (!M || M->Is == Move::Kind::Undefined)
     return "the write of " + Reg.str();
@@ -30,12 +31,13 @@ const char *parkedLanes(const Function &F, const Skip &S) {
   return IsLoop ? "the lanes that have left the loop" : "the lanes that skipped the branch";
 }
 
-Finding &reportLost(const Function &F, const LostValues::AtSkip &At, Reporter &R) {
+Finding &reportLost(Context &Ctx, const LostValues::AtSkip &At, Reporter &R) {
+  const Function &F = Ctx.function();
   const Skip &S = At.Where;
   const LostValue &First = At.Lost.front();
   std::string Lanes = parkedLanes(F, S);
   Finding &Found = R.report(First.Write, "{0} runs ahead of the exec restore, so {1} miss it",
-                            describeWrite(F, First.Write, First.Holder), Lanes);
+                            describeWrite(Ctx, First.Write, First.Holder), Lanes);
   Found.Label = "does nothing for " + Lanes;
   Found.Why = "those lanes are off until the restore, so they go on with whatever the destination "
               "held before";
@@ -46,7 +48,8 @@ Finding &reportLost(const Function &F, const LostValues::AtSkip &At, Reporter &R
   InstrId Noted = First.Write;
   for (const LostValue &Other : At.Lost)
     if (std::exchange(Noted, Other.Write) != Other.Write)
-      Found.note(Other.Write, "they miss " + describeWrite(F, Other.Write, Other.Holder) + " too");
+      Found.note(Other.Write,
+                 "they miss " + describeWrite(Ctx, Other.Write, Other.Holder) + " too");
 
   if (First.Origin && *First.Origin != First.Write)
     Found.step(*First.Origin, "the value is computed");
@@ -59,13 +62,15 @@ Finding &reportLost(const Function &F, const LostValues::AtSkip &At, Reporter &R
   return Found.step(Reader, "the lane reads the stale value");
 }
 
-Finding *reportHarmless(const Function &F, const Skip &S, Reporter &R) {
-  auto IsMove = [&](InstrId I) { return !movesOf(F, F[I]).empty(); };
+Finding *reportHarmless(Context &Ctx, const Skip &S, Reporter &R) {
+  const Function &F = Ctx.function();
+  auto IsMove = [&](InstrId I) { return !movesOf(Ctx, F[I]).empty(); };
   const InstrId *Write = llvm::find_if(S.MaskedWrites, IsMove);
   if (Write == S.MaskedWrites.end())
     return nullptr;
-  Finding &Found = R.report(*Write, "{0} runs ahead of the exec restore",
-                            describeWrite(F, *Write, perLaneCellsWritten(F, F[*Write]).front()));
+  Finding &Found =
+      R.report(*Write, "{0} runs ahead of the exec restore",
+               describeWrite(Ctx, *Write, perLaneCellsWritten(Ctx, F[*Write]).front()));
   Found.Label = std::string("does nothing for ") + parkedLanes(F, S);
   Found.Why =
       "no lane is harmed here, but LLVM's own rule is that the restore comes first (--strict)";
@@ -78,13 +83,7 @@ struct ExecRestoreOrder final : Checker {
 
   bool appliesTo(const Function &F) const override { return F.hasExplicitMasks(); }
 
-  bool mayFind(Look Wanted, Stage KnownStage, Context &Known) const override {
-    return Wanted.At != Stage::Allocated || KnownStage != Stage::Final ||
-           mayHideSkippedWrites(Known);
-  }
-
   void check(Context &Now, Reporter &R) const override {
-    const Function &F = Now.function();
     const auto &Values = Now.get<LostValues>();
     // Several skips can lead to one restore.
     llvm::DenseSet<InstrId> Reported;
@@ -93,10 +92,10 @@ struct ExecRestoreOrder final : Checker {
         if (At.Lost.empty() == Harmful || !(Harmful || R.strict()) ||
             Reported.contains(At.Where.Restore))
           continue;
-        if (Finding *Found = Harmful ? &reportLost(F, At, R) : reportHarmless(F, At.Where, R)) {
+        if (Finding *Found = Harmful ? &reportLost(Now, At, R) : reportHarmless(Now, At.Where, R)) {
           Reported.insert(At.Where.Restore);
           Found->LikelyPass = "greedy";
-          Found->Fix = moveWritesPastRestore(Now, At.Where);
+          Found->Fix = At.Where.Forks ? std::nullopt : moveWritesPastRestore(Now, At.Where);
         }
       }
     if (Values.gap())

@@ -118,29 +118,13 @@ void report(const Function &F, InFlight &Flight, bool OfFences, Reporter &R) {
     R.giveUp(llvm::formatv("more than {0} memory operations are in flight", InFlight::Budget));
 }
 
-bool mayLackFenceWait(const Function &Final) {
-  std::optional<std::vector<FenceSite>> Sites = assumeFenceSites(Final);
-  if (!Sites || CounterModel::lacksFactsFor(Final.Chip))
-    return true;
-  InFlight Flight(Final, std::move(*Sites));
-  return !Flight.faults().empty() || Flight.exceededBudget();
-}
-
 struct MissingWait final : Checker {
   llvm::SmallVector<Look, 2> looks() const override {
-    return {{Stage::Final}, {Stage::Final, Stage::Scheduled}};
+    return {{Stage::Final}, {Stage::Final, Stage::BeforeFences}};
   }
 
   bool appliesTo(const Function &F) const override {
     return F.WrittenAs != Form::Ir && (F.Done.Fences || F.Done.Waits);
-  }
-
-  bool mayFind(Look Wanted, Stage KnownStage, Context &Known) const override {
-    if (!Wanted.Since || KnownStage < Stage::Selected)
-      return true;
-    const Function &F = Known.function();
-    return KnownStage == Stage::Final ? F.MayHaveHadFences && mayLackFenceWait(F)
-                                      : llvm::any_of(F.Instructions, ordersWaves);
   }
 
   void check(Context &Now, Reporter &R) const override {

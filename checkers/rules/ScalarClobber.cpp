@@ -2,6 +2,7 @@
 /// Invariant: what an instruction reads from SCC, VCC or M0 is what was put there for it. There is
 /// one of each, and many instructions write them in passing, so anything that lands between a
 /// definition and its reader changes the program without a trace.
+#include "checkers/analysis/Calls.h"
 #include "checkers/analysis/Witness.h"
 #include "checkers/analysis/scalar/SccRewiring.h"
 #include "checkers/core/Checker.h"
@@ -48,19 +49,21 @@ bool mayBeUndefinedBranch(const Function &F, const DoubtfulRead &Use) {
          !Use.has(Doubt::LostComparison);
 }
 
-bool checkCall(const Function &F, const SpecialValues &Values, const DoubtfulRead &Use,
-               Reporter &R) {
+bool checkCall(Context &Ctx, const SpecialValues &Values, const DoubtfulRead &Use, Reporter &R) {
+  const Function &F = Ctx.function();
   // A mask that is undefined on some paths is nothing unusual.
   bool IsVcc = Use.Read < cell::M0;
   if (!Use.has(Doubt::Called) || (IsVcc && (Use.MayBeSet || toleratesUnsetValue(F[Use.Reader]))))
     return false;
   CodePath Path = Values.pathFromWrite(Use, Doubt::Called);
   Finding &Found = reportRead(F, Use, "{0} is read after a call that may change it", R);
+  // Interprocedural allocation narrows the mask, unless llc is stopped before it has the callee.
+  Found.OnlyAtEnd = true;
   Found.Why = "no calling convention preserves SCC, VCC or M0";
   Found.note(Path.front(), "the callee may leave anything in it");
   addWitness(Found, F, Path, "the call returns", "and the register is read without being set");
   Found.LikelyPass = Use.Read == cell::M0 ? "si-fix-sgpr-copies" : "";
-  if (IsVcc && !F[Path.front()].find(Operand::Kind::CallMask))
+  if (Ctx.get<Calls>().fateOf(F[Path.front()], Use.Read) == Calls::Fate::InDoubt)
     suspect(Found, "could not prove that the callee keeps VCC, as a compiler that saw it may know");
   else if (mayBeUndefinedBranch(F, Use))
     suspect(Found, "could not prove that the source has a condition for this branch");
@@ -88,12 +91,12 @@ bool checkComparison(const Function &F, const SpecialValues &Values, const Doubt
   return true;
 }
 
-bool checkUnset(const Function &F, const SpecialValues &Values, const DoubtfulRead &Use,
+void checkUnset(const Function &F, const SpecialValues &Values, const DoubtfulRead &Use,
                 Reporter &R) {
   bool IsVcc = Use.Read < cell::M0, IsEncoded = F.WrittenAs == Form::Encoded;
   if (!Use.has(Doubt::Unset) || toleratesUnsetValue(F[Use.Reader]) ||
       (Use.MayBeSet && (IsVcc || IsEncoded)))
-    return false;
+    return;
   Finding &Found = reportRead(F, Use, "{0} is read before anything has written it", R);
   Found.Label = "reads an undefined value";
   Found.Why = "SCC, VCC and M0 hold no particular value when a function starts";
@@ -103,13 +106,6 @@ bool checkUnset(const Function &F, const SpecialValues &Values, const DoubtfulRe
     suspect(Found, "could not prove that nothing sets it before this code runs");
   else if (mayBeUndefinedBranch(F, Use))
     suspect(Found, "could not prove that the source has a condition for this branch");
-  return true;
-}
-
-bool checkRead(const Function &F, const SpecialValues &Values, const DoubtfulRead &Use,
-               Reporter &R) {
-  return checkCall(F, Values, Use, R) || checkComparison(F, Values, Use, R) ||
-         checkScrap(F, Values, Use, R) || checkUnset(F, Values, Use, R);
 }
 
 struct ScalarClobber final : Checker {
@@ -119,23 +115,22 @@ struct ScalarClobber final : Checker {
 
   bool appliesTo(const Function &F) const override { return F.WrittenAs != Form::Ir; }
 
-  /// What the earlier snapshot can add shows at the end as a suspect read.
-  bool mayFind(Look Wanted, Stage KnownStage, Context &Known) const override {
-    return KnownStage != Stage::Final || (Wanted.At == Stage::Final && !Wanted.Since) ||
-           mayBeRewired(Known);
-  }
-
   void check(Context &Now, Reporter &R) const override {
     const auto &Values = Now.get<SpecialValues>();
+    const Function &F = Now.function();
     for (const DoubtfulRead &Use : Values.doubtfulReads())
-      checkRead(Now.function(), Values, Use, R);
+      if (!checkCall(Now, Values, Use, R) && !checkComparison(F, Values, Use, R) &&
+          !checkScrap(F, Values, Use, R))
+        checkUnset(F, Values, Use, R);
   }
 
   void compare(Context &Before, Context &After, Reporter &R) const override {
     if (!appliesTo(Before.function()))
       return;
-    std::vector<RewiredRead> Rewired = rewiredSccReads(Before, After);
-    if (Rewired.empty())
+    SccRewiring Rewired(Before, After);
+    if (!Rewired.isComplete())
+      R.giveUp("a read of SCC has too many definitions to compare");
+    if (Rewired.writerByReader().empty())
       return;
     Reporter Alone(R.strict());
     check(After, Alone);
@@ -143,7 +138,7 @@ struct ScalarClobber final : Checker {
     for (const Finding &Found : Alone.Findings)
       Known.insert(Found.At.Instr);
     const Function &F = After.function();
-    for (auto [Reader, Writer] : Rewired)
+    for (auto [Reader, Writer] : Rewired.writerByReader())
       if (!Known.contains(Reader))
         reportOverwritten(F, {Reader, cell::Scc}, shortestPathBetween(F, Writer, Reader), R);
   }

@@ -2,7 +2,7 @@
 /// Invariant: a scalar value from a loop that lanes leave at different times is not read per lane
 /// after the loop, unless it is the same in every trip or keeps the bits of the lanes that left. A
 /// scalar register holds one value, that of the last trip, and each lane needs that of its own.
-#include "checkers/analysis/Loops.h"
+#include "checkers/analysis/ssa/Divergence.h"
 #include "checkers/analysis/ssa/LoopEscapes.h"
 #include "checkers/core/Checker.h"
 
@@ -50,24 +50,17 @@ struct TemporalDivergence final : Checker {
 
   bool appliesTo(const Function &F) const override { return F.WrittenAs != Form::Ir; }
 
-  bool mayFind(Look /*Wanted*/, Stage KnownStage, Context &Known) const override {
-    const Function &F = Known.function();
-    // A waterfall loop has no IR of its own, but keeps its branch.
-    if (KnownStage == Stage::Final)
-      return F.mayHaveHadIntrinsic([](const Opcode &Op) {
-        return Op.matches("llvm.amdgcn.loop*");
-      }) || llvm::any_of(F.Instructions, [](auto &I) { return I.is(Role::BranchExecNonZero); });
-    return KnownStage != Stage::Selected || mayLoopOnLanes(F);
-  }
-
   void check(Context &Now, Reporter &R) const override {
     const Function &F = Now.function();
     if (!mayLoopOnLanes(F))
       return;
     if (Now.get<Loops>().isTooDeep())
       return R.giveUp(Loops::TooDeepReason);
-    for (const LoopEscape &Escape :
-         F.VirtualRegisterCount ? escapesInSsaForm(Now) : escapesInRegisters(Now))
+    std::optional<std::vector<LoopEscape>> Escapes =
+        F.VirtualRegisterCount ? escapesInSsaForm(Now) : escapesInRegisters(Now);
+    if (!Escapes)
+      return R.giveUp(Divergence::IncompleteReason);
+    for (const LoopEscape &Escape : *Escapes)
       report(F, Escape, R);
   }
 };

@@ -2,11 +2,109 @@
 /// Invariant: code that runs on the whole wave leaves alone whatever a parked lane, or a lane that
 /// the caller has switched off, will need again. The register allocator sees one thread, so to it a
 /// register that is dead in this arm is free in every lane.
-#include "checkers/analysis/lanes/Clobbers.h"
+///
+/// Such a write is a clobber if the lane later uses the register as its own, or gives it back to a
+/// caller, and the write does not put back what the lane held when it was parked.
+#include "checkers/analysis/lanes/LaneUses.h"
+#include "checkers/analysis/lanes/LaneValues.h"
+#include "checkers/analysis/lanes/Skips.h"
 #include "checkers/core/Checker.h"
+
+#include <set>
 
 namespace amdgpulint {
 namespace {
+
+struct Clobber {
+  InstrId Write;
+  Cell Holder;
+  /// The write of `exec` that parked the lane; empty if the caller did.
+  std::optional<InstrId> Parking;
+  /// What computed the value that is destroyed.
+  std::optional<InstrId> Origin;
+  LaneUse Use;
+};
+
+struct WholeWaveWrite {
+  InstrId Instr;
+  Cell Holder;
+};
+
+/// A `v_writelane` is a spill if its lane is read back. Any other is the program's own business.
+void addLaneSpills(const Function &F, llvm::ArrayRef<InstrId> LaneMoves,
+                   std::vector<WholeWaveWrite> &Writes) {
+  std::set<Home> ReadBack;
+  for (InstrId I : LaneMoves)
+    for (const Move &M : registerMovesOf(F[I]))
+      ReadBack.insert(M.From);
+  for (InstrId I : LaneMoves)
+    for (const Move &M : registerMovesOf(F[I]))
+      if (F[I].is(Role::WriteLane) && ReadBack.contains(M.To))
+        Writes.push_back({I, M.To.Where});
+}
+
+/// Whole-wave registers are mostly set aside, and then there is nothing to search for.
+void dropUnshared(const Function &F, const ExecWrites &Exec, std::vector<WholeWaveWrite> &Writes) {
+  llvm::BitVector Shared(cell::PhysicalEnd);
+  for (InstrId I : F.ids())
+    if (!Exec.isInWindow(I) && !F[I].is(Role::ReadLane) && !F[I].is(Role::WriteLane))
+      for (const Operand &O : F[I].reads())
+        if (O.Reg.isPerLane() && !O.Reg.isVirtual() && accessOf(F[I], O, F.Chip).Count)
+          Shared.set(O.Reg.First, O.Reg.end());
+  llvm::erase_if(Writes, [&](WholeWaveWrite W) { return !Shared[W.Holder]; });
+}
+
+std::vector<WholeWaveWrite> wholeWaveWrites(Context &Ctx) {
+  const Function &F = Ctx.function();
+  const auto &Exec = Ctx.get<ExecWrites>();
+  std::vector<WholeWaveWrite> Writes;
+  std::vector<InstrId> LaneMoves;
+  for (InstrId I : F.ids()) {
+    if (F[I].is(Role::ReadLane) || F[I].is(Role::WriteLane))
+      LaneMoves.push_back(I);
+    else if (Exec.isInWindow(I) || F[I].has(Trait::WholeWave))
+      for (Cell C : perLaneCellsWritten(Ctx, F[I]))
+        if (C < cell::PhysicalEnd && !F[I].is(Role::Call))
+          Writes.push_back({I, C});
+  }
+  addLaneSpills(F, LaneMoves, Writes);
+  // A caller may need any register. Its lanes are saved as the frame is laid out.
+  if (!Writes.empty() && !(F.CalledAs == Convention::Callable && F.Done.Frame))
+    dropUnshared(F, Exec, Writes);
+  return Writes;
+}
+
+std::optional<InstrId> lastParking(const LaneGraph &Graph, llvm::ArrayRef<NodeId> Path) {
+  for (NodeId N : llvm::reverse(Path))
+    if (Graph[N].Awake)
+      return Graph[N].End - 1;
+  return std::nullopt;
+}
+
+std::optional<Clobber> findClobber(LaneSearch &Search, LaneUses &Uses, WholeWaveWrite W) {
+  const LaneGraph &Graph = Search.graph();
+  const Function &F = Graph.function();
+  for (NodeId N : Graph.nodesOf(W.Instr)) {
+    if (Graph[N].Awake || Graph.misses(Graph[N], F[W.Instr]))
+      continue;
+    LanePoint After{N, W.Instr + 1};
+    std::optional<LaneUse> Use = Uses.find(After, W.Holder);
+    ValueOrigin Value = ValueOrigin::in(W.Holder);
+    std::optional<LaneDifference> Difference = !Use ? std::nullopt
+                                               : Use->IsCallers
+                                                   ? findCallersLoss(Search, After, Value)
+                                                   : findDifference(Search, After, Value, Value);
+    if (!Difference)
+      continue;
+    std::vector<NodeId> &Path = Difference->Path;
+    std::optional<InstrId> Parking = lastParking(Graph, Path);
+    llvm::append_range(Path, llvm::drop_begin(Use->Path));
+    if (!Search.confirms(Path))
+      return std::nullopt;
+    return Clobber{W.Instr, W.Holder, Parking, Difference->Origin, std::move(*Use)};
+  }
+  return std::nullopt;
+}
 
 void report(const Clobber &C, Reporter &R) {
   Register Reg = Register::physical(C.Holder);
@@ -45,14 +143,24 @@ struct WwmClobber final : Checker {
   }
 
   void check(Context &Now, Reporter &R) const override {
-    const auto &Found = Now.get<Clobbers>();
+    std::vector<WholeWaveWrite> Writes = wholeWaveWrites(Now);
+    if (Writes.empty())
+      return;
+    std::map<InstrId, Clobber> ByWrite;
+    std::optional<std::string> Gap = LaneSearch::run(Now, [&](LaneSearch &Search) {
+      LaneUses Uses(Search, LaneUses::Of::TheLaneAlone);
+      for (WholeWaveWrite W : Writes)
+        if (!ByWrite.contains(W.Instr))
+          if (std::optional<Clobber> C = findClobber(Search, Uses, W))
+            ByWrite.emplace(W.Instr, std::move(*C));
+    });
     // Further writes to a register that is already lost are the same fault.
     llvm::DenseSet<std::pair<Cell, InstrId>> Reported;
-    for (const Clobber &C : Found.all())
+    for (const Clobber &C : llvm::make_second_range(ByWrite))
       if (Reported.insert({C.Holder, C.Use.Reader}).second)
         report(C, R);
-    if (Found.gap())
-      R.giveUp(*Found.gap());
+    if (Gap)
+      R.giveUp(*Gap);
   }
 };
 

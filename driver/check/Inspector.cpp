@@ -81,7 +81,7 @@ void Inspector::inspect(const Snapshot &Now) {
 }
 
 std::vector<LocatedFinding> Inspector::run(const Checker &Rule, const Snapshot &Now,
-                                           const Snapshot *Before) {
+                                           const Snapshot *Before, bool IsEarlyStop) {
   const Function &F = Now.function();
   if (F.FirstUnknown) {
     notChecked(
@@ -103,7 +103,8 @@ std::vector<LocatedFinding> Inspector::run(const Checker &Rule, const Snapshot &
   std::vector<LocatedFinding> Found;
   Found.reserve(R.Findings.size());
   for (const Finding &Each : R.Findings)
-    Found.push_back(describe(Rule, Each, Now, Before));
+    if (!(IsEarlyStop && Each.OnlyAtEnd))
+      Found.push_back(describe(Rule, Each, Now, Before));
   return Found;
 }
 

@@ -31,7 +31,7 @@ public:
   /// One rule's findings on \p Now, or on the way from \p Before to it, without recording them.
   /// What the rule could not check is recorded.
   std::vector<LocatedFinding> run(const Checker &Rule, const Snapshot &Now,
-                                  const Snapshot *Before = nullptr);
+                                  const Snapshot *Before = nullptr, bool IsEarlyStop = false);
 
   /// Adds a function to the totals of what was checked.
   void count(const Function &F);

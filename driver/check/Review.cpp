@@ -40,7 +40,8 @@ void Review::take(Position At, const Snapshot &Code) {
 
 void Review::inspect(const Inspection &Step, const Snapshot &Code, Seen &SoFar) {
   std::vector<LocatedFinding> Found =
-      Rules.run(*Step.Rule, Code, Step.Since ? &SoFar.Held.at(*Step.Since) : nullptr);
+      Rules.run(*Step.Rule, Code, Step.Since ? &SoFar.Held.at(*Step.Since) : nullptr,
+                Step.At != Stops.back());
   if (Found.empty())
     return;
   Case Opened{Step, Code.function().Name, Code.function().Instructions.size(), keysOf(Found)};

@@ -43,7 +43,7 @@ private:
 };
 
 class Recompiler;
-/// Reviews a compile from its dumps. Each dump is a run of llc, so it makes as few as it can.
+/// Reviews a compile from its dumps.
 llvm::Error reviewDumps(Recompiler &Past, Review &Judge, Inspector &Rules);
 
 } // namespace amdgpulint

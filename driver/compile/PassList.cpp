@@ -24,9 +24,9 @@ constexpr Landmark Landmarks[] = {
     {Stage::Allocated, Side::AfterLast, "virtregrewriter"},
     {Stage::Allocated, Side::AfterLast, "regallocfast"},
     {Stage::Allocated, Side::BeforeFirst, "si-fix-vgpr-copies"},
-    {Stage::Scheduled, Side::BeforeFirst, "si-memory-legalizer"},
-    {Stage::Scheduled, Side::AfterLast, "gcn-create-vopd"},
-    {Stage::Scheduled, Side::AfterLast, "xray-instrumentation"},
+    {Stage::BeforeFences, Side::BeforeFirst, "si-memory-legalizer"},
+    {Stage::BeforeFences, Side::AfterLast, "gcn-create-vopd"},
+    {Stage::BeforeFences, Side::AfterLast, "xray-instrumentation"},
 };
 
 constexpr StringRef Bystanders[] = {

@@ -27,7 +27,8 @@ TEST(Access, ImpliesNothingThatLlvmDoesNot) {
   Machine Mc(Target::named("gfx900"), "");
   for (unsigned Number : llvm::seq(Mc.Opcodes->getNumOpcodes())) {
     Described Each(Mc, Number);
-    if (Mc.Opcodes->get(Number).isPseudo())
+    if (Mc.Opcodes->get(Number).isPseudo() &&
+        !Each.Op.matches("SI_KILL_* SI_DEMOTE_* SI_INIT_EXEC_FROM_INPUT"))
       EXPECT_TRUE(correctedOperands(Each.instruction()).empty()) << Each.Op.Name.str();
   }
 }

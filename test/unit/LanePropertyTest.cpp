@@ -241,19 +241,5 @@ TEST(LaneProperty, AValueIsLostExactlyWhenSomeRunStoresAnotherOne) {
   EXPECT_LT(Wrong, Rounds / 2);
 }
 
-TEST(Skips, AJoinThatHasLostItsBranchMayHideAWrite) {
-  auto MayHide = [](const std::string &BetweenArmAndCopy) {
-    ParsedMir Mir("  bb.0:\n"
-                  "    $sgpr4_sgpr5 = S_AND_SAVEEXEC_B64 $vcc, implicit-def $exec\n"
-                  "    $vgpr1 = V_ADD_U32_e32 1, $vgpr1\n" +
-                  BetweenArmAndCopy +
-                  "    $vgpr2 = V_MOV_B32_e32 $vgpr1\n"
-                  "    $exec = S_OR_B64 $exec, $sgpr4_sgpr5\n");
-    return mayHideSkippedWrites(Mir.context());
-  };
-  EXPECT_TRUE(MayHide("  bb.1:\n"));
-  EXPECT_FALSE(MayHide(""));
-}
-
 } // namespace
 } // namespace amdgpulint

@@ -81,9 +81,9 @@ TEST(Moves, ASpillAndItsReloadMeetInOneCell) {
     $vgpr2 = BUFFER_LOAD_DWORD_OFFSET $sgpr0_sgpr1_sgpr2_sgpr3, $sgpr32, 4, 0, 0, implicit $exec
 )");
   const Function &F = Mir.function();
-  Home Slot = movesOf(F, F[0])[0].To;
-  EXPECT_EQ(movesOf(F, F[2])[0].From, Slot);
-  EXPECT_NE(movesOf(F, F[3])[0].From, Slot);
+  Home Slot = movesOf(Mir.context(), F[0])[0].To;
+  EXPECT_EQ(movesOf(Mir.context(), F[2])[0].From, Slot);
+  EXPECT_NE(movesOf(Mir.context(), F[3])[0].From, Slot);
 }
 
 } // namespace

@@ -55,7 +55,7 @@ struct Recorder final : Checker {
     return {{Stage::Selected},
             {Stage::Optimized},
             {Stage::Allocated},
-            {Stage::Scheduled},
+            {Stage::BeforeFences},
             {Stage::Final}};
   }
   bool appliesTo(const Function &F) const override { return F.WrittenAs == Form::Mir; }

@@ -2,7 +2,7 @@
 /// Finds the places where code runs into a hazard of its chip.
 #pragma once
 
-#include "checkers/analysis/ShortestPath.h"
+#include "checkers/analysis/Witness.h"
 #include "checkers/core/Context.h"
 #include "checkers/model/hazard/Hazard.h"
 

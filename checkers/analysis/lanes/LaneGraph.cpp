@@ -1,5 +1,7 @@
 #include "checkers/analysis/lanes/LaneGraph.h"
 
+#include "checkers/analysis/Cfg.h"
+
 #include "llvm/ADT/DenseMap.h"
 
 #include <deque>
@@ -11,21 +13,6 @@ namespace {
 size_t nodeBudget(const Function &F) { return 200'000 + 8 * F.Instructions.size(); }
 
 } // namespace
-
-std::optional<BlockId> successorIfExecEmpty(const Function &F, const Block &B) {
-  if (B.Successors.size() != 2)
-    return std::nullopt;
-  for (const Instruction &I : llvm::reverse(F.body(B.Id))) {
-    const Operand *Target = I.find(Operand::Kind::Block);
-    if (Target && I.is(Role::BranchExecZero))
-      return Target->Value;
-    if (Target && I.is(Role::BranchExecNonZero))
-      return B.Successors[B.Successors[0] == Target->Value];
-    if (!I.is(Role::Branch) && !I.is(Unit::Meta))
-      break;
-  }
-  return std::nullopt;
-}
 
 class LaneGraph::Builder {
 public:
@@ -95,8 +82,9 @@ private:
   llvm::DenseMap<llvm::ArrayRef<uint64_t>, NodeId> NodeOfKey;
 };
 
-LaneGraph::LaneGraph(Context &Ctx, const RememberedConditions &Remembered) : F(Ctx.function()) {
-  Complete = Builder(*this, Ctx.get<ExecWrites>(), MaskSlice(F, Remembered)).build();
+LaneGraph::LaneGraph(Context &Ctx, const RememberedConditions &Remembered)
+    : Ctx(Ctx), F(Ctx.function()) {
+  Complete = Builder(*this, Ctx.get<ExecWrites>(), MaskSlice(Ctx, Remembered)).build();
   for (NodeId N : llvm::seq<NodeId>(Nodes.size()))
     if (Nodes[N].Begin != Nodes[N].End)
       ByPlace.push_back(N);
@@ -112,7 +100,7 @@ bool LaneGraph::misses(const LaneNode &N, const Instruction &I) const {
   const Instruction &Mask = F[N.Begin - 1];
   const Operand *Lanes = Mask.is(Role::Copy) ? Mask.find(Operand::Kind::Immediate) : nullptr;
   return Lanes &&
-         llvm::any_of(movesOf(F, I), [&](auto &M) { return Lanes->Value >> M.To.Lane & 1; });
+         llvm::any_of(registerMovesOf(I), [&](auto &M) { return Lanes->Value >> M.To.Lane & 1; });
 }
 
 llvm::ArrayRef<NodeId> LaneGraph::nodesOf(InstrId I) const {

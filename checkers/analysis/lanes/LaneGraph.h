@@ -47,6 +47,7 @@ public:
   /// False if the graph outgrew its budget, and is of no use.
   bool isComplete() const { return Complete; }
   const Function &function() const { return F; }
+  Context &context() const { return Ctx; }
   size_t size() const { return Nodes.size(); }
   const LaneNode &operator[](NodeId N) const { return Nodes[N]; }
   /// The nodes that \p I is in.
@@ -57,14 +58,12 @@ public:
 private:
   class Builder;
 
+  Context &Ctx;
   const Function &F;
   std::vector<LaneNode> Nodes;
   /// Sorted by the nodes' ends, and without empty nodes.
   std::vector<NodeId> ByPlace;
   bool Complete = true;
 };
-
-/// The block that \p B goes to if `exec` is empty, where a branch of \p B asks that.
-std::optional<BlockId> successorIfExecEmpty(const Function &F, const Block &B);
 
 } // namespace amdgpulint

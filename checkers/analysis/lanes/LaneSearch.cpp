@@ -36,7 +36,7 @@ std::optional<std::string> LaneSearch::run(Context &Ctx,
 
 bool LaneSearch::confirms(llvm::ArrayRef<NodeId> Path) {
   if (!Exact)
-    Exact.emplace(Ctx.function(), RememberedConditions{.All = true});
+    Exact.emplace(Ctx, RememberedConditions{.All = true});
   NodeId Last = replayFromEntry(Path.front());
   States Now = Reached[Last];
   size_t Followed = Last == Path.front();

@@ -1,7 +1,5 @@
 #include "checkers/analysis/lanes/LaneState.h"
 
-#include "checkers/analysis/lanes/MaskSemantics.h"
-
 namespace amdgpulint {
 namespace {
 

@@ -3,8 +3,6 @@
 namespace amdgpulint {
 namespace {
 
-constexpr unsigned ArgumentVgprs = 32;
-
 /// LLVM does 32-bit arithmetic with `v_mad_u64_u32`, and leaves rubbish in the high half of the
 /// addend. That reaches only the high half of the result.
 std::optional<Cell> highHalfResult(const Function &F, const Instruction &I, Cell Holder) {
@@ -46,7 +44,7 @@ std::optional<LaneUse> LaneUses::scan(size_t Index) {
 
   for (InstrId Id : llvm::seq(At.Instr, N.End)) {
     const Instruction &I = F[Id];
-    llvm::SmallVector<Move, 4> Moves = movesOf(F, I);
+    MoveList Moves = movesOf(Search.graph().context(), I);
     bool Runs = (N.Active || !obeysExec(I)) && !I.is(Role::WriteLane);
     bool IsCarried = false;
     auto Carry = [&](Cell To) {
@@ -62,8 +60,8 @@ std::optional<LaneUse> LaneUses::scan(size_t Index) {
     if (!IsCarried && isUse(N, I, Holder))
       return describe(Index, I);
     bool IsResultOfCall = I.is(Role::Call) && N.Active && F.WrittenAs == Form::Encoded &&
-                          Holder - cell::Vgpr < ArgumentVgprs;
-    if (IsResultOfCall || (Runs && overwrites(F, I, Moves, Holder)))
+                          Holder - cell::Vgpr < abi::ArgumentVgprs;
+    if (IsResultOfCall || (Runs && overwrites(I, Moves, Holder, F.Chip)))
       return std::nullopt;
   }
   for (NodeId Next : N.Successors)

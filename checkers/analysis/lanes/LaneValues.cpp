@@ -7,7 +7,7 @@ namespace {
 
 struct Item {
   LanePoint At;
-  LaneValue Expected, Actual;
+  ValueOrigin Expected, Actual;
   /// The lane has not been awake between here and where the search began.
   bool StillParked = true;
   size_t Parent = 0;
@@ -33,29 +33,34 @@ Verdict scan(LaneSearch &Search, Item &Now) {
     return Verdict::Agree;
   Now.StillParked &= !N.Awake;
   for (InstrId Id = Now.At.Instr;; --Id) {
-    if (Now.Expected.Is == LaneValue::Kind::Undefined ||
+    if (Now.Expected.Is == ValueOrigin::Kind::Undefined ||
         (Now.Expected == Now.Actual && !(Now.StillParked && Now.Expected.isHeld())))
       return Verdict::Agree;
     // A constant can still be matched by an earlier move of the same constant.
     if (!Now.Expected.isHeld() &&
-        (!Now.Actual.isHeld() || Now.Expected.Is == LaneValue::Kind::Computed) && !Now.StillParked)
+        (!Now.Actual.isHeld() || Now.Expected.Is == ValueOrigin::Kind::Computed) &&
+        !Now.StillParked)
       return Verdict::Differ;
     if (Id == N.Begin)
       return N.Predecessors.empty() ? judgeAtEntry(F, Now) : Verdict::Open;
     const Instruction &I = F[Id - 1];
     bool IsPerLane = Now.Expected.At.Where >= cell::Vgpr && Now.Expected.At.Lane == Home::AllLanes;
-    if (Search.graph().misses(N, I))
+    auto MayWrite = [&](const ValueOrigin &V) {
+      return V.At.Where >= cell::Stack || I.writes(V.At.Where);
+    };
+    if ((!MayWrite(Now.Expected) && !MayWrite(Now.Actual)) || Search.graph().misses(N, I))
       continue;
+    MoveList Moves = movesOf(Search.graph().context(), I);
     if (!Now.StillParked || !IsPerLane)
-      Now.Expected = Now.Expected.before(F, I);
-    Now.Actual = Now.Actual.before(F, I);
+      Now.Expected = Now.Expected.before(F, I, Moves);
+    Now.Actual = Now.Actual.before(F, I, Moves);
   }
 }
 
 std::optional<LaneDifference> search(LaneSearch &Search, Item Start, bool OnlyParked) {
   const LaneGraph &Graph = Search.graph();
   std::vector<Item> Queue{Start};
-  std::set<std::tuple<NodeId, LaneValue, LaneValue, bool>> Seen;
+  std::set<std::tuple<NodeId, ValueOrigin, ValueOrigin, bool>> Seen;
   for (size_t Index = 0; Index < Queue.size(); ++Index) {
     Item Now = Queue[Index];
     Verdict Result = scan(Search, Now);
@@ -63,8 +68,8 @@ std::optional<LaneDifference> search(LaneSearch &Search, Item Start, bool OnlyPa
       LaneDifference Found{{Now.At.Node}};
       for (size_t Later = Index; Later;)
         Found.Path.push_back(Queue[Later = Queue[Later].Parent].At.Node);
-      if (Now.Expected.Is == LaneValue::Kind::Computed)
-        Found.Origin = Now.Expected.Detail;
+      if (Now.Expected.Is == ValueOrigin::Kind::Computed)
+        Found.Origin = Now.Expected.By;
       return Found;
     }
     if (Result == Verdict::Open)
@@ -79,26 +84,12 @@ std::optional<LaneDifference> search(LaneSearch &Search, Item Start, bool OnlyPa
 
 } // namespace
 
-LaneValue LaneValue::before(const Function &F, const Instruction &I) const {
-  if (!isHeld() || (At.Where < cell::Stack && !I.writes(At.Where)))
-    return *this;
-  llvm::SmallVector<Move, 4> Moves = movesOf(F, I);
-  if (std::optional<Move> M = moveInto(At, Moves))
-    return M->Is == Move::Kind::Copy       ? LaneValue{Kind::Held, M->From}
-           : M->Is == Move::Kind::Constant ? LaneValue{Kind::Constant, {}, M->Constant}
-                                           : LaneValue{Kind::Undefined};
-  bool IsAnotherLane = I.is(Role::WriteLane) && At.Lane != Home::AllLanes && !Moves.empty();
-  if (IsAnotherLane || !overwrites(F, I, Moves, At.Where))
-    return *this;
-  return {Kind::Computed, At, F.idOf(I)};
-}
-
-std::optional<LaneDifference> findDifference(LaneSearch &Search, LanePoint At, LaneValue Expected,
-                                             LaneValue Actual) {
+std::optional<LaneDifference> findDifference(LaneSearch &Search, LanePoint At, ValueOrigin Expected,
+                                             ValueOrigin Actual) {
   return search(Search, {At, Expected, Actual}, /*OnlyParked=*/false);
 }
 
-std::optional<LaneDifference> findCallersLoss(LaneSearch &Search, LanePoint At, LaneValue Value) {
+std::optional<LaneDifference> findCallersLoss(LaneSearch &Search, LanePoint At, ValueOrigin Value) {
   return search(Search, {At, Value, Value}, /*OnlyParked=*/true);
 }
 

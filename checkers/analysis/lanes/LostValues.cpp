@@ -1,5 +1,6 @@
 #include "checkers/analysis/lanes/LostValues.h"
 
+#include "checkers/analysis/Witness.h"
 #include "checkers/analysis/lanes/LaneValues.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -9,14 +10,17 @@ namespace {
 
 /// What a cell should hold at the end of the stretch, and what it does, in terms of its start.
 struct Views {
-  LaneValue Expected, Actual;
+  ValueOrigin Expected, Actual;
 
-  Views(const Function &F, const Skip &S, const ExecWrites &Exec, size_t Length, Cell C)
-      : Expected(LaneValue::in(C)), Actual(Expected) {
+  Views(Context &Ctx, const Skip &S, size_t Length, Cell C)
+      : Expected(ValueOrigin::in(C)), Actual(Expected) {
+    const Function &F = Ctx.function();
+    const auto &Exec = Ctx.get<ExecWrites>();
     for (InstrId I : llvm::reverse(llvm::ArrayRef(S.Stretch).take_front(Length))) {
-      Expected = Expected.before(F, F[I]);
+      MoveList Moves = movesOf(Ctx, F[I]);
+      Expected = Expected.before(F, F[I], Moves);
       if (Exec.isInWindow(I) || !obeysExec(F[I]))
-        Actual = Actual.before(F, F[I]);
+        Actual = Actual.before(F, F[I], Moves);
     }
   }
 };
@@ -54,11 +58,34 @@ std::vector<std::vector<NodeId>> waysThrough(const LaneGraph &Graph, const Skip 
   return Ways;
 }
 
-using LastWrites = llvm::MapVector<Cell, InstrId>;
+using WriteOfCell = llvm::MapVector<Cell, InstrId>;
+
+/// Whether the scalar that the instruction at \p Position makes still matters at the restore. What
+/// it only does to masked code in between, the parked lanes miss anyway.
+bool outlastsStretch(const Function &F, const Skip &S, size_t Position) {
+  llvm::SmallDenseSet<Cell> Spoilt;
+  for (InstrId Id : llvm::ArrayRef(S.Stretch).drop_front(Position)) {
+    bool Reads =
+        Id == S.Stretch[Position] || llvm::any_of(Spoilt, [&](Cell C) { return F[Id].reads(C); });
+    if (Reads && (F[Id].is(Role::WriteLane) || F[Id].Op->isBranch() || F[Id].is(Unit::Smem)))
+      return true;
+    for (const Operand &O : F[Id].writes())
+      for (Cell C : accessOf(F[Id], O, F.Chip).cells())
+        if (Reads && O.Reg.isScalar())
+          Spoilt.insert(C);
+        else
+          Spoilt.erase(C);
+  }
+  return llvm::any_of(Spoilt, [&](Cell C) {
+    return !shortestPathFrom(F, S.Stretch.back(), [&](const Instruction &I) {
+              return I.reads(C) ? Search::Found : I.writes(C) ? Search::DeadEnd : Search::Continue;
+            }).empty();
+  });
+}
 
 /// A lane read ahead of the restore, usually of the mask itself, takes a lane that was not written.
-void findLaneReads(const Function &F, const ExecWrites &Exec, LostValues::AtSkip &At,
-                   const LastWrites &Written) {
+void findLaneReads(Context &Ctx, LostValues::AtSkip &At, const WriteOfCell &Written) {
+  const Function &F = Ctx.function();
   for (auto [Position, I] : llvm::enumerate(At.Where.Stretch)) {
     if (!F[I].readsOneLane() || F[I].sources().empty())
       continue;
@@ -66,26 +93,28 @@ void findLaneReads(const Function &F, const ExecWrites &Exec, LostValues::AtSkip
     if (!Written.contains(C) ||
         llvm::is_contained(llvm::map_range(At.Lost, std::mem_fn(&LostValue::Holder)), C))
       continue;
-    if (Views V(F, At.Where, Exec, Position, C); V.Expected != V.Actual)
+    if (Views V(Ctx, At.Where, Position, C);
+        V.Expected != V.Actual && outlastsStretch(F, At.Where, Position))
       At.Lost.push_back({C, Written.lookup(C), std::nullopt, {I, F[I].results().size()}});
   }
 }
 
-void findLost(LaneSearch &Search, LaneUses &Uses, const ExecWrites &Exec, LostValues::AtSkip &At) {
+void findLost(LaneSearch &Search, LaneUses &Uses, LostValues::AtSkip &At) {
   const LaneGraph &Graph = Search.graph();
+  Context &Ctx = Graph.context();
   const Function &F = Graph.function();
   const Skip &S = At.Where;
-  LastWrites Written;
+  WriteOfCell Written;
   for (InstrId I : S.MaskedWrites)
-    for (Cell C : perLaneCellsWritten(F, F[I]))
+    for (Cell C : perLaneCellsWritten(Ctx, F[I]))
       Written[C] = I;
-  findLaneReads(F, Exec, At, Written);
+  findLaneReads(Ctx, At, Written);
   for (const LostValue &Known : At.Lost)
     Written.erase(Known.Holder);
 
   std::vector<std::vector<NodeId>> Ways = waysThrough(Graph, S);
   for (auto [C, Write] : Written) {
-    Views V(F, S, Exec, S.Stretch.size(), C);
+    Views V(Ctx, S, S.Stretch.size(), C);
     for (const std::vector<NodeId> &Way : Ways) {
       std::optional<LaneUse> Use = Uses.find({Way.back(), S.Restore + 1}, C);
       std::optional<LaneDifference> Difference =
@@ -107,14 +136,19 @@ void findLost(LaneSearch &Search, LaneUses &Uses, const ExecWrites &Exec, LostVa
 } // namespace
 
 LostValues::LostValues(Context &Ctx) {
-  for (Skip &S : findSkips(Ctx))
+  std::vector<Skip> Found;
+  if (!findSkips(Ctx, Found)) {
+    Gap = "its joins lie too far from their exec restores";
+    return;
+  }
+  for (Skip &S : Found)
     Skips.push_back({std::move(S)});
   if (Skips.empty())
     return;
   Gap = LaneSearch::run(Ctx, [&](LaneSearch &Search) {
     LaneUses Uses(Search, LaneUses::Of::AnyReader);
     for (AtSkip &At : Skips)
-      findLost(Search, Uses, Ctx.get<ExecWrites>(), At);
+      findLost(Search, Uses, At);
   });
   for (AtSkip &At : Skips)
     llvm::stable_sort(At.Lost, [](auto &A, auto &B) { return A.Write < B.Write; });

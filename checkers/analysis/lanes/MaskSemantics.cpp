@@ -1,4 +1,6 @@
-#include "checkers/analysis/lanes/MaskSemantics.h"
+/// \file
+/// What one instruction does to one lane's bit of a mask.
+#include "checkers/analysis/lanes/MaskSlice.h"
 
 namespace amdgpulint {
 namespace {
@@ -21,7 +23,7 @@ MaskInput source(const Instruction &I, unsigned Index) {
   const Operand &O = I.sources()[Index];
   if (O.isImmediate())
     return constant(static_cast<int32_t>(O.Value));
-  return O.isRead() && O.Reg.First != cell::Other ? stored({O.Reg.First}) : Unknown;
+  return O.isRead() && O.Reg.holdsValue() ? stored({O.Reg.First}) : Unknown;
 }
 
 MaskInput source(const Move &M) {

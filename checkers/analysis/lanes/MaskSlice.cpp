@@ -1,7 +1,5 @@
 #include "checkers/analysis/lanes/MaskSlice.h"
 
-#include "checkers/analysis/lanes/MaskSemantics.h"
-
 #include "llvm/ADT/BitVector.h"
 
 namespace amdgpulint {
@@ -38,14 +36,14 @@ HomeSet liveHomesWritten(const Function &F, const Instruction &I, llvm::ArrayRef
 
 class BackwardWalk {
 public:
-  BackwardWalk(const Function &F, const RememberedConditions &Remembered)
-      : F(F), Remembered(Remembered) {}
+  BackwardWalk(Context &Ctx, const RememberedConditions &Remembered)
+      : Ctx(Ctx), F(Ctx.function()), Remembered(Remembered) {}
 
   /// Turns what is live after \p B into what is live before it; leaves its operations in
   /// `Reversed`.
   void through(BlockId B, HomeSet &Live) {
     for (const Instruction &I : llvm::reverse(F.body(B))) {
-      llvm::SmallVector<Move, 4> Moves = movesOf(F, I);
+      MoveList Moves = movesOf(Ctx, I);
       llvm::SmallVector<MaskOp, 4> Ops;
       if (!Live.empty())
         for (Home Written : liveHomesWritten(F, I, Moves, Live))
@@ -71,15 +69,17 @@ private:
     Reversed.push_back(Op);
   }
 
+  Context &Ctx;
   const Function &F;
   const RememberedConditions &Remembered;
 };
 
 } // namespace
 
-MaskSlice::MaskSlice(const Function &F, const RememberedConditions &Remembered)
-    : LiveIn(F.Blocks.size()) {
-  BackwardWalk Walk(F, Remembered);
+MaskSlice::MaskSlice(Context &Ctx, const RememberedConditions &Remembered)
+    : LiveIn(Ctx.function().Blocks.size()) {
+  const Function &F = Ctx.function();
+  BackwardWalk Walk(Ctx, Remembered);
   std::vector<std::vector<MaskOp>> OpsOfBlock(F.Blocks.size());
   llvm::BitVector Stale(F.Blocks.size(), true);
   for (bool Changed = true; std::exchange(Changed, false);)

@@ -32,6 +32,13 @@ struct MaskOp {
   MaskInput A, B;
 };
 
+constexpr Home ExecHome{cell::Exec};
+
+/// Appends the operations by which \p I sets \p Written, a home that it overwrites. Those for
+/// `exec` come after those for any other home, which therefore see the old mask.
+void addMaskOps(const Function &F, const Instruction &I, llvm::ArrayRef<Move> Moves, Home Written,
+                llvm::SmallVectorImpl<MaskOp> &Ops);
+
 /// The narrowing instructions whose conditions are followed back to where they are computed.
 struct RememberedConditions {
   bool All = false;
@@ -40,7 +47,7 @@ struct RememberedConditions {
 
 class MaskSlice {
 public:
-  MaskSlice(const Function &F, const RememberedConditions &Remembered);
+  MaskSlice(Context &Ctx, const RememberedConditions &Remembered);
 
   /// In the order that they run, for the instructions from \p Begin up to \p End.
   llvm::ArrayRef<MaskOp> ops(InstrId Begin, InstrId End) const;

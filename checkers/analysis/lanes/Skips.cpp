@@ -1,6 +1,10 @@
 #include "checkers/analysis/lanes/Skips.h"
 
-#include "checkers/analysis/lanes/LaneGraph.h"
+#include "checkers/analysis/Cfg.h"
+#include "checkers/analysis/Moves.h"
+#include "checkers/analysis/Witness.h"
+
+#include "llvm/ADT/DenseMap.h"
 
 namespace amdgpulint {
 namespace {
@@ -17,92 +21,96 @@ bool mayWake(const Instruction &I) {
 }
 
 /// A fragment written by hand may start with lanes parked, and their mask in a register.
-bool restoresGivenMask(const Function &F, const ExecWrites &Exec, InstrId Restore) {
-  return F[Restore].Op->Truth == truth::Or && Exec.endOfRun(0, Restore + 1) == Restore + 1;
+bool restoresGivenMask(const Function &F, const ExecWrites &Exec, const Skip &S) {
+  auto Steers = [&](const Instruction &I) {
+    return Exec.steers(F.idOf(I)) ? Search::Found : Search::Continue;
+  };
+  return F[S.Restore].Op->Truth == truth::Or && shortestPathTo(F, S.Branch, Steers).empty();
 }
 
-/// Follows the blocks from \p Join for as long as they do not fork.
-bool reachRestore(const Function &F, const ExecWrites &Exec, BlockId Join, Skip &S) {
-  // No compiler leaves more between a join and its restore, and it keeps the search linear.
-  constexpr size_t MostBlocks = 16;
-  for (BlockId B = Join; S.Blocks.size() < MostBlocks; B = F.Blocks[B].Successors.front()) {
-    S.Blocks.push_back(B);
-    for (InstrId I : F.Blocks[B].ids()) {
-      if (Exec.steers(I)) {
-        S.Restore = I;
-        return mayWake(F[I]);
-      }
-      S.Stretch.push_back(I);
+bool isMaskedWrite(Context &Ctx, const ExecWrites &Exec, InstrId Id) {
+  const Instruction &I = Ctx.function()[Id];
+  return !Exec.isInWindow(Id) && obeysExec(I) && !perLaneCellsWritten(Ctx, I).empty();
+}
+
+/// Finds the nearest write of `exec` from \p Join on, and returns whether it is a restore. It looks
+/// past a fork only for the sake of a masked write that comes before it.
+bool reachRestore(Context &Ctx, BlockId Join, Skip &S, int64_t &StepsLeft) {
+  const Function &F = Ctx.function();
+  const auto &Exec = Ctx.get<ExecWrites>();
+  llvm::SmallVector<BlockId> Queue = {Join};
+  llvm::SmallDenseMap<BlockId, BlockId> Previous = {{Join, NoBlock}};
+  for (size_t Index = 0; Index < Queue.size() && --StepsLeft >= 0; ++Index) {
+    const Block &B = F.Blocks[Queue[Index]];
+    if (auto Write = llvm::find_if(B.ids(), [&](InstrId I) { return Exec.steers(I); });
+        Write != B.ids().end()) {
+      S.Restore = *Write;
+      for (BlockId On = B.Id; On != NoBlock; On = Previous[On])
+        S.Blocks.push_back(On);
+      std::ranges::reverse(S.Blocks);
+      return mayWake(F[S.Restore]);
     }
-    if (F.Blocks[B].Successors.size() != 1)
+    if (B.Successors.size() > 1 && !std::exchange(S.Forks, true) &&
+        llvm::none_of(Queue, [&](BlockId On) {
+          return llvm::any_of(F.Blocks[On].ids(),
+                              [&](InstrId I) { return isMaskedWrite(Ctx, Exec, I); });
+        }))
       break;
+    for (BlockId Next : B.Successors)
+      if (Previous.try_emplace(Next, B.Id).second)
+        Queue.push_back(Next);
   }
   return false;
 }
 
 } // namespace
 
-llvm::SmallVector<Cell, 4> perLaneCellsWritten(const Function &F, const Instruction &I) {
+llvm::SmallVector<Cell, 4> perLaneCellsWritten(Context &Ctx, const Instruction &I) {
   llvm::SmallVector<Cell, 4> Cells;
   if (I.is(Unit::Meta))
     return Cells;
   for (const Operand &O : I.writes())
     if (O.Reg.isPerLane())
-      llvm::append_range(Cells, accessOf(I, O, F.Chip).cells());
+      llvm::append_range(Cells, accessOf(I, O, Ctx.function().Chip).cells());
   if (Cells.empty() && (I.has(Trait::Store) || I.is(Role::Spill)))
-    for (const Move &M : movesOf(F, I))
+    for (const Move &M : movesOf(Ctx, I))
       Cells.push_back(M.To.Where);
   return Cells;
 }
 
-std::vector<Skip> findSkips(Context &Ctx) {
+bool findSkips(Context &Ctx, std::vector<Skip> &Skips) {
   const Function &F = Ctx.function();
-  std::vector<Skip> Skips;
+  // Real code has its restore within a few blocks of the join.
+  int64_t StepsLeft = 200'000 + 16 * F.Blocks.size();
   for (const Block &B : F.Blocks) {
     std::optional<BlockId> Join = successorIfExecEmpty(F, B);
     if (!Join)
       continue;
-    // With no write before it, the branch is LLVM's spelling of a uniform one.
     const ExecWrites &Exec = Ctx.get<ExecWrites>();
     auto Ids = llvm::reverse(B.ids());
     auto Narrowing = llvm::find_if(Ids, [&](InstrId I) { return Exec.steers(I); });
     Skip S;
-    if (!reachRestore(F, Exec, *Join, S) ||
-        (Narrowing == Ids.end() && !restoresGivenMask(F, Exec, S.Restore)))
-      continue;
     S.Branch = *llvm::find_if(Ids, [&](InstrId I) {
       return F[I].is(Role::BranchExecZero) || F[I].is(Role::BranchExecNonZero);
     });
-    S.Narrowing = Narrowing == Ids.end() ? S.Branch : *Narrowing;
-    for (InstrId I : S.Stretch)
-      if (!Exec.isInWindow(I) && obeysExec(F[I]) && !perLaneCellsWritten(F, F[I]).empty())
-        S.MaskedWrites.push_back(I);
-    if (S.MaskedWrites.empty())
+    // With no write before it, the branch is most often LLVM's spelling of a uniform one.
+    bool IsNarrowed = Narrowing != Ids.end();
+    if (!IsNarrowed && Exec.endOfRun(0, S.Branch + 1) <= S.Branch)
       continue;
-    auto BeforeJoin = llvm::seq(S.Narrowing + 1, B.End);
-    S.Stretch.insert(S.Stretch.begin(), BeforeJoin.begin(), BeforeJoin.end());
-    Skips.push_back(std::move(S));
-  }
-  return Skips;
-}
-
-bool mayHideSkippedWrites(Context &Final) {
-  const Function &F = Final.function();
-  const auto &Exec = Final.get<ExecWrites>();
-  for (const Block &B : F.Blocks) {
-    // The branch goes after blocks are last merged, and leaves the arm falling into the join.
-    if (B.Predecessors.size() != 1 || F.Blocks[B.Predecessors.front()].Successors.size() != 1)
+    if (!reachRestore(Ctx, *Join, S, StepsLeft) || (!IsNarrowed && !restoresGivenMask(F, Exec, S)))
       continue;
-    bool HasMove = false;
-    for (InstrId I : B.ids()) {
-      if (Exec.steers(I) && HasMove && mayWake(F[I]))
-        return true;
-      if (Exec.steers(I))
-        break;
-      HasMove |= obeysExec(F[I]) && !Exec.isInWindow(I) && !movesOf(F, F[I]).empty();
-    }
+    S.Narrowing = IsNarrowed ? *Narrowing : S.Branch;
+    llvm::append_range(S.Stretch, llvm::seq(S.Narrowing + 1, B.End));
+    for (BlockId On : S.Blocks)
+      for (InstrId I = F.Blocks[On].Begin; I != F.Blocks[On].End && I != S.Restore; ++I) {
+        S.Stretch.push_back(I);
+        if (isMaskedWrite(Ctx, Exec, I))
+          S.MaskedWrites.push_back(I);
+      }
+    if (!S.MaskedWrites.empty())
+      Skips.push_back(std::move(S));
   }
-  return !findSkips(Final).empty();
+  return StepsLeft >= 0;
 }
 
 } // namespace amdgpulint

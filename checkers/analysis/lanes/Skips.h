@@ -21,16 +21,14 @@ struct Skip {
   /// Those past the join that write a value for the active lanes only.
   llvm::SmallVector<InstrId, 4> MaskedWrites;
   InstrId Restore;
+  /// The way branches before the restore, and `Blocks` is only the shortest.
+  bool Forks = false;
 };
 
-/// Only the skips that have a masked write.
-std::vector<Skip> findSkips(Context &Ctx);
-
-/// For final code: whether an earlier snapshot could have a skip with a masked write. That takes
-/// such a skip here, or a move that precedes a restore with no branch left to tell arm from join.
-bool mayHideSkippedWrites(Context &Final);
+/// Adds only the skips that have a masked write. Returns false if it had to stop early.
+bool findSkips(Context &Ctx, std::vector<Skip> &Skips);
 
 /// The vector and stack cells that \p I writes.
-llvm::SmallVector<Cell, 4> perLaneCellsWritten(const Function &F, const Instruction &I);
+llvm::SmallVector<Cell, 4> perLaneCellsWritten(Context &Ctx, const Instruction &I);
 
 } // namespace amdgpulint

@@ -23,7 +23,7 @@ enum Fact : uint8_t {
 /// The facts that have to hold on every path.
 constexpr uint8_t Certainties = KeepsALane | FromALane;
 
-constexpr uint8_t And = 0b1000, Or = 0b1110, Xor = 0b0110, AndNot = 0b0100;
+using truth::And, truth::AndNotB, truth::Or, truth::Xor;
 
 bool isExec(const Operand &O) { return O.Reg.contains(cell::Exec); }
 
@@ -137,7 +137,7 @@ private:
     switch (I.Op->Truth) {
     case And:
       return intersection(A, B);
-    case AndNot:
+    case AndNotB:
       // A kill takes lanes from `exec` or from a copy of it; with `exec` as an operand only, it is
       // a condition that is being worked out.
       return I.writes(cell::Exec) || !I.reads(cell::Exec) ? A : MayBeEmpty;
@@ -164,7 +164,7 @@ private:
     case Role::EnterWholeQuad: {
       // The start of an `else` hands on the mask that its `if` saved.
       uint8_t Old = factsOf(Now, Operand::use(Register::physical(cell::Exec)));
-      bool StartsElse = (I.Op->Truth == Or || I.Op->Truth == AndNot) && !I.sources().empty() &&
+      bool StartsElse = (I.Op->Truth == Or || I.Op->Truth == AndNotB) && !I.sources().empty() &&
                         I.sources().front().isRegister();
       return StartsElse ? (Old & MayBeEmpty) | (operandFacts(Now, I) & RestoresEmpty) : Old;
     }

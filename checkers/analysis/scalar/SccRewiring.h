@@ -11,18 +11,25 @@
 
 #include "checkers/analysis/scalar/SpecialValues.h"
 
+#include <map>
+
 namespace amdgpulint {
 
-struct RewiredRead {
-  InstrId Reader;
-  /// What it now gets its value from.
-  InstrId Writer;
+class SccRewiring {
+public:
+  SccRewiring(Context &Before, Context &After);
+
+  /// In the later snapshot: each such reader, and what it now gets its value from.
+  const std::map<InstrId, InstrId> &writerByReader() const { return Found; }
+  bool isComplete() const { return Complete; }
+
+private:
+  llvm::SmallVector<InstrId> writersOf(Context &Code, const Instruction &Reader);
+  void addNewByProducts(Context &Before, Context &After);
+  void addChangedWriters(Context &Before, Context &After);
+
+  std::map<InstrId, InstrId> Found;
+  bool Complete = true;
 };
-
-/// In layout order, and in terms of \p After.
-std::vector<RewiredRead> rewiredSccReads(Context &Before, Context &After);
-
-/// Whether a snapshot from before register allocation could show such a reader in \p Code.
-bool mayBeRewired(Context &Code);
 
 } // namespace amdgpulint

@@ -1,5 +1,6 @@
 #include "checkers/analysis/scalar/SpecialValues.h"
 
+#include "checkers/analysis/Calls.h"
 #include "checkers/analysis/ForwardFlow.h"
 
 #include <array>
@@ -13,9 +14,28 @@ constexpr uint8_t AllDoubts = 2 * bit(Doubt::Incidental) - 1;
 constexpr uint8_t IsSet = 1 << 5, IsCarry = 1 << 6, IsUnreadComparison = 1 << 7;
 static_assert(AllDoubts < IsSet);
 
-uint8_t clobberedBy(const Instruction &Call) {
-  const Operand *Mask = Call.find(Operand::Kind::CallMask);
-  return 0xf & ~(Mask ? Mask->Value : 0);
+constexpr Cell SpecialCells[] = {cell::Vcc, cell::Vcc + 1, cell::M0, cell::Scc};
+constexpr uint8_t bit(Cell C) {
+  return C == cell::Vcc ? 1 : C == cell::Vcc + 1 ? 2 : C == cell::M0 ? 4 : C == cell::Scc ? 8 : 0;
+}
+
+/// What an opcode's writes of SCC, of VCC and of M0 are for.
+std::array<Purpose, 3> purposesOf(const Opcode &Op) {
+  using enum Purpose;
+  bool Carries =
+      takesCarry(Op) || Op.matches("S_ADD_U32 S_SUB_U32 V_ADD_* V_SUB* V_MAD_* V_DIV_SCALE_*");
+  Purpose OfScc = Carries ? Carry : ByProduct;
+  if (Op.matches("S_CMP_* S_CMPK_* S_BITCMP* COPY S_BARRIER_* S_ALLOC_VGPR"))
+    OfScc = Comparison;
+  else if (Op.is(Unit::Meta) || Op.is(Unit::InlineAsm))
+    OfScc = Value;
+  else if (Op.is(Role::KillLanes) || Op.matches("SI_INIT_EXEC_FROM_INPUT"))
+    OfScc = Scrap;
+  return {OfScc,
+          Op.is(Role::Compare) ? Comparison
+          : Carries            ? Carry
+                               : Value,
+          Op.matches("*_GPR_IDX_* SI_BLOCK_SPILL_*") ? Scrap : Value};
 }
 
 /// The addition that forms the target of a long branch.
@@ -27,6 +47,11 @@ bool feedsJump(const Function &F, const Instruction &I) {
 }
 
 } // namespace
+
+Purpose purposeOfWrite(const Instruction &I, Cell C) {
+  static const OpcodeTable<std::array<Purpose, 3>> Purposes(purposesOf);
+  return Purposes[*I.Op][C == cell::Scc ? 0 : C == cell::M0 ? 2 : 1];
+}
 
 class SpecialValues::Flow {
 public:
@@ -42,9 +67,9 @@ public:
   }
 
   void step(State &Now, const Instruction &I) const {
-    SpecialAccess Access = Values.Accesses[F.idOf(I)];
-    if (Access.Reads | Access.Writes)
-      apply(Now, I, Access);
+    Access Touched = Values.Accesses[F.idOf(I)];
+    if (Touched.Reads | Touched.Writes)
+      apply(Now, I, Touched);
   }
 
   bool join(State &Into, const State &From) const {
@@ -55,11 +80,11 @@ public:
   }
 
 private:
-  void apply(State &Now, const Instruction &I, SpecialAccess Access) const {
+  void apply(State &Now, const Instruction &I, Access Touched) const {
     for (auto [Value, C] : llvm::zip(Now, SpecialCells)) {
-      if (Access.Writes & volatileBit(C))
-        Value = written(I, C, Access.Reads & volatileBit(C) ? 0 : Value);
-      else if (Access.Reads & volatileBit(C))
+      if (Touched.Writes & bit(C))
+        Value = written(I, C, Touched.Reads & bit(C) ? 0 : Value);
+      else if (Touched.Reads & bit(C))
         Value &= IsSet | IsCarry | bit(Doubt::Incidental) | survivors(I, Value);
     }
   }
@@ -100,21 +125,44 @@ private:
   const Function &F;
 };
 
-SpecialValues::SpecialValues(Context &Code) : F(Code.function()) {
-  Accesses.reserve(F.Instructions.size());
-  for (const Instruction &I : F.Instructions) {
-    Accesses.push_back(specialAccessOf(I, F.Chip));
-    if (I.is(Role::Call))
-      Accesses.back().Writes |= clobberedBy(I);
+SpecialValues::Access SpecialValues::accessBy(const Instruction &I, bool AsksCallees) const {
+  Access Found;
+  for (const Operand &O : I.Operands) {
+    if (O.Reg.First < cell::Vcc || O.Reg.First > cell::Scc)
+      continue;
+    Register R = accessOf(I, O, F.Chip);
+    uint8_t First = R.Count ? bit(R.First) : 0, All = First | (R.Count > 1 ? bit(R.First + 1) : 0);
+    // The low half of VCC stands for a mask that is read, so that one fault is one finding.
+    Found.Reads |= O.IsDef || I.is(Unit::InlineAsm) ? 0 : First;
+    Found.Writes |= O.IsDef ? All : 0;
+    Found.Dead |= O.IsDead ? All : 0;
   }
+  if (I.is(Role::Call))
+    for (Cell C : SpecialCells)
+      if ((!AsksCallees && !F.keptBy(I)) || Ctx.get<Calls>().fateOf(I, C) != Calls::Fate::Kept)
+        Found.Writes |= bit(C);
+  return Found;
+}
 
+SpecialValues::SpecialValues(Context &Code) : Ctx(Code), F(Code.function()) {
+  // Looking a callee up costs time, so it is done only if the worst case leaves a doubt.
+  solve(/*AsksCallees=*/false);
+  if (F.FindCallee && llvm::any_of(Doubtful, [](auto &Use) { return Use.has(Doubt::Called); }))
+    solve(/*AsksCallees=*/true);
+}
+
+void SpecialValues::solve(bool AsksCallees) {
+  Doubtful.clear();
+  Accesses.resize(F.Instructions.size());
+  for (InstrId I : F.ids())
+    Accesses[I] = accessBy(F[I], AsksCallees);
   Flow Problem(*this);
   ForwardFlow(F, Problem).forEach([&](const Instruction &I, const Flow::State &Before) {
     uint8_t Reads = Accesses[F.idOf(I)].Reads;
     if (!Reads)
       return;
     for (auto [Value, C] : llvm::zip(Before, SpecialCells)) {
-      if (!(Reads & volatileBit(C)))
+      if (!(Reads & bit(C)))
         continue;
       uint8_t Doubts = Value & AllDoubts;
       if (Value & IsCarry && !takesCarry(*I.Op) && C == cell::Scc)
@@ -128,11 +176,11 @@ SpecialValues::SpecialValues(Context &Code) : F(Code.function()) {
 }
 
 bool SpecialValues::reads(const Instruction &I, Cell C) const {
-  return Accesses[F.idOf(I)].Reads & volatileBit(C);
+  return Accesses[F.idOf(I)].Reads & bit(C);
 }
 
 bool SpecialValues::writes(const Instruction &I, Cell C) const {
-  return Accesses[F.idOf(I)].Writes & volatileBit(C);
+  return Accesses[F.idOf(I)].Writes & bit(C);
 }
 
 bool SpecialValues::isScrap(const Instruction &Writer, Cell C) const {
@@ -142,7 +190,7 @@ bool SpecialValues::isScrap(const Instruction &Writer, Cell C) const {
       For == Purpose::Carry || For == Purpose::ByProduct || Writer.is(Unit::InlineAsm) ||
       (For == Purpose::Value && C != cell::M0 && Writer.is(Unit::Pseudo) && !Writer.is(Role::Copy));
   return For == Purpose::Scrap || (C == cell::Scc && feedsJump(F, Writer)) ||
-         (HasOtherEffect && Accesses[F.idOf(Writer)].Dead & volatileBit(C));
+         (HasOtherEffect && Accesses[F.idOf(Writer)].Dead & bit(C));
 }
 
 bool SpecialValues::isEverRead(const Instruction &Writer, Cell C) const {
@@ -179,22 +227,6 @@ CodePath SpecialValues::pathFromWrite(const DoubtfulRead &Use, Doubt D) const {
 InstrId SpecialValues::writerOn(const CodePath &Path, const DoubtfulRead &Use) const {
   return *std::find_if(Path.begin() + 1, Path.end() - 1,
                        [&](InstrId I) { return writes(F[I], Use.Read); });
-}
-
-llvm::SmallVector<InstrId> SpecialValues::writersOf(InstrId Reader, Cell Read) const {
-  // Without a limit, a long row of readers would each search the whole row.
-  constexpr unsigned MostOtherReaders = 16;
-  llvm::SmallVector<InstrId> Writers;
-  unsigned OtherReaders = 0;
-  CodePath CutShort = shortestPathTo(F, Reader, [&](const Instruction &I) {
-    if (writes(I, Read)) {
-      Writers.push_back(F.idOf(I));
-      return Search::DeadEnd;
-    }
-    OtherReaders += reads(I, Read);
-    return OtherReaders > MostOtherReaders ? Search::Found : Search::Continue;
-  });
-  return CutShort.empty() ? Writers : llvm::SmallVector<InstrId>();
 }
 
 } // namespace amdgpulint

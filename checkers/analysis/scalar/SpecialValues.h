@@ -3,18 +3,35 @@
 ///
 /// Lattice: for each of the four cells, the set of `Doubt`s that hold on some path. Meet: union.
 /// Transfer: a write replaces the set, but passes on that an unread comparison was overwritten; a
-/// read settles every doubt that it is reported for. A call writes every cell that its mask does
-/// not keep.
+/// read clears every doubt that it is reported for. A call writes every cell that the callee may
+/// change.
 ///
 /// Precision: every path counts, feasible or not. Which instruction raised a doubt is not kept;
 /// `pathFromWrite` finds it again for the few reads that have one.
 #pragma once
 
-#include "checkers/analysis/ShortestPath.h"
+#include "checkers/analysis/Witness.h"
 #include "checkers/core/Context.h"
-#include "checkers/model/SpecialRegisters.h"
+#include "checkers/model/Access.h"
 
 namespace amdgpulint {
+
+/// What a write is for.
+enum class Purpose : uint8_t {
+  /// A comparison, which has no other effect.
+  Comparison,
+  /// A value that is put there to be read: a move, a mask operation, a load.
+  Value,
+  /// The carry of an addition or subtraction.
+  Carry,
+  /// Any other by-product of an instruction whose result is elsewhere.
+  ByProduct,
+  /// A by-product that nothing is meant to read.
+  Scrap,
+};
+
+/// For an instruction that writes \p C, which is SCC, M0 or a half of VCC.
+Purpose purposeOfWrite(const Instruction &I, Cell C);
 
 /// Why a value may not be the one that its reader was meant to see, the strongest first.
 enum class Doubt : uint8_t {
@@ -40,6 +57,11 @@ struct DoubtfulRead {
   bool has(Doubt D) const { return Doubts >> static_cast<unsigned>(D) & 1; }
 };
 
+/// Whether it does no harm with a value that was never set: it only moves it, or may ignore it.
+inline bool toleratesUnsetValue(const Instruction &I) {
+  return I.is(Role::Copy) || I.is(Role::Spill) || I.is(Role::WriteLane) || sendsM0(*I.Op);
+}
+
 class SpecialValues {
 public:
   explicit SpecialValues(Context &Code);
@@ -54,20 +76,26 @@ public:
   /// The first instruction after the start of \p Path that writes what is read.
   InstrId writerOn(const CodePath &Path, const DoubtfulRead &Use) const;
 
-  /// The instructions whose write reaches \p Reader; none if many other readers come first.
-  llvm::SmallVector<InstrId> writersOf(InstrId Reader, Cell Read) const;
-
 private:
   class Flow;
+  /// Sets of the four cells.
+  struct Access {
+    uint8_t Reads = 0, Writes = 0;
+    /// The writes that the compiler marked dead.
+    uint8_t Dead = 0;
+  };
 
+  void solve(bool AsksCallees);
+  Access accessBy(const Instruction &I, bool AsksCallees) const;
   bool reads(const Instruction &I, Cell C) const;
   bool writes(const Instruction &I, Cell C) const;
   bool isScrap(const Instruction &Writer, Cell C) const;
   bool isEverRead(const Instruction &Writer, Cell C) const;
   Search judge(const Instruction &I, Cell C, Doubt D) const;
 
+  Context &Ctx;
   const Function &F;
-  std::vector<SpecialAccess> Accesses;
+  std::vector<Access> Accesses;
   std::vector<DoubtfulRead> Doubtful;
 };
 

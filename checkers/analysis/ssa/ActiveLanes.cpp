@@ -125,8 +125,7 @@ bool ActiveLanes::nameMasks(std::vector<bool> &StartsAnew) {
 }
 
 uint32_t ActiveLanes::maskAfter(const Instruction &I) const {
-  constexpr uint8_t Or = 0b1110;
-  bool MayRestore = I.is(Role::Copy) || (I.is(Role::Bitwise) && I.Op->Truth == Or);
+  bool MayRestore = I.is(Role::Copy) || (I.is(Role::Bitwise) && I.Op->Truth == truth::Or);
   if (!MayRestore || virtualReads(I).empty())
     return F.idOf(I);
   const Instruction *Save = Uses.originOf(virtualReads(I).begin()->Reg);

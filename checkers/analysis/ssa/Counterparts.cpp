@@ -1,14 +1,13 @@
 #include "checkers/analysis/ssa/Counterparts.h"
 
+#include "checkers/analysis/Pairing.h"
 #include "checkers/model/CrossLane.h"
-
-#include "llvm/ADT/MapVector.h"
 
 namespace amdgpulint {
 namespace {
 
-/// Keeps the work linear where one value was cloned for many users, or a phi has many ways in.
-constexpr size_t MaxHeirs = 4, MaxChoices = 8, MaxPacks = 16;
+/// Keeps the work linear where one value was cloned for many users, or has many candidates.
+constexpr size_t MaxHeirs = 4, MaxChoices = 32, MaxPacks = 16;
 
 bool sameOperation(const Instruction &A, const Instruction &B) {
   return A.Op == B.Op || A.Op->Stem == B.Op->Stem;
@@ -23,13 +22,8 @@ bool isEffect(const Instruction &I) {
          (!resultOf(I).Count || I.is(Role::Call) || I.has(Trait::Atomic) || I.is(Role::Phi));
 }
 
-/// The effects that keep their order when blocks are merged or split.
-std::vector<const Instruction *> lastingEffectsOf(const Function &F) {
-  std::vector<const Instruction *> Effects;
-  for (const Instruction &I : F.Instructions)
-    if (isEffect(I) && !I.find(Operand::Kind::Block))
-      Effects.push_back(&I);
-  return Effects;
+std::optional<llvm::StringRef> keyOfEffect(const Instruction &I) {
+  return isEffect(I) ? std::optional(I.Op->Stem) : std::nullopt;
 }
 
 /// In the order that the branches name them, which outlasts a change of layout.
@@ -75,7 +69,7 @@ Counterparts::Counterparts(Context &Before, Context &After)
     : Old(Before.function()), New(After.function()), OldValues(Before.get<Values>()),
       NewValues(After.get<Values>()), LaterBlocks(Old.Blocks.size(), NoBlock),
       EarlierBlocks(New.Blocks.size(), NoBlock), Heirs(Old.Instructions.size()),
-      Survives(Old.Instructions.size()) {
+      Survives(Old.Instructions.size()), Unfollowed(Survives) {
   bool IsIr = Old.WrittenAs == Form::Ir;
   std::vector<Pair> Known = IsIr ? pairsByName() : pairsByNumber();
   if (IsIr)
@@ -179,11 +173,13 @@ void Counterparts::pairBlocksByEdges() {
 
 /// Reaches past a change in the graph, as long as no effect came or went.
 void Counterparts::pairEffectsInOrder() {
-  std::vector<const Instruction *> Earlier = lastingEffectsOf(Old), Later = lastingEffectsOf(New);
-  auto Agree = [](const Instruction *A, const Instruction *B) { return sameOperation(*A, *B); };
-  if (!std::ranges::equal(Earlier, Later, Agree))
+  // Branches and phis do not outlast the merging and splitting of blocks.
+  std::optional<Peers> Effects = pairInOrder(Old, New, [](const Instruction &I) {
+    return I.find(Operand::Kind::Block) ? std::nullopt : keyOfEffect(I);
+  });
+  if (!Effects)
     return;
-  for (auto [A, B] : llvm::zip(Earlier, Later)) {
+  for (auto [A, B] : Effects->pairs()) {
     if (LaterBlocks[A->Block] != NoBlock)
       continue;
     if (Old.Blocks[A->Block].IrName == New.Blocks[B->Block].IrName)
@@ -195,28 +191,20 @@ void Counterparts::pairEffectsInOrder() {
 /// Effects of one opcode are paired in order, if there are as many as before. The rest were
 /// merged or rewritten, and are taken together as one user.
 void Counterparts::pairEffectsOf(BlockId Earlier, BlockId Later) {
-  using List = llvm::SmallVector<const Instruction *, 2>;
-  llvm::SmallMapVector<llvm::StringRef, std::pair<List, List>, 8> ByOpcode;
-  for (const Instruction &I : Old.body(Earlier))
-    if (isEffect(I))
-      ByOpcode[I.Op->Stem].first.push_back(&I);
-  for (const Instruction &I : New.body(Later))
-    if (isEffect(I))
-      ByOpcode[I.Op->Stem].second.push_back(&I);
-  List OtherBefore, OtherAfter;
-  for (auto &[Were, Are] : llvm::make_second_range(ByOpcode)) {
-    if (Were.size() != Are.size()) {
-      OtherBefore.append(Were);
-      OtherAfter.append(Are);
+  Peers Rest;
+  for (const Peers &Effects : peersByKey(Old.body(Earlier), New.body(Later), keyOfEffect)) {
+    if (!Effects.areAsMany()) {
+      Rest.Were.append(Effects.Were);
+      Rest.Are.append(Effects.Are);
       continue;
     }
-    for (auto [A, B] : llvm::zip(Were, Are))
+    for (auto [A, B] : Effects.pairs())
       Pending.emplace_back(A, B);
   }
   // A phi that is gone may just have been dead.
-  for (List *Other : {&OtherBefore, &OtherAfter})
+  for (auto *Other : {&Rest.Were, &Rest.Are})
     llvm::erase_if(*Other, [](const Instruction *I) { return I->is(Role::Phi); });
-  pairOperands(OtherBefore, OtherAfter);
+  pairOperands(Rest.Were, Rest.Are);
 }
 
 /// A block without a name is also known by holding the heirs of all that it held, and no more.
@@ -270,30 +258,43 @@ void Counterparts::follow() {
     auto [Earlier, Later] = Pending.back();
     Pending.pop_back();
     llvm::SmallVector<InstrId, 1> &Known = Heirs[Old.idOf(*Earlier)];
-    if (Survives[Old.idOf(*Earlier)] || Known.size() == MaxHeirs ||
-        llvm::is_contained(Known, New.idOf(*Later)))
+    if (Survives[Old.idOf(*Earlier)] || llvm::is_contained(Known, New.idOf(*Later)))
       continue;
+    if (Known.size() == MaxHeirs) {
+      leaveUnfollowed(Earlier);
+      continue;
+    }
     if (sameOperation(*Earlier, *Later) || (isChoice(*Earlier) && isChoice(*Later))) {
       Known.push_back(New.idOf(*Later));
       pairOperands(Earlier, Later);
       continue;
     }
+    if (!Tried.insert({Earlier, Later}).second)
+      continue;
     if (++Attempts[Earlier] <= MaxChoices)
       followChange(Earlier, Later);
+    else
+      leaveUnfollowed(Earlier);
   }
+}
+
+/// What only \p Earlier could have led to is not followed either.
+void Counterparts::leaveUnfollowed(const Instruction *Earlier) {
+  for (llvm::SmallVector<const Instruction *> Left = {Earlier}; !Left.empty();)
+    if (InstrId Id = Old.idOf(*Left.pop_back_val()); !Survives[Id] && !Unfollowed[Id]) {
+      Unfollowed[Id] = true;
+      Left.append(originsOf(&Old[Id], OldValues));
+    }
 }
 
 /// One of the two chooses between values that the other may be. If not, a pass rewrote the
 /// instruction, and its operands may still be found.
 void Counterparts::followChange(const Instruction *Earlier, const Instruction *Later) {
-  if (isChoice(*Later) && Later->Operands.size() <= 2 * MaxChoices)
-    for (const Instruction *Way : originsOf(Later, NewValues))
-      Pending.emplace_back(Earlier, Way);
-  else if (isChoice(*Earlier) && Earlier->Operands.size() <= 2 * MaxChoices)
-    for (const Instruction *Way : originsOf(Earlier, OldValues))
-      Pending.emplace_back(Way, Later);
-  else
-    pairOperands(Earlier, Later);
+  const Instruction *Choice = isChoice(*Later) ? Later : isChoice(*Earlier) ? Earlier : nullptr;
+  if (!Choice)
+    return pairOperands(Earlier, Later);
+  for (const Instruction *Way : originsOf(Choice, Choice == Later ? NewValues : OldValues))
+    Pending.push_back(Choice == Later ? Pair(Earlier, Way) : Pair(Way, Later));
 }
 
 bool Counterparts::readsTheSame(const Instruction &Earlier, const Instruction &Later) const {

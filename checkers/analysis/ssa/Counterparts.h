@@ -8,10 +8,10 @@
 /// merged unless a user shows where it went.
 #pragma once
 
-#include "checkers/analysis/Loops.h"
+#include "checkers/analysis/Cfg.h"
 #include "checkers/analysis/ssa/Values.h"
 
-#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace amdgpulint {
 
@@ -27,6 +27,8 @@ public:
   llvm::ArrayRef<InstrId> heirsOf(InstrId Earlier) const { return Heirs[Earlier]; }
   /// Whether its result kept its name or number.
   bool survives(InstrId Earlier) const { return Survives[Earlier]; }
+  /// Whether the search for its heirs stopped early.
+  bool isUnfollowed(InstrId Earlier) const { return Unfollowed[Earlier]; }
   /// Whether it is the heir of more than one.
   bool isShared(InstrId Later) const { return Inheritances[Later] > 1; }
   /// Whether nothing shows that the two have different operands.
@@ -48,16 +50,18 @@ private:
   void pairOperands(llvm::ArrayRef<const Instruction *> Earlier,
                     llvm::ArrayRef<const Instruction *> Later);
   void follow();
+  void leaveUnfollowed(const Instruction *Earlier);
   void followChange(const Instruction *Earlier, const Instruction *Later);
 
   const Function &Old, &New;
   const Values &OldValues, &NewValues;
   std::vector<BlockId> LaterBlocks, EarlierBlocks, UnexploredBlocks;
   std::vector<llvm::SmallVector<InstrId, 1>> Heirs;
-  std::vector<bool> Survives;
+  std::vector<bool> Survives, Unfollowed;
   std::vector<unsigned> Inheritances;
   std::vector<Pair> Pending;
   llvm::DenseMap<const Instruction *, unsigned> Attempts;
+  llvm::DenseSet<Pair> Tried;
 };
 
 } // namespace amdgpulint

@@ -9,9 +9,6 @@
 namespace amdgpulint {
 namespace {
 
-/// How many blocks past a branch are searched for joins, which keeps the work linear.
-constexpr unsigned JoinHorizon = 128;
-
 enum class Spread : uint8_t { AsOperands, Uniform, Divergent, ByAddress };
 
 Spread spreadOf(const Opcode &Op) {
@@ -128,7 +125,7 @@ void Divergence::markJoins(const Instruction &Branch) {
   };
   for (BlockId To : F.Blocks[Branch.Block].Successors)
     Follow(Branch.Block, To, To);
-  for (unsigned Step = 0; Step < JoinHorizon && Open.size() > 1; ++Step) {
+  while (Open.size() > 1 && --StepsLeft >= 0) {
     BlockId B = Open.extract(Open.begin()).mapped();
     for (BlockId To : F.Blocks[B].Successors)
       Follow(B, To, Labels.lookup(B));

@@ -6,11 +6,10 @@
 /// operand is, if it is a phi where two ways from a divergent branch meet, or if it is computed
 /// outside a divergent loop from a value of that loop. A lane mask counts as one bit a lane.
 ///
-/// Arithmetic is not understood, so `id / 64` is divergent, as it is to the compiler. In
-/// unstructured code, a join far from its branch and short of the meeting point is overlooked.
+/// Arithmetic is not understood, so `id / 64` is divergent, as it is to the compiler.
 #pragma once
 
-#include "checkers/analysis/ssa/Reconvergence.h"
+#include "checkers/analysis/Cfg.h"
 #include "checkers/analysis/ssa/Values.h"
 
 namespace amdgpulint {
@@ -19,6 +18,10 @@ class Divergence {
 public:
   /// The branches in \p Decided are known to send all lanes one way.
   explicit Divergence(Context &Ctx, llvm::ArrayRef<InstrId> Decided = {});
+
+  /// If not, more may be divergent.
+  bool isComplete() const { return StepsLeft >= 0; }
+  static constexpr const char *IncompleteReason = "its branches have too many joins to search";
 
   bool isDivergent(Register R) const {
     return R.isVirtual() ? DivergentValues[R.virtualNumber()] : R.isPerLane();
@@ -42,6 +45,8 @@ private:
   std::vector<bool> DivergentValues, Marked, Joins;
   std::vector<std::optional<InstrId>> Branches, Exits;
   std::vector<InstrId> Pending;
+  /// For the search for joins, which takes a step for each block and each branch around it.
+  int64_t StepsLeft = 2'000'000 + Loops::MaxDepth * F.Blocks.size();
 };
 
 } // namespace amdgpulint

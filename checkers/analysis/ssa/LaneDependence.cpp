@@ -1,6 +1,6 @@
 #include "checkers/analysis/ssa/LaneDependence.h"
 
-#include "checkers/analysis/Loops.h"
+#include "checkers/analysis/Cfg.h"
 #include "checkers/analysis/ssa/Values.h"
 
 namespace amdgpulint {

@@ -22,8 +22,9 @@ struct LoopEscape {
   unsigned OperandIndex;
 };
 
-/// On virtual registers, where `LoopScalars` tells which values are lost.
-std::vector<LoopEscape> escapesInSsaForm(Context &Ctx);
+/// On virtual registers, where `LoopScalars` tells which values are lost. Nothing if `Divergence`
+/// is incomplete.
+std::optional<std::vector<LoopEscape>> escapesInSsaForm(Context &Ctx);
 
 /// On physical registers, where masks are explicit.
 std::vector<LoopEscape> escapesInRegisters(Context &Ctx);

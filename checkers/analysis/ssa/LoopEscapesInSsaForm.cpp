@@ -43,6 +43,7 @@ public:
         if (readsOutside(User, Value, Header).empty())
           break;
         std::optional<InstrId> Exit = Ctx.get<Divergence>().exitOf(Header);
+        IsComplete = Ctx.get<Divergence>().isComplete();
         if (!Exit)
           continue;
         LoopScalars::Fate Fate =
@@ -61,6 +62,8 @@ public:
       }
     return std::nullopt;
   }
+
+  bool IsComplete = true;
 
 private:
   using Read = std::pair<InstrId, unsigned>;
@@ -105,7 +108,7 @@ private:
 
 } // namespace
 
-std::vector<LoopEscape> escapesInSsaForm(Context &Ctx) {
+std::optional<std::vector<LoopEscape>> escapesInSsaForm(Context &Ctx) {
   const Function &F = Ctx.function();
   EscapeFinder Finder(Ctx);
   std::vector<LoopEscape> Escapes;
@@ -119,7 +122,7 @@ std::vector<LoopEscape> escapesInSsaForm(Context &Ctx) {
           if (std::optional<LoopEscape> Found = Finder.escapeOf(I, Result.Reg, Around))
             Escapes.push_back(*Found);
   }
-  return Escapes;
+  return Finder.IsComplete ? std::optional(Escapes) : std::nullopt;
 }
 
 } // namespace amdgpulint

@@ -17,11 +17,8 @@ std::vector<InstrId> decidedBranches(const Function &Before, const Counterparts 
 }
 
 bool liesOnEveryWayTo(const Function &F, BlockId Earlier, BlockId Later) {
-  llvm::DenseSet<BlockId> Seen = {Earlier};
-  for (llvm::SmallVector<BlockId> Pending = {Later}; !Pending.empty();)
-    if (BlockId B = Pending.pop_back_val(); Seen.insert(B).second)
-      llvm::append_range(Pending, F.Blocks[B].Predecessors);
-  return !Seen.contains(0);
+  auto IsEarlier = [&](BlockId B) { return B == Earlier; };
+  return !llvm::is_contained(blocksReached(F, Later, &Block::Predecessors, IsEarlier), 0);
 }
 
 /// Ties the names for lanes in the earlier snapshot to those in the later one.
@@ -48,6 +45,8 @@ public:
       }
     }
   }
+
+  bool isComplete() const { return Parts.isComplete(); }
 
   Motion::Lanes compare(const Instruction &From, const Instruction &To) const {
     if (Ties.contains({Old.at(From), New.at(To)}))
@@ -96,6 +95,8 @@ public:
         continue;
       if (!Ties)
         Ties.emplace(Before, After, Match);
+      if (!Ties->isComplete() || !After.get<Divergence>().isComplete())
+        Gap = Divergence::IncompleteReason;
       Motion Found{Op.Id, Heir, Op.Is, kindOf(From, To), Ties->compare(From, To)};
       bool CrossedBlocks = Home != NoBlock && Home != To.Block;
       if (Found.RunsUnder == Motion::Lanes::Same &&
@@ -111,8 +112,12 @@ public:
           });
       return Found;
     }
+    if (Match.isUnfollowed(Op.Id) && Op.Is.Depends != Dependence::None)
+      Gap = "a cross-lane operation was rewritten too much to tell where it went";
     return std::nullopt;
   }
+
+  const char *Gap = nullptr;
 
 private:
   /// A phi that lost a dead way in also leaves its users with another operation.
@@ -151,13 +156,12 @@ private:
 
 } // namespace
 
-std::vector<Motion> motionsBetween(Context &Before, Context &After) {
+Motions::Motions(Context &Before, Context &After) {
   MotionFinder Finder(Before, After);
-  std::vector<Motion> Motions;
   for (const auto &Op : Before.get<LaneDependence>().operations())
-    if (std::optional<Motion> Found = Finder.motionOf(Op))
-      Motions.push_back(*Found);
-  return Motions;
+    if (std::optional<Motion> Moved = Finder.motionOf(Op))
+      Found.push_back(*Moved);
+  Gap = Finder.Gap;
 }
 
 } // namespace amdgpulint

@@ -26,7 +26,13 @@ struct Motion {
   bool OperandsFollowed = false;
 };
 
-/// Those that now run under other lanes, and those merged across blocks under the same lanes.
-std::vector<Motion> motionsBetween(Context &Before, Context &After);
+struct Motions {
+  Motions(Context &Before, Context &After);
+
+  /// Those that now run under other lanes, and those merged across blocks under the same lanes.
+  std::vector<Motion> Found;
+  /// Why there may be more, if there may.
+  const char *Gap = nullptr;
+};
 
 } // namespace amdgpulint

@@ -34,11 +34,17 @@ Values::Values(Context &Ctx)
 }
 
 const Instruction *Values::originOf(Register R) const {
-  // Input is not verified, so copies may go round in a circle.
-  constexpr unsigned MaxCopies = 64;
+  llvm::SmallVector<InstrId> Chain;
   const Instruction *Origin = definitionOf(R);
-  for (unsigned Step = 0; Step < MaxCopies && Origin && passesOn(*Origin); ++Step)
-    Origin = definitionOf(Origin->Operands[1].Reg);
+  while (Origin && passesOn(*Origin)) {
+    // Input is not verified, so copies may go round in a circle. Such a value has no origin.
+    auto [Known, IsNew] = OriginOfCopy.try_emplace(F.idOf(*Origin));
+    if (IsNew)
+      Chain.push_back(F.idOf(*Origin));
+    Origin = IsNew ? definitionOf(Origin->Operands[1].Reg) : Known->second;
+  }
+  for (InstrId Copy : Chain)
+    OriginOfCopy[Copy] = Origin;
   return Origin;
 }
 

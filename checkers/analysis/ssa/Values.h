@@ -4,6 +4,8 @@
 
 #include "checkers/core/Context.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 namespace amdgpulint {
 
 class Values {
@@ -31,6 +33,7 @@ private:
   std::vector<InstrId> Writers, Users;
   /// For each register, where its part of `Users` starts.
   std::vector<uint32_t> FirstUser;
+  mutable llvm::DenseMap<InstrId, const Instruction *> OriginOfCopy;
 };
 
 inline auto virtualReads(const Instruction &I) {

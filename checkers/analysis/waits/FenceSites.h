@@ -33,8 +33,4 @@ inline bool ordersWaves(const Instruction &I) {
 std::optional<std::vector<FenceSite>> findFenceSites(const Function &Earlier,
                                                      const Function &Later);
 
-/// Sites that ask at least as much of \p Final as its fences did, if they can be told without an
-/// earlier snapshot. That is so where all fences belong to barriers, as `__syncthreads` has them.
-std::optional<std::vector<FenceSite>> assumeFenceSites(const Function &Final);
-
 } // namespace amdgpulint

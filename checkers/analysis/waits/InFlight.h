@@ -16,7 +16,7 @@
 /// larger than the registers in flight. Addresses are not tracked: see `Conflicts`.
 #pragma once
 
-#include "checkers/analysis/ShortestPath.h"
+#include "checkers/analysis/Witness.h"
 #include "checkers/analysis/waits/Conflicts.h"
 #include "checkers/analysis/waits/FenceSites.h"
 #include "checkers/core/Context.h"

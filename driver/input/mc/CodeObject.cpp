@@ -181,6 +181,7 @@ private:
                                         Relocation.getType(false));
       Code[Header.sh_info].Relocations[Relocation.r_offset] =
           IsLocal ? std::optional(Offset) : std::nullopt;
+      Code[Header.sh_info].Referents[Relocation.r_offset] = {(*Symbol)->st_shndx, Offset};
     }
     return Error::success();
   }

@@ -58,6 +58,8 @@ struct CodeSection {
   std::map<uint32_t, llvm::StringRef> Labels;
   /// By the offset of the field to patch: the offset that it refers to, if in this section.
   std::map<uint32_t, std::optional<uint32_t>> Relocations;
+  /// The same for any section: its index, which is 0 for another file, and the offset in it.
+  std::map<uint32_t, std::pair<unsigned, uint32_t>> Referents;
   /// By offset.
   std::vector<Remark> Remarks;
   /// The offsets, in order, of the branches that are known to lead nowhere.

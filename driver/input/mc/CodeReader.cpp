@@ -1,6 +1,7 @@
 #include "driver/input/mc/CodeReader.h"
 
 #include "driver/input/Clues.h"
+#include "driver/input/mc/Callees.h"
 #include "driver/input/mc/FunctionBuilder.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -138,24 +139,45 @@ bool CodeReader::read(const CodeObject &Object, ListingFor Lister, const CodeSin
   std::optional<Kernel> FirstKernel = firstKernelOf(Object);
   Target ForCallees = withModes(Object.Chip, FirstKernel);
   bool IsDefault = !Object.ShowsWaveSize && !(FirstKernel && FirstKernel->WaveSize);
+  std::shared_ptr<Callees> Called;
+  auto ReadSpan = [&](CodeReader &With, const CodeSection &Section, const Span &Where,
+                      const std::shared_ptr<SectionListing> &Text, const CodeSink &Into) {
+    Target Chip = withModes(ForCallees, Where.Descriptor);
+    std::vector<Slot> Code = With.decode(Where, Section, Chip, IsDefault);
+    if (llvm::all_of(Code, [](const Slot &S) { return S.What->IsPadding; }))
+      return false;
+    Function Blank{.Chip = Chip,
+                   .WrittenAs = Form::Encoded,
+                   .Done = Progress::complete(),
+                   .FlatAvoidsScratch = Where.Descriptor && Where.Descriptor->LacksScratch,
+                   .Arena = With.decoderFor(Chip).arena()};
+    // A snapshot may be kept for longer than the object.
+    Blank.FindCallee = [Weak = std::weak_ptr(Called),
+                        From = &Section](uint32_t Origin, int32_t Added) -> const CallEffect & {
+      return Weak.expired() ? CallEffect::ofUntracedCallee()
+                            : Weak.lock()->find(*From, Origin, Added);
+    };
+    readRoutines(FlowGraph(Code, Where, Section), Section, Blank, Text, Into);
+    return true;
+  };
+  // Decoding may drop what was decoded before, so callees have decoders of their own.
+  CodeReader Aside;
+  Called = std::make_shared<Callees>(Object, [&](const CodeSection &Section, const Span &Where) {
+    Callees::Functions Found;
+    ReadSpan(Aside, Section, Where, Lister(Section),
+             {[](llvm::StringRef) { return true; },
+              [&](const Snapshot &Code) { Found.push_back(Code.Analyses); },
+              [](const Unchecked &) {}});
+    return Found;
+  });
+
   bool HasCode = false;
   for (const CodeSection &Section : Object.Sections) {
     std::shared_ptr<SectionListing> Text = Lister(Section);
     for (const Span &Where : Section.Spans) {
       HasCode |= !Where.Name.empty();
-      if (Where.IsSized && !Sink.Wants(Where.Name))
-        continue;
-      Target Chip = withModes(ForCallees, Where.Descriptor);
-      std::vector<Slot> Code = decode(Where, Section, Chip, IsDefault);
-      if (llvm::all_of(Code, [](const Slot &S) { return S.What->IsPadding; }))
-        continue;
-      HasCode = true;
-      Function Blank{.Chip = Chip,
-                     .WrittenAs = Form::Encoded,
-                     .Done = Progress::complete(),
-                     .FlatAvoidsScratch = Where.Descriptor && Where.Descriptor->LacksScratch,
-                     .Arena = decoderFor(Chip).arena()};
-      readRoutines(FlowGraph(Code, Where, Section), Section, Blank, Text, Sink);
+      if (!Where.IsSized || Sink.Wants(Where.Name))
+        HasCode |= ReadSpan(*this, Section, Where, Text, Sink);
     }
   }
   return HasCode;

@@ -74,17 +74,6 @@ StringRef EmbeddedIr::attributeGroupOf(StringRef FunctionName) const {
   return AttributeGroups.lookup(Header.substr(Header.rfind('#')).take_until(llvm::isSpace));
 }
 
-std::optional<std::vector<const Opcode *>> EmbeddedIr::intrinsicsOf(StringRef FunctionName) const {
-  StringRef Body = bodyOf(FunctionName);
-  if (Body.empty())
-    return std::nullopt;
-  std::vector<const Opcode *> Called;
-  for (StringRef Use : llvm::drop_begin(llvm::split(Body, '@')))
-    if (Use.starts_with("llvm.amdgcn."))
-      Called.push_back(&Opcode::ofIr(readLlvmName(Use)));
-  return Called;
-}
-
 StringRef EmbeddedIr::bodyOf(StringRef FunctionName) const {
   StringRef Header = Definitions.lookup(FunctionName);
   if (Header.empty())

@@ -22,7 +22,6 @@ public:
   bool hasAttribute(llvm::StringRef FunctionName, llvm::StringRef Key) const;
   /// From `define` to the closing brace; empty if the function is not defined.
   llvm::StringRef bodyOf(llvm::StringRef FunctionName) const;
-  std::optional<std::vector<const Opcode *>> intrinsicsOf(llvm::StringRef FunctionName) const;
   /// The line that defines `!9`; a node that is written in place is its own text.
   llvm::StringRef node(llvm::StringRef Reference) const;
   /// For `!9` or `!DILocation(...)`.

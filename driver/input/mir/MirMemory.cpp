@@ -120,27 +120,6 @@ void readTags(StringRef Reference, const EmbeddedIr &Ir, Synchronization &Into) 
     Into.addTag(readLlvmName(Tag.substr(1)), readLlvmName(Tag.split(", !").second));
 }
 
-bool releasesOnlyAtBarriers(StringRef IrBody) {
-  bool IsReleasing = false;
-  for (StringRef Line : llvm::split(IrBody, '\n')) {
-    Line = Line.ltrim();
-    if (Line.consume_front("fence ")) {
-      if (!Line.consume_front("syncscope(\"workgroup\") "))
-        return false;
-      IsReleasing |= !Line.starts_with("acquire");
-    } else if (!IsReleasing) {
-      continue;
-    } else if (Line.contains("@llvm.amdgcn.s.barrier(") ||
-               Line.contains("@llvm.amdgcn.s.barrier.signal(")) {
-      IsReleasing = false;
-    } else if (!Line.starts_with("%") || Line.contains("call ")) {
-      // A store, a call or the end of the block comes first.
-      return false;
-    }
-  }
-  return true;
-}
-
 } // namespace
 
 void MirMemoryReader::read(StringRef MemoryOperands, Instruction &Into) {
@@ -183,9 +162,7 @@ void MirMemoryReader::readAliasFacts(StringRef Access, Instruction &Into) {
 
 void readFences(StringRef Body, const EmbeddedIr &Ir, Function &F) {
   StringRef IrBody = Ir.bodyOf(F.Name);
-  F.MayHaveHadFences = IrBody.empty() || IrBody.contains(" fence ");
-  F.ReleasesOnlyAtBarriers =
-      !IrBody.empty() && F.MayHaveHadFences && releasesOnlyAtBarriers(IrBody);
+  F.HadFences = IrBody.contains(" fence ");
   if (llvm::none_of(F.Instructions, [](const Instruction &I) { return I.is(Role::Fence); }))
     return;
   std::map<int64_t, StringRef> Names = scopeNamesOf(Body, IrBody, F);

@@ -156,7 +156,6 @@ private:
     readFences(Doc.Body, *Ir, F);
     F.FlatAvoidsScratch = Ir->hasAttribute(F.Name, "amdgpu-no-flat-scratch-init");
     F.CalledAs = conventionOf(Doc, F);
-    F.IrIntrinsics = Ir->intrinsicsOf(F.Name);
     F.Chip = Target::named(Mir.Cpu.empty() ? Ir->attributeOf(F.Name, "target-cpu") : Mir.Cpu,
                            (Ir->attributeOf(F.Name, "target-features") + "," + Mir.Features).str());
     F.Chip.WaveSize = waveSizeShownBy(F).value_or(F.Chip.WaveSize);

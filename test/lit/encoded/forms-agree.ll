@@ -44,7 +44,7 @@ loop:
   call void @callee(ptr addrspace(1) %p)
   call void @callee(ptr addrspace(1) %p)
   call void @callee(ptr addrspace(1) %p)
-  %early = call i32 asm sideeffect "ds_read_b32 $0, $1", "=v,v"(i32 %i)
+  %early = call i32 asm sideeffect "s_mov_b32 m0, -1\0Ads_read_b32 $0, $1", "=v,v"(i32 %i)
   %next = add i32 %i, %early
   %more = icmp ult i32 %next, %n
   br i1 %more, label %loop, label %done

@@ -1,6 +1,6 @@
 /// \file
-/// The loops of a function, each known by its header: a block that an edge leads back to in
-/// reverse post-order. An irreducible loop also takes in the ways into its side entries.
+/// What follows from a function's flow graph alone: what reaches what, its loops, and where ways
+/// that part meet again.
 #pragma once
 
 #include "checkers/core/Context.h"
@@ -9,6 +9,16 @@ namespace amdgpulint {
 
 constexpr BlockId NoBlock = ~0U;
 
+/// \p Start and the blocks that \p Edges lead to from it, nearest first, but none that \p Stops.
+std::vector<BlockId> blocksReached(const Function &F, BlockId Start,
+                                   llvm::SmallVector<BlockId, 2> Block::*Edges,
+                                   llvm::function_ref<bool(BlockId)> Stops);
+
+/// The block that \p B goes to if `exec` is empty, where a branch of \p B asks that.
+std::optional<BlockId> successorIfExecEmpty(const Function &F, const Block &B);
+
+/// A loop is known by its header: a block that an edge leads back to in reverse post-order. An
+/// irreducible loop also takes in the ways into its side entries.
 class Loops {
 public:
   explicit Loops(Context &Ctx);
@@ -39,6 +49,19 @@ private:
   std::vector<bool> IsHeader;
   std::vector<llvm::SmallVector<BlockId, 0>> Bodies;
   bool TooDeep = false;
+};
+
+/// Where the lanes that part at a branch meet again: its immediate post-dominator. No lane waits
+/// for a way that never returns, such as one to a trap.
+class Reconvergence {
+public:
+  explicit Reconvergence(Context &Ctx);
+
+  /// `NoBlock` if they meet only at the end of the function.
+  BlockId after(BlockId B) const { return PostDominators[B]; }
+
+private:
+  std::vector<BlockId> PostDominators;
 };
 
 } // namespace amdgpulint

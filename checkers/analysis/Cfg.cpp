@@ -1,6 +1,9 @@
-#include "checkers/analysis/ssa/Reconvergence.h"
+#include "checkers/analysis/Cfg.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/GenericDomTreeConstruction.h"
+
+#include <numeric>
 
 namespace amdgpulint {
 namespace {
@@ -59,13 +62,9 @@ bool returns(const Function &F, const Block &B) {
 }
 
 void markLeadingTo(const Function &F, BlockId End, std::vector<bool> &Marked) {
-  llvm::SmallVector<BlockId> Pending = {End};
-  while (!Pending.empty()) {
-    BlockId B = Pending.pop_back_val();
-    if (!Marked[B])
-      llvm::append_range(Pending, F.Blocks[B].Predecessors);
+  for (BlockId B :
+       blocksReached(F, End, &Block::Predecessors, [&](BlockId B) -> bool { return Marked[B]; }))
     Marked[B] = true;
-  }
 }
 
 bool headsEndlessLoop(const Function &F, const Loops &Nest, BlockId Header) {
@@ -111,6 +110,93 @@ Reconvergence::Reconvergence(Context &Ctx) {
     const Node *Parent = Tree.getNode(&N)->getIDom()->getBlock();
     PostDominators.push_back(Parent ? Parent - G.Nodes.data() : NoBlock);
   }
+}
+
+std::vector<BlockId> blocksReached(const Function &F, BlockId Start,
+                                   llvm::SmallVector<BlockId, 2> Block::*Edges,
+                                   llvm::function_ref<bool(BlockId)> Stops) {
+  std::vector<BlockId> Reached;
+  llvm::DenseSet<BlockId> Seen;
+  auto Visit = [&](BlockId B) {
+    if (!Stops(B) && Seen.insert(B).second)
+      Reached.push_back(B);
+  };
+  Visit(Start);
+  for (size_t Done = 0; Done < Reached.size();)
+    llvm::for_each(F.Blocks[Reached[Done++]].*Edges, Visit);
+  return Reached;
+}
+
+std::optional<BlockId> successorIfExecEmpty(const Function &F, const Block &B) {
+  if (B.Successors.size() != 2)
+    return std::nullopt;
+  for (const Instruction &I : llvm::reverse(F.body(B.Id))) {
+    const Operand *Target = I.find(Operand::Kind::Block);
+    if (Target && I.is(Role::BranchExecZero))
+      return Target->Value;
+    if (Target && I.is(Role::BranchExecNonZero))
+      return B.Successors[B.Successors[0] == Target->Value];
+    if (!I.is(Role::Branch) && !I.is(Unit::Meta))
+      break;
+  }
+  return std::nullopt;
+}
+
+Loops::Loops(Context &Ctx) {
+  const Function &F = Ctx.function();
+  size_t Count = F.Blocks.size();
+  Ranks.assign(Count, NoBlock);
+  Parents.assign(Count, NoBlock);
+  IsHeader.resize(Count);
+  Bodies.resize(Count);
+  for (auto [Rank, B] : llvm::enumerate(F.Order))
+    Ranks[B] = Rank;
+  std::vector<BlockId> Outermost(Count);
+  std::iota(Outermost.begin(), Outermost.end(), 0);
+  for (BlockId B : llvm::reverse(F.Order))
+    collect(F, B, Outermost);
+  for (BlockId B : F.Order) {
+    llvm::SmallVector<BlockId, 4> Headers = around(B);
+    TooDeep = Headers.size() > MaxDepth;
+    if (TooDeep)
+      return;
+    for (BlockId Header : Headers)
+      Bodies[Header].push_back(B);
+  }
+}
+
+/// Walks back from the latches. Inner loops are known by now, and each is crossed in one step.
+void Loops::collect(const Function &F, BlockId Header, std::vector<BlockId> &Outermost) {
+  llvm::SmallVector<BlockId> Pending;
+  auto AddPredecessors = [&](BlockId B) {
+    for (BlockId From : F.Blocks[B].Predecessors)
+      if (isBackEdge(From, Header))
+        Pending.push_back(From);
+  };
+  AddPredecessors(Header);
+  IsHeader[Header] = !Pending.empty();
+  while (!Pending.empty()) {
+    BlockId B = Pending.pop_back_val();
+    while (Outermost[B] != B)
+      B = Outermost[B] = Outermost[Outermost[B]];
+    if (B == Header)
+      continue;
+    Parents[B] = Outermost[B] = Header;
+    AddPredecessors(B);
+  }
+}
+
+llvm::SmallVector<BlockId, 4> Loops::around(BlockId B) const {
+  llvm::SmallVector<BlockId, 4> Headers;
+  for (B = IsHeader[B] ? B : Parents[B]; B != NoBlock; B = Parents[B])
+    Headers.push_back(B);
+  return Headers;
+}
+
+bool Loops::contains(BlockId Header, BlockId B) const {
+  while (B != NoBlock && B != Header)
+    B = Parents[B];
+  return B == Header;
 }
 
 } // namespace amdgpulint
