@@ -5,6 +5,7 @@
 ///
 /// Such a write is a clobber if the lane later uses the register as its own, or gives it back to a
 /// caller, and the write does not put back what the lane held when it was parked.
+#include "checkers/analysis/Witness.h"
 #include "checkers/analysis/lanes/LaneUses.h"
 #include "checkers/analysis/lanes/LaneValues.h"
 #include "checkers/analysis/lanes/Skips.h"
@@ -44,14 +45,26 @@ void addLaneSpills(const Function &F, llvm::ArrayRef<InstrId> LaneMoves,
 }
 
 /// Whole-wave registers are mostly set aside, and then there is nothing to search for.
-void dropUnshared(const Function &F, const ExecWrites &Exec, std::vector<WholeWaveWrite> &Writes) {
-  llvm::BitVector Shared(cell::PhysicalEnd);
-  for (InstrId I : F.ids())
-    if (!Exec.isInWindow(I) && !F[I].is(Role::ReadLane) && !F[I].is(Role::WriteLane))
-      for (const Operand &O : F[I].reads())
-        if (O.Reg.isPerLane() && !O.Reg.isVirtual() && accessOf(F[I], O, F.Chip).Count)
-          Shared.set(O.Reg.First, O.Reg.end());
-  llvm::erase_if(Writes, [&](WholeWaveWrite W) { return !Shared[W.Holder]; });
+void dropUnshared(Context &Ctx, std::vector<WholeWaveWrite> &Writes) {
+  const Function &F = Ctx.function();
+  const auto &Exec = Ctx.get<ExecWrites>();
+  // A caller may need any register. Its lanes are saved as the frame is laid out.
+  llvm::BitVector Shared(cell::PhysicalEnd, F.CalledAs == Convention::Callable && F.Done.Frame);
+  bool WritesStack = llvm::any_of(Writes, [](WholeWaveWrite W) { return W.Holder >= cell::Stack; });
+  llvm::DenseSet<Cell> SharedSlots;
+  for (const Instruction &I : F.Instructions) {
+    if (Exec.isInWindow(F.idOf(I)) || I.is(Role::ReadLane) || I.is(Role::WriteLane))
+      continue;
+    for (const Operand &O : I.reads())
+      if (O.Reg.isPerLane() && !O.Reg.isVirtual() && accessOf(I, O, F.Chip).Count)
+        Shared.set(O.Reg.First, O.Reg.end());
+    if (WritesStack && !I.has(Trait::WholeWave) && (I.has(Trait::Load) || I.is(Role::Reload)))
+      for (const Move &M : movesOf(Ctx, I))
+        SharedSlots.insert(M.From.Where);
+  }
+  llvm::erase_if(Writes, [&](WholeWaveWrite W) {
+    return W.Holder >= cell::Stack ? !SharedSlots.contains(W.Holder) : !Shared[W.Holder];
+  });
 }
 
 std::vector<WholeWaveWrite> wholeWaveWrites(Context &Ctx) {
@@ -64,13 +77,12 @@ std::vector<WholeWaveWrite> wholeWaveWrites(Context &Ctx) {
       LaneMoves.push_back(I);
     else if (Exec.isInWindow(I) || F[I].has(Trait::WholeWave))
       for (Cell C : perLaneCellsWritten(Ctx, F[I]))
-        if (C < cell::PhysicalEnd && !F[I].is(Role::Call))
+        if ((C < cell::PhysicalEnd || C >= cell::Stack) && !F[I].is(Role::Call))
           Writes.push_back({I, C});
   }
   addLaneSpills(F, LaneMoves, Writes);
-  // A caller may need any register. Its lanes are saved as the frame is laid out.
-  if (!Writes.empty() && !(F.CalledAs == Convention::Callable && F.Done.Frame))
-    dropUnshared(F, Exec, Writes);
+  if (!Writes.empty())
+    dropUnshared(Ctx, Writes);
   return Writes;
 }
 
@@ -106,8 +118,21 @@ std::optional<Clobber> findClobber(LaneSearch &Search, LaneUses &Uses, WholeWave
   return std::nullopt;
 }
 
+/// A callee keeps only the lanes that are off, and here a window has switched the parked ones on.
+bool callsOverParkedLanes(Context &Ctx) {
+  const Function &F = Ctx.function();
+  const auto &Exec = Ctx.get<ExecWrites>();
+  return llvm::any_of(F.ids(), [&](InstrId Call) {
+    return F[Call].is(Role::Call) && Exec.isInWindow(Call) &&
+           !shortestPathTo(F, Call, [&](const Instruction &I) {
+              return Exec.steers(F.idOf(I)) ? Search::Found : Search::Continue;
+            }).empty();
+  });
+}
+
 void report(const Clobber &C, Reporter &R) {
   Register Reg = Register::physical(C.Holder);
+  bool IsSlot = C.Holder >= cell::Stack;
   Finding &Found =
       C.Parking
           ? R.report(C.Write,
@@ -116,7 +141,7 @@ void report(const Clobber &C, Reporter &R) {
                      "a whole-wave write destroys the caller's value of {0} in its inactive lanes",
                      Reg);
   Found.Label = "also writes the lanes that are switched off";
-  Found.Why = C.Parking ? "a lane that sits out a branch keeps its registers, and this write does "
+  Found.Why = C.Parking ? "a lane that sits out a branch keeps its values, and this write does "
                           "not respect the mask that protects them"
                         : "a function must preserve the inactive lanes of every VGPR, and nothing "
                           "saves and restores this one";
@@ -128,11 +153,11 @@ void report(const Clobber &C, Reporter &R) {
     Found.step(*C.Origin, "the lane computes the value");
   if (C.Parking)
     Found.note(*C.Parking, "lanes are parked here").step(*C.Parking, "the lane is parked");
-  Found.step(C.Write, "its register is overwritten");
+  Found.step(C.Write, IsSlot ? "its slot is overwritten" : "its register is overwritten");
   for (InstrId Carrier : C.Use.Carriers)
     Found.step(Carrier, "the wrong value is passed on");
   Found.step(Reader, Harm);
-  Found.LikelyPass = C.Parking ? "greedy" : "prologepilog";
+  Found.LikelyPass = IsSlot ? "stack-slot-coloring" : C.Parking ? "greedy" : "prologepilog";
 }
 
 struct WwmClobber final : Checker {
@@ -143,6 +168,9 @@ struct WwmClobber final : Checker {
   }
 
   void check(Context &Now, Reporter &R) const override {
+    if (callsOverParkedLanes(Now))
+      R.giveUp(
+          "it makes a call in whole-wave mode, and what that does to parked lanes is not followed");
     std::vector<WholeWaveWrite> Writes = wholeWaveWrites(Now);
     if (Writes.empty())
       return;
