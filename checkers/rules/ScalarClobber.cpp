@@ -49,6 +49,16 @@ bool mayBeUndefinedBranch(const Function &F, const DoubtfulRead &Use) {
          !Use.has(Doubt::LostComparison);
 }
 
+/// `llvm.amdgcn.div.fmas` may be given an undefined flag, and that is not encoded either. In a real
+/// division the flag comes from `v_div_scale`.
+bool hasUndefinedFlag(const Function &F, const DoubtfulRead &Use) {
+  auto Is = [](llvm::StringRef Start) {
+    return [=](const Instruction &I) { return I.Op->Stem.starts_with(Start); };
+  };
+  return F.WrittenAs == Form::Encoded && Is("V_DIV_FMAS")(F[Use.Reader]) &&
+         llvm::none_of(F.Instructions, Is("V_DIV_SCALE"));
+}
+
 bool checkCall(Context &Ctx, const SpecialValues &Values, const DoubtfulRead &Use, Reporter &R) {
   const Function &F = Ctx.function();
   // A mask that is undefined on some paths is nothing unusual.
@@ -119,8 +129,8 @@ struct ScalarClobber final : Checker {
     const auto &Values = Now.get<SpecialValues>();
     const Function &F = Now.function();
     for (const DoubtfulRead &Use : Values.doubtfulReads())
-      if (!checkCall(Now, Values, Use, R) && !checkComparison(F, Values, Use, R) &&
-          !checkScrap(F, Values, Use, R))
+      if (!hasUndefinedFlag(F, Use) && !checkCall(Now, Values, Use, R) &&
+          !checkComparison(F, Values, Use, R) && !checkScrap(F, Values, Use, R))
         checkUnset(F, Values, Use, R);
   }
 

@@ -1,7 +1,7 @@
 #include "checkers/analysis/scalar/EmptyExec.h"
 
 #include "checkers/analysis/ForwardFlow.h"
-#include "checkers/analysis/Moves.h"
+#include "checkers/analysis/Origins.h"
 
 #include <array>
 
@@ -40,7 +40,7 @@ public:
     bool mayBeEmpty() const { return Facts[cell::Exec] & MayBeEmpty; }
   };
 
-  explicit Flow(const Function &F) : F(F) {}
+  explicit Flow(Context &Ctx) : Ctx(Ctx), F(Ctx.function()) {}
 
   State entry() const { return {}; }
 
@@ -151,8 +151,24 @@ private:
     }
   }
 
+  /// Any other mask that comes back from a spill is taken for a saved `exec`.
+  bool reloadsCondition(const Instruction &I) const {
+    MoveList Moves = movesOf(Ctx, I);
+    Origins::Set Found =
+        Moves.empty() ? Origins::Set() : Ctx.get<Origins>().before(I, Moves.front().From);
+    if (Found.size() != 1 || !Found.front().isComputed() || !F[Found.front().By].is(Role::Compare))
+      return false;
+    const Instruction &Compare = F[Found.front().By];
+    return llvm::none_of(Compare.sources(), [&](const Operand &O) {
+      return O.Reg.isScalar() &&
+             llvm::any_of(Ctx.get<Origins>().before(Compare, {O.Reg.First}), [&](auto &Key) {
+               return Key.isComputed() && F[Key.By].is(Role::ReadFirstLane);
+             });
+    });
+  }
+
   /// What its scalar destination takes.
-  static uint8_t resultOf(const State &Now, const Instruction &I) {
+  uint8_t resultOf(const State &Now, const Instruction &I) const {
     switch (I.Op->Does) {
     case Role::Copy:
     case Role::WholeQuad:
@@ -172,7 +188,7 @@ private:
       return FromALane;
     case Role::ReadLane:
     case Role::Reload:
-      return KeepsALane;
+      return reloadsCondition(I) ? 0 : KeepsALane;
     case Role::Compare:
     case Role::CompareExec:
       // A waterfall loop: the lane that a value was read from compares equal to it.
@@ -201,6 +217,7 @@ private:
     return I.is(Role::EnterWholeWave) ? 0 : Result;
   }
 
+  Context &Ctx;
   const Function &F;
 };
 
@@ -208,7 +225,7 @@ private:
 
 EmptyExec::EmptyExec(Context &Code) : Causes(Code.function().Instructions.size(), None) {
   const Function &F = Code.function();
-  Flow Problem(F);
+  Flow Problem(Code);
   ForwardFlow(F, Problem).forEach([&](const Instruction &I, const Flow::State &Before) {
     if (Before.mayBeEmpty())
       Causes[F.idOf(I)] = Before.Cause;

@@ -8,7 +8,7 @@
 /// saved.
 ///
 /// Precision: any condition counts as able to be false in every lane. Taking lanes away with
-/// `s_andn2`, as kills and loops do, does not count, and neither does a mask that was reloaded.
+/// `s_andn2`, as kills and loops do, does not count.
 #pragma once
 
 #include "checkers/core/Context.h"

@@ -4,6 +4,7 @@
 #include "checkers/analysis/ssa/Counterparts.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace amdgpulint {
 namespace {
@@ -102,6 +103,13 @@ public:
       if (Found.RunsUnder == Motion::Lanes::Same &&
           !(Found.Was == Motion::Kind::Merged && CrossedBlocks))
         continue;
+      if (std::optional<BlockId> Header = loopMaybeUnrolled(From, To)) {
+        // What differs from trip to trip cannot be moved out. This is the copy for one trip.
+        if (variesIn(*Header, From))
+          continue;
+        if (Found.RunsUnder == Motion::Lanes::Other)
+          Found.RunsUnder = Motion::Lanes::Unknown;
+      }
       bool IsSunk = Found.Was == Motion::Kind::Sunk;
       const ActiveLanes &Inner = (IsSunk ? After : Before).get<ActiveLanes>();
       Found.Across = Inner.causeOf(Inner.at(IsSunk ? To : From));
@@ -120,6 +128,42 @@ public:
   const char *Gap = nullptr;
 
 private:
+  /// The loop around \p From, if an IR pass may have made \p To by peeling or unrolling it: the
+  /// loop is gone, or the operation is a new one and did not run in every trip.
+  std::optional<BlockId> loopMaybeUnrolled(const Instruction &From, const Instruction &To) {
+    const Loops &Was = Before.get<Loops>(), &Is = After.get<Loops>();
+    llvm::SmallVector<BlockId, 4> Around = Was.around(From.Block);
+    if (Old.WrittenAs != Form::Ir || Around.empty())
+      return std::nullopt;
+    BlockId Header = Around.front();
+    bool LoopRemains = llvm::any_of(Was.blocksOf(Header), [&](BlockId B) {
+      return Match.blockAfter(B) != NoBlock &&
+             Is.around(Match.blockAfter(B)).size() >= Around.size();
+    });
+    bool RunsEveryTrip = llvm::all_of(Old.Blocks[Header].Predecessors, [&](BlockId Latch) {
+      return !Was.isBackEdge(Latch, Header) || liesOnEveryWayTo(Old, From.Block, Latch);
+    });
+    bool IsNew = !Match.survives(Old.idOf(From)) && To.Block != Match.blockAfter(From.Block);
+    return !LoopRemains || (IsNew && (!RunsEveryTrip || variesIn(Header, From)))
+               ? std::optional(Header)
+               : std::nullopt;
+  }
+
+  /// Whether \p I depends on a phi of that loop's header.
+  bool variesIn(BlockId Header, const Instruction &I) {
+    llvm::SmallSetVector<const Instruction *, 8> Slice;
+    Slice.insert(&I);
+    for (size_t Done = 0; Done < Slice.size(); ++Done) {
+      if (Slice[Done]->is(Role::Phi) && Slice[Done]->Block == Header)
+        return true;
+      for (const Operand &O : virtualReads(*Slice[Done]))
+        if (const Instruction *Source = Before.get<Values>().definitionOf(O.Reg);
+            Source && Before.get<Loops>().contains(Header, Source->Block))
+          Slice.insert(Source);
+    }
+    return false;
+  }
+
   /// A phi that lost a dead way in also leaves its users with another operation.
   bool canBeMerged(const Instruction &From, const Instruction &To) const {
     BlockId Target = Match.blockBefore(To.Block);
