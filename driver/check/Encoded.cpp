@@ -3,7 +3,7 @@
 #include "driver/compile/TargetChoice.h"
 #include "driver/input/binary/BinaryListing.h"
 #include "driver/input/binary/Containers.h"
-#include "driver/input/mc/AssemblyReader.h"
+#include "driver/input/mc/CodeReader.h"
 #include "driver/support/Progress.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -6,7 +6,7 @@
 #include "driver/gate/Baseline.h"
 #include "driver/gate/Options.h"
 #include "driver/gate/Suppressions.h"
-#include "driver/input/ir/IrSyntax.h"
+#include "driver/input/ir/IrText.h"
 #include "driver/report/Report.h"
 #include "driver/report/Version.h"
 #include "driver/run/Runner.h"
@@ -114,7 +114,7 @@ std::string whyNothingChecked(const Input &In) {
   std::optional<Source> Code = llvm::expectedToOptional(In.open());
   bool MayDefine = Code && Code->kind() == InputKind::Bitcode;
   if (Code && Code->kind() == InputKind::Ir)
-    forEachDefinition(Code->text(), [&](auto &&...) { MayDefine = true; });
+    MayDefine = !IrText(Code->text()).functions().empty();
   return MayDefine ? "llc emits no function for it: it drops those that are unused, or need a "
                      "feature that the chip lacks"
                    : "it holds no function";

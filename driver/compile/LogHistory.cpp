@@ -1,7 +1,7 @@
 #include "driver/compile/LogHistory.h"
 
 #include "driver/input/ir/IrModule.h"
-#include "driver/input/mir/EmbeddedIr.h"
+#include "driver/input/ir/IrText.h"
 #include "driver/input/mir/MirGuesses.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -95,11 +95,11 @@ LogHistory::LogHistory(const LogFacts &Facts, llvm::ArrayRef<const LoggedDump *>
   if (std::optional<Position> LastIr = Passes.positionOf(Stage::LoweredIr)) {
     auto [DefineLine, Body] = States[*LastIr]->Text.split('\n');
     StringRef OfModule = Facts.Log.DefineLines.lookup(Dumps.front()->FunctionName);
-    IrText =
+    LoweredIr =
         (Facts.Log.Attributes + (OfModule.empty() ? DefineLine : OfModule) + "\n" + Body + "\n")
             .str();
   }
-  Ir = std::make_shared<EmbeddedIr>(IrText);
+  Ir = std::make_shared<IrText>(LoweredIr);
   ShowsEveryPass |= IsQuiet && shows("finalize-isel", Passes.end());
   IsFinal = IsQuiet && ShowsEveryPass && States.back()->IsMir && endsInFinalCode();
 }

@@ -52,8 +52,8 @@ private:
   /// Its last dump is final code, though it does not name llc's last passes.
   bool IsFinal = false;
   /// The function as instruction selection saw it, with its attributes.
-  std::string IrText;
-  std::shared_ptr<const EmbeddedIr> Ir;
+  std::string LoweredIr;
+  std::shared_ptr<const IrText> Ir;
 };
 
 } // namespace amdgpulint

@@ -1,9 +1,8 @@
 #include "driver/compile/ModuleCut.h"
 
 #include "driver/input/ir/IrReader.h"
-#include "driver/input/ir/IrSyntax.h"
+#include "driver/input/ir/IrText.h"
 #include "driver/input/ir/ValueNames.h"
-#include "driver/input/mir/MirSyntax.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -77,14 +76,15 @@ void ModuleCutter::readText() {
     else
       (Code += Line) += '\n';
   }
-  forEachDefinition(Code, [&](const std::string &Name, StringRef Rest) {
+  IrText Index(Code);
+  for (const auto &[Name, Rest] : Index.functions()) {
     Body &B = Bodies[Name];
     StringRef Closed = splitDefinition(Rest).Body;
     B.Definition = spanning(Rest, Closed);
     B.Text = Closed.rtrim('}');
     B.Size = B.Text.size();
     B.Uses = globalsIn(B.Definition);
-  });
+  }
 }
 
 void ModuleCutter::readBitcode() {

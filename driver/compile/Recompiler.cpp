@@ -2,8 +2,8 @@
 
 #include "driver/compile/ModuleCut.h"
 #include "driver/input/ir/IrModule.h"
+#include "driver/input/ir/IrText.h"
 #include "driver/input/log/PassLog.h"
-#include "driver/input/mir/EmbeddedIr.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -81,7 +81,7 @@ llvm::Error Recompiler::readMirDump(Text Dump, Position At, std::function<bool(S
 
 llvm::Error Recompiler::correctCallers(const Source &Module, Position At, const Text &Dump,
                                        Functions &Read) {
-  auto Ir = std::make_shared<EmbeddedIr>(StringRef(*Dump).split("\n...\n").first);
+  auto Ir = std::make_shared<IrText>(StringRef(*Dump).split("\n...\n").first);
   std::vector<StringRef> Callers;
   for (const auto &[Name, Code] : Read)
     if (llvm::any_of(Code.function().Symbols, [&](StringRef Symbol) {

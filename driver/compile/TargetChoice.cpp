@@ -1,6 +1,7 @@
 #include "driver/compile/TargetChoice.h"
 
 #include "driver/input/TargetId.h"
+#include "driver/input/ir/IrText.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -18,27 +19,13 @@ struct Stated {
   bool HasShader = false;
 };
 
-constexpr StringRef ShaderConventions[] = {" amdgpu_vs ", " amdgpu_gs ", " amdgpu_ps ",
-                                           " amdgpu_cs",  " amdgpu_hs ", " amdgpu_es ",
-                                           " amdgpu_ls "};
-
-StringRef quotedAfter(StringRef Line, StringRef Key) {
-  return Line.split(Key).second.split('"').second.split('"').first;
-}
-
-/// Goes by lines, since the text may be of a release that LLVM 22 cannot parse.
-Stated statedInText(StringRef Text) {
-  Stated Result;
-  for (StringRef Line : llvm::split(Text, '\n')) {
-    Line = Line.ltrim();
-    if (Line.starts_with("target") && Line.contains("triple"))
-      Result.Triple = quotedAfter(Line, "triple");
-    if (!Line.starts_with("define") && !Line.starts_with("attributes"))
-      continue;
+Stated statedInText(const IrText &Ir) {
+  Stated Result{Ir.triple().str()};
+  for (const auto &[Name, Text] : Ir.functions()) {
     if (Result.Cpu.empty())
-      Result.Cpu = quotedAfter(Line, "\"target-cpu\"");
-    Result.HasShader |=
-        llvm::any_of(ShaderConventions, [&](StringRef C) { return Line.contains(C); });
+      Result.Cpu = Ir.attributeOf(Name, "target-cpu").value_or("");
+    Result.HasShader |= Ir.conventionOf(Name) != Convention::Callable &&
+                        !Text.split('@').first.contains("_kernel ");
   }
   return Result;
 }
@@ -59,7 +46,7 @@ llvm::Expected<Stated> statedInBitcode(llvm::MemoryBufferRef Bytes) {
 
 llvm::Expected<Stated> statedIn(const Source &Input, const LlcArguments &Arguments) {
   if (Input.isText())
-    return statedInText(Input.text());
+    return statedInText(IrText(Input.text()));
   if (Arguments.value("mcpu").empty())
     return statedInBitcode(Input.bytes());
   if (!Arguments.value("mtriple").empty())

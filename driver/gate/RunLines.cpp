@@ -1,6 +1,7 @@
 #include "driver/gate/RunLines.h"
 
 #include "driver/gate/Shell.h"
+#include "driver/input/ir/IrText.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -28,12 +29,11 @@ public:
   Script read(StringRef Text) {
     for (StringRef Line : llvm::split(Text, '\n')) {
       ++Number;
-      if (StringRef Rest = Line.ltrim(); Rest.consume_front("target triple"))
-        Result.ModuleTriple = Rest.split('"').second.split('"').first;
-      else if (!Ended)
+      if (!Ended)
         directive(Line.ltrim(" \t;#/"));
     }
     finish();
+    Result.ModuleTriple = IrText(Text).triple();
     return std::move(Result);
   }
 

@@ -1,6 +1,7 @@
 #include "driver/gate/Suppressions.h"
 
 #include "checkers/core/Checker.h"
+#include "driver/input/ir/IrText.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -32,20 +33,13 @@ StringRef nameAtStartOf(StringRef Text, StringRef Ends) {
   return Text.take_front(Text.find_first_of(Ends));
 }
 
-/// The name of the function that \p Line may start; empty if it starts none.
+/// The name of the function that \p Line may start in assembly or MIR; empty if it starts none.
 StringRef functionStartedBy(StringRef Line, InputKind Kind) {
   if (Kind == InputKind::Assembly)
     return Line.contains(':') ? nameAtStartOf(Line, ":") : "";
   if (Kind == InputKind::Disassembly)
     return Line.ends_with(">:") ? Line.drop_back(2).split('<').second : "";
-  if (Line.consume_front("name:"))
-    return nameAtStartOf(Line.ltrim(), " \t");
-  return Line.starts_with("define ") ? nameAtStartOf(Line.split('@').second, "( ") : "";
-}
-
-/// In IR or MIR.
-bool endsFunction(StringRef Line) {
-  return Line.ltrim().starts_with("}") || Line.starts_with("...") || Line.starts_with("---");
+  return Line.consume_front("name:") ? nameAtStartOf(Line.ltrim(), " \t") : "";
 }
 
 std::string whyUnused(const Suppressions::Entry &Unused, const Input &In) {
@@ -73,12 +67,16 @@ Suppressions::Suppressions(StringRef Text, InputKind Kind) {
       if (StringRef Name = functionStartedBy(Line, Kind); !Name.empty())
         Open = &Functions.emplace(Name, Extent{Number})->second;
     }
-    if (Open && Kind != InputKind::Assembly && Kind != InputKind::Disassembly) {
+    if (Open && Kind == InputKind::Mir) {
       Open->Last = Number;
-      if (endsFunction(Whole))
+      if (Whole.starts_with("...") || Whole.starts_with("---"))
         Open = nullptr;
     }
   }
+  IrText Ir(Text);
+  for (const auto &[Name, Start] : Ir.functions())
+    Functions.emplace(Name, Extent{Ir.regionOf(Start).Line,
+                                   Ir.regionOf(splitDefinition(Start).Body.take_back()).Line});
   for (auto [Index, E] : llvm::enumerate(Entries))
     ByCodeLine.emplace(std::tuple(E.Covers, E.Rule, E.CodeLine), Index);
 }

@@ -5,7 +5,21 @@
 #include "checkers/core/Context.h"
 #include "driver/support/Outcome.h"
 
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Path.h"
+
 namespace amdgpulint {
+
+/// A place in the original source, as debug information gives it; nothing without a line or a file.
+inline std::optional<Region> sourceRegion(llvm::StringRef Folder, llvm::StringRef File,
+                                          unsigned Line, unsigned Column) {
+  if (!Line || File.empty())
+    return std::nullopt;
+  llvm::SmallString<128> Path(File);
+  llvm::sys::path::make_absolute(Folder, Path);
+  llvm::sys::path::remove_dots(Path);
+  return Region{Path.str().str(), Line, Column};
+}
 
 /// Turns places into lines. It is asked only when there is a finding, so it may be slow to start.
 class Listing {

@@ -1,4 +1,4 @@
-#include "driver/input/mc/AssemblyReader.h"
+#include "driver/input/mc/CodeReader.h"
 #include "driver/input/mc/Machine.h"
 #include "driver/input/mc/Translator.h"
 #include "driver/support/Programs.h"

@@ -1,7 +1,10 @@
 #include "driver/input/binary/BinaryListing.h"
 
 #include "driver/input/mc/AssemblyText.h"
+#include "driver/support/Programs.h"
 
+#include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace amdgpulint {
@@ -11,6 +14,34 @@ namespace {
 constexpr InstrId ExcerptLines = 64;
 
 } // namespace
+
+/// LLVM's DWARF reader crashes on some damaged input, which then only has no source lines.
+struct DebugInfo {
+  explicit DebugInfo(llvm::StringRef Elf) {
+    auto Ignore = [](llvm::Error E) { llvm::consumeError(std::move(E)); };
+    Ignore(llvm::object::ObjectFile::createELFObjectFile({Elf, ""}).moveInto(Object));
+    if (Object)
+      crashIn([&] {
+        Dwarf = llvm::DWARFContext::create(*Object,
+                                           llvm::DWARFContext::ProcessDebugRelocations::Process,
+                                           nullptr, "", Ignore, Ignore);
+      });
+  }
+
+  std::optional<Region> sourceAt(unsigned SectionIndex, uint64_t Address) {
+    std::optional<llvm::DILineInfo> Found;
+    auto LookUp = [&] {
+      Found = Dwarf->getLineInfoForAddress(
+          {Address, SectionIndex}, llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath);
+    };
+    if (Dwarf && crashIn(LookUp))
+      Dwarf.reset();
+    return Found ? sourceRegion("", Found->FileName, Found->Line, Found->Column) : std::nullopt;
+  }
+
+  std::unique_ptr<llvm::object::ObjectFile> Object;
+  std::unique_ptr<llvm::DWARFContext> Dwarf;
+};
 
 std::string BinaryListing::describe(uint32_t Offset) const {
   return llvm::formatv("{0:x}", Section.Address + Offset);
@@ -34,10 +65,10 @@ Step BinaryListing::locate(const Function &F, Place At, Outcome &Into) const {
       Excerpt->second += lineOf(F, I) + "\n";
 
   uint64_t Address = Section.Address + F[At.Instr].Origin;
-  if (!Object.Lines)
-    Object.Lines.emplace(Object.Elf);
+  if (!Object.Debug)
+    Object.Debug = std::make_shared<DebugInfo>(Object.Elf);
   Step Found{{.File = Name, .Line = At.Instr - First + 1, .LineText = lineOf(F, At.Instr)},
-             Object.Lines->at(Section.Index, Address),
+             Object.Debug->sourceAt(Section.Index, Address),
              Address};
   setColumns(Found.Code, Found.Code.LineText.find_first_not_of(' ', Found.Code.LineText.find(' ')),
              F[At.Instr], At.OperandIndex);

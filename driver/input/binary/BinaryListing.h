@@ -2,10 +2,11 @@
 /// Shows the instructions of a code object, as excerpts that are disassembled on demand.
 #pragma once
 
-#include "driver/input/binary/SourceLines.h"
 #include "driver/input/mc/CodeReader.h"
 
 namespace amdgpulint {
+
+struct DebugInfo;
 
 /// What the listings of one code object's sections share.
 struct ListedObject {
@@ -13,7 +14,8 @@ struct ListedObject {
   std::string Name;
   llvm::StringRef Elf;
   CodeReader &Reader;
-  std::optional<SourceLines> Lines;
+  /// Read when a finding first needs it.
+  std::shared_ptr<DebugInfo> Debug;
 };
 
 /// It must not outlive its arguments.

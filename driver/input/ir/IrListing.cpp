@@ -1,20 +1,16 @@
 #include "driver/input/ir/IrListing.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/Path.h"
 
 namespace amdgpulint {
 
 std::optional<Region> sourceOf(const llvm::DILocation *Location) {
-  if (!Location || !Location->getLine() || Location->getFilename().empty())
+  if (!Location)
     return std::nullopt;
-  llvm::SmallString<128> Path(Location->getFilename());
-  llvm::sys::path::make_absolute(Location->getDirectory(), Path);
-  llvm::sys::path::remove_dots(Path);
-  return Region{Path.str().str(), Location->getLine(), Location->getColumn()};
+  return sourceRegion(Location->getDirectory(), Location->getFilename(), Location->getLine(),
+                      Location->getColumn());
 }
 
 /// Passes may have changed a function that was read from bitcode, so it is read once more.

@@ -1,7 +1,5 @@
 #include "driver/input/ir/IrSyntax.h"
 
-#include "driver/input/mir/MirSyntax.h"
-
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
@@ -9,6 +7,7 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
+bool isInName(char C) { return llvm::isAlnum(C) || StringRef("$._-").contains(C); }
 bool opens(char C) { return StringRef("([{<").contains(C); }
 bool closes(char C) { return StringRef(")]}>").contains(C); }
 
@@ -97,32 +96,38 @@ llvm::SmallVector<StringRef> irWordsOf(StringRef Text) {
 }
 
 void forEachLocal(StringRef Text, llvm::function_ref<void(StringRef)> Each) {
-  auto IsInName = [](char C) { return llvm::isAlnum(C) || StringRef("$._-").contains(C); };
   for (size_t At = 0; At + 1 < Text.size(); At = endOfToken(Text, At))
     if (Text[At] == '%')
       Each(Text.slice(At, Text[At + 1] == '"' ? endOfToken(Text, At + 1)
-                                              : Text.find_if_not(IsInName, At + 1)));
+                                              : Text.find_if_not(isInName, At + 1)));
 }
 
-void forEachDefinition(StringRef Module,
-                       llvm::function_ref<void(const std::string &, StringRef)> Each) {
-  for (StringRef Line : llvm::split(Module, '\n'))
-    if (StringRef Rest = Line.ltrim();
-        Rest.consume_front("define") && (Rest.empty() || llvm::isSpace(Rest.front()))) {
-      StringRef Text = spanning(Line.ltrim(), Module);
-      Each(readLlvmName(Text.split('@').second), Text);
-    }
+std::string readLlvmName(StringRef Text) {
+  if (!Text.consume_front("\""))
+    return Text.take_while(isInName).str();
+  Text = Text.take_front(Text.find('"'));
+  std::string Name;
+  while (!Text.empty()) {
+    uint8_t Byte = Text.front();
+    bool IsHex =
+        Byte == '\\' && Text.size() >= 3 && llvm::tryGetHexFromNibbles(Text[1], Text[2], Byte);
+    Name += static_cast<char>(Byte);
+    Text = Text.drop_front(IsHex ? 3 : Text.starts_with("\\\\") ? 2 : 1);
+  }
+  return Name;
+}
+
+StringRef headerOf(StringRef Text) {
+  size_t Brace = Text.find('@');
+  for (unsigned Depth = 0; Brace < Text.size() && (Depth || Text[Brace] != '{');
+       Brace = endOfToken(Text, Brace))
+    Depth += (Text[Brace] == '(') - (Text[Brace] == ')');
+  return Text.take_front(Brace);
 }
 
 IrDefinition splitDefinition(StringRef Text) {
-  StringRef Rest = Text.substr(Text.find('@'));
-  size_t Brace = 0;
-  for (unsigned Depth = 0; Brace < Rest.size() && (Depth || Rest[Brace] != '{');
-       Brace = endOfToken(Rest, Brace))
-    Depth += (Rest[Brace] == '(') - (Rest[Brace] == ')');
-  IrDefinition Result{spanning(Text, Rest.take_front(Brace))};
-  Result.Body = Rest = Rest.substr(Brace + 1);
-
+  IrDefinition Result{headerOf(Text)};
+  StringRef Rest = Result.Body = Text.substr(Result.Header.size() + 1);
   bool IsOpen = false;
   for (StringRef Word = takeIrWord(Rest); !Word.empty() && Word != "}"; Word = takeIrWord(Rest)) {
     if (Word.consume_back(":")) {

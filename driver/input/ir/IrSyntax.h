@@ -20,6 +20,9 @@ llvm::SmallVector<llvm::StringRef> irWordsOf(llvm::StringRef Text);
 /// Calls \p Each with every `%name` outside strings and comments, the `%` included.
 void forEachLocal(llvm::StringRef Text, llvm::function_ref<void(llvm::StringRef)> Each);
 
+/// The name at the start of \p Text, bare or quoted with LLVM's `\5C` escapes.
+std::string readLlvmName(llvm::StringRef Text);
+
 /// From the start of \p First to the end of \p Last.
 inline llvm::StringRef spanning(llvm::StringRef First, llvm::StringRef Last) {
   return {First.begin(), static_cast<size_t>(Last.end() - First.begin())};
@@ -47,12 +50,8 @@ struct IrDefinition {
   llvm::SmallVector<IrBlock, 0> Blocks;
 };
 
-/// Calls \p Each with the name of every function that is defined, and the text from its `define`
-/// on.
-void forEachDefinition(llvm::StringRef Module,
-                       llvm::function_ref<void(const std::string &, llvm::StringRef)> Each);
-
-/// \p Text starts at a `define`.
+/// For both, \p Text starts at a `define`.
+llvm::StringRef headerOf(llvm::StringRef Text);
 IrDefinition splitDefinition(llvm::StringRef Text);
 
 struct IrOperand {

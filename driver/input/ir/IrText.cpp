@@ -2,8 +2,8 @@
 
 #include "checkers/analysis/ssa/Values.h"
 #include "checkers/model/CrossLane.h"
+#include "driver/input/Snapshot.h"
 #include "driver/input/ir/ValueNames.h"
-#include "driver/input/mir/MirSyntax.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -22,10 +22,82 @@ StringRef familyOf(const IrStatement &Statement) {
   return crossLaneOf(Opcode::ofIr(IsIntrinsic ? Call->Callee : "call.crosslane")).Family;
 }
 
+/// The text after `Key: ` in a debug-info node.
+StringRef field(StringRef Node, StringRef Key) {
+  for (StringRef Opener : {"(", ", "})
+    if (StringRef Rest = Node.split((Opener + Key + ": ").str()).second; !Rest.empty())
+      return Rest;
+  return "";
+}
+
 } // namespace
 
 IrText::IrText(std::string File, StringRef Text) : File(std::move(File)), Text(Text) {
-  forEachDefinition(Text, [&](const std::string &Name, StringRef Start) { Starts[Name] = Start; });
+  for (StringRef Line : llvm::split(Text, '\n')) {
+    auto [Keyword, Rest] = llvm::getToken(Line);
+    if (Keyword == "attributes") {
+      AttributeGroups[Rest.split('=').first.trim().ltrim('#')] = Rest;
+    } else if (Keyword == "target" && Rest.ltrim().starts_with("triple")) {
+      Triple = Rest.split('"').second.split('"').first;
+    } else if (Keyword == "define") {
+      StringRef Start = spanning(Keyword, Text);
+      const std::string &Name =
+          Functions.emplace_back(readLlvmName(Start.split('@').second), Start).first;
+      // MIR calls every numbered function '', so one of them has to stand for all.
+      Starts[Name] = Starts[llvm::all_of(Name, llvm::isDigit) ? "" : Name] = Start;
+    }
+  }
+}
+
+StringRef IrText::textOf(StringRef Name) const {
+  StringRef Rest = Starts.lookup(Name);
+  for (StringRef Line : llvm::split(Rest, '\n'))
+    if (Line.ltrim().starts_with("}") || (Line.data() == Rest.data() && Line.ends_with("}")))
+      return spanning(Rest, Line);
+  return Rest;
+}
+
+Convention IrText::conventionOf(StringRef Name) const {
+  StringRef Header = Starts.lookup(Name).split('@').first;
+  if (Header.empty())
+    return Convention::Unknown;
+  if (Header.contains(" amdgpu_cs_chain"))
+    return Convention::Chain;
+  bool IsEntry = (Header.contains(" amdgpu_") && !Header.contains(" amdgpu_gfx")) ||
+                 Header.contains(" spir_kernel ");
+  return IsEntry ? Convention::Entry : Convention::Callable;
+}
+
+std::optional<StringRef> IrText::attributeOf(StringRef Name, StringRef Key) const {
+  llvm::SmallVector<StringRef> Lists = {headerOf(Starts.lookup(Name))};
+  for (StringRef Use : llvm::drop_begin(llvm::split(Lists.front(), '#')))
+    Lists.push_back(AttributeGroups.lookup(Use.take_while(llvm::isDigit)));
+  std::string Quoted = ("\"" + Key + "\"").str();
+  for (StringRef List : Lists)
+    if (StringRef Rest = List.substr(List.find(Quoted)); Rest.consume_front(Quoted))
+      return Rest.consume_front("=\"") ? Rest.split('"').first : "";
+  return std::nullopt;
+}
+
+StringRef IrText::node(StringRef Reference) const {
+  StringRef Number = Reference.substr(1).take_while(llvm::isDigit);
+  if (Number.empty())
+    return Reference;
+  if (Metadata.try_emplace("").second)
+    for (StringRef Line : llvm::split(Text, '\n'))
+      if (Line = Line.ltrim(); Line.consume_front("!"))
+        Metadata[Line.split(' ').first] = Line;
+  return Metadata.lookup(Number);
+}
+
+std::optional<Region> IrText::sourceOf(StringRef DebugLocation) const {
+  StringRef Location = node(DebugLocation);
+  StringRef In = node(field(node(field(Location, "scope")), "file"));
+  unsigned Line = 0, Column = 0;
+  field(Location, "line").consumeInteger(10, Line);
+  field(Location, "column").consumeInteger(10, Column);
+  return sourceRegion(readLlvmName(field(In, "directory")), readLlvmName(field(In, "filename")),
+                      Line, Column);
 }
 
 const IrText::Definition *IrText::definitionOf(const Function &F) const {

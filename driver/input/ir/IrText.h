@@ -1,7 +1,9 @@
 /// \file
-/// Finds the statement of a `.ll` file that an instruction of any snapshot came from.
+/// An index of IR text: a `.ll` file, the top of a MIR file, or what a log shows of a module. It
+/// goes by the text alone, because LLVM's parser refuses the IR of some other releases.
 #pragma once
 
+#include "checkers/model/Function.h"
 #include "driver/input/ir/IrSyntax.h"
 #include "driver/support/LineTable.h"
 #include "driver/support/Outcome.h"
@@ -12,8 +14,28 @@ namespace amdgpulint {
 
 class IrText {
 public:
-  /// \p Text must outlive this.
+  /// \p Text must outlive this. \p File is what regions call it.
   IrText(std::string File, llvm::StringRef Text);
+  explicit IrText(llvm::StringRef Text = "") : IrText("", Text) {}
+
+  llvm::StringRef text() const { return Text; }
+  llvm::StringRef triple() const { return Triple; }
+  /// In order, the name of each function that is defined, and the text from its `define` on.
+  llvm::ArrayRef<std::pair<std::string, llvm::StringRef>> functions() const { return Functions; }
+
+  /// \name By the name of a function; empty or unknown if it is not defined.
+  /// @{
+  /// From `define` to the line of the closing brace.
+  llvm::StringRef textOf(llvm::StringRef Name) const;
+  Convention conventionOf(llvm::StringRef Name) const;
+  /// The value of a string attribute, such as `target-cpu`; nothing if the function lacks it.
+  std::optional<llvm::StringRef> attributeOf(llvm::StringRef Name, llvm::StringRef Key) const;
+  /// @}
+
+  /// The line that defines `!9`; a node that is written in place is its own text.
+  llvm::StringRef node(llvm::StringRef Reference) const;
+  /// For `!9` or `!DILocation(...)`.
+  std::optional<Region> sourceOf(llvm::StringRef DebugLocation) const;
 
   struct Definition : IrDefinition {
     llvm::StringMap<const IrBlock *> BlocksByName;
@@ -31,8 +53,6 @@ public:
   Region locateAsWritten(const Function &F, const Instruction &I) const;
   /// For IR or MIR that was compiled from it: the statement, else its block, else its function.
   std::optional<Region> locateNearest(const Function &F, const Instruction &I) const;
-
-  llvm::StringRef text() const { return Text; }
   /// The first line of \p Part, which is a slice of the text.
   Region regionOf(llvm::StringRef Part) const;
 
@@ -40,9 +60,13 @@ private:
   const IrStatement *statementNamed(const Function &F, const Instruction &I) const;
 
   std::string File;
-  llvm::StringRef Text;
+  llvm::StringRef Text, Triple;
   LineTable Lines{Text};
-  llvm::StringMap<llvm::StringRef> Starts;
+  std::vector<std::pair<std::string, llvm::StringRef>> Functions;
+  /// By a function's name, and by the number of a group.
+  llvm::StringMap<llvm::StringRef> Starts, AttributeGroups;
+  /// The rest is filled on demand.
+  mutable llvm::StringMap<llvm::StringRef> Metadata;
   mutable llvm::StringMap<Definition> Definitions;
   mutable std::map<std::pair<const IrBlock *, llvm::StringRef>,
                    llvm::SmallVector<const IrStatement *>>

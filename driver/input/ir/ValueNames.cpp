@@ -1,7 +1,7 @@
 #include "driver/input/ir/ValueNames.h"
 
 #include "driver/input/ir/IrReader.h"
-#include "driver/input/ir/IrSyntax.h"
+#include "driver/input/ir/IrText.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
@@ -53,11 +53,8 @@ constexpr StringRef GlobalPrefix = "__unnamed_";
 
 /// Old releases want numbers without gaps, so if one function needs a name, every global gets one.
 std::string nameGlobalsInText(StringRef Text) {
-  bool IsNeeded = false;
-  forEachDefinition(Text, [&](const std::string &Name, StringRef) {
-    IsNeeded |= llvm::all_of(Name, llvm::isDigit);
-  });
-  if (!IsNeeded)
+  auto IsNumbered = [](const auto &Each) { return llvm::all_of(Each.first, llvm::isDigit); };
+  if (llvm::none_of(IrText(Text).functions(), IsNumbered))
     return Text.str();
   std::string Named;
   // What ends the string or comment that we are in.
@@ -115,12 +112,11 @@ std::string nameValuesInText(StringRef Written) {
   });
   std::string Named;
   const char *Copied = Text.begin();
-  forEachDefinition(Text, [&](const std::string & /*Name*/, StringRef Start) {
-    if (Start.begin() < Copied)
-      return;
-    for (const char *Number : numbersIn(splitDefinition(Start), NumberedTypes))
-      Named.append(std::exchange(Copied, Number), Number) += Prefix;
-  });
+  IrText Index(Text);
+  for (StringRef Start : llvm::make_second_range(Index.functions()))
+    if (Start.begin() >= Copied)
+      for (const char *Number : numbersIn(splitDefinition(Start), NumberedTypes))
+        Named.append(std::exchange(Copied, Number), Number) += Prefix;
   return Named.append(Copied, Text.end());
 }
 

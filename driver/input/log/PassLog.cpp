@@ -1,6 +1,6 @@
 #include "driver/input/log/PassLog.h"
 
-#include "driver/input/mir/MirSyntax.h"
+#include "driver/input/ir/IrSyntax.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"

@@ -1,4 +1,4 @@
-#include "driver/input/mc/AssemblyReader.h"
+#include "driver/input/mc/CodeReader.h"
 
 #include "driver/input/mc/Assembler.h"
 #include "driver/input/mc/AssemblyText.h"

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "driver/input/Snapshot.h"
+#include "driver/input/Source.h"
 #include "driver/input/mc/CodeObject.h"
 #include "driver/input/mc/Decoder.h"
 
@@ -40,5 +41,9 @@ private:
 
   std::map<std::pair<std::string, unsigned>, Decoder> Decoders;
 };
+
+/// Reads assembly or a listing of disassembly. \p Asked is the chip for text that names none. It
+/// fails if the text holds no code; what cannot be checked goes to \p Sink.
+llvm::Error readAssembly(const Source &Input, const Target &Asked, const CodeSink &Sink);
 
 } // namespace amdgpulint

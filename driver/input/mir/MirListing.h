@@ -3,7 +3,7 @@
 #pragma once
 
 #include "driver/input/Snapshot.h"
-#include "driver/input/mir/EmbeddedIr.h"
+#include "driver/input/ir/IrText.h"
 #include "driver/support/LineTable.h"
 
 namespace amdgpulint {
@@ -19,7 +19,7 @@ public:
     bool IsInput = true;
   };
 
-  MirListing(Text Code, std::shared_ptr<const EmbeddedIr> Ir)
+  MirListing(Text Code, std::shared_ptr<const IrText> Ir)
       : Code(std::move(Code)), Ir(std::move(Ir)) {}
 
   Step locate(const Function &F, Place At, Outcome &Into) const override;
@@ -35,7 +35,7 @@ private:
   std::optional<size_t> bundleStart(size_t Index) const;
 
   Text Code;
-  std::shared_ptr<const EmbeddedIr> Ir;
+  std::shared_ptr<const IrText> Ir;
   LineTable Lines{Code.Body};
 };
 

@@ -1,6 +1,6 @@
 #include "driver/input/mir/MirMemory.h"
 
-#include "driver/input/mir/MirSyntax.h"
+#include "driver/input/ir/ValueNames.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/AtomicOrdering.h"
@@ -43,19 +43,18 @@ struct IrFence {
   StringRef ScopeName, Ordering;
 };
 
-/// By the label of their block, which is empty for an entry block that has none.
-std::map<std::string, std::vector<IrFence>> fencesIn(StringRef IrBody) {
-  std::map<std::string, std::vector<IrFence>> Fences;
-  StringRef Label;
-  for (StringRef Line : llvm::split(IrBody, '\n')) {
-    Line = Line.ltrim();
-    if (Line.consume_front("fence ")) {
-      StringRef ScopeName = takeScopeName(Line);
-      Fences[readLlvmName(Label)].push_back({ScopeName, Line.split(',').first.trim()});
-    } else if (Line.split(';').first.rtrim().ends_with(":")) {
-      Label = Line;
-    }
-  }
+std::optional<IrFence> fenceIn(const IrStatement &Statement) {
+  StringRef Rest = Statement.Whole;
+  if (!Rest.consume_front("fence "))
+    return std::nullopt;
+  return IrFence{takeScopeName(Rest), Rest.split(',').first};
+}
+
+std::vector<IrFence> fencesIn(const IrBlock &B) {
+  std::vector<IrFence> Fences;
+  for (const IrStatement &Statement : B.Statements)
+    if (std::optional<IrFence> Fence = fenceIn(Statement))
+      Fences.push_back(*Fence);
   return Fences;
 }
 
@@ -71,8 +70,8 @@ std::string irLabelAbove(StringRef Body, size_t Offset) {
 }
 
 /// The names of the scope numbers that could be told.
-std::map<int64_t, StringRef> scopeNamesOf(StringRef Body, StringRef IrBody, const Function &F) {
-  std::map<std::string, std::vector<IrFence>> InIr = fencesIn(IrBody);
+std::map<int64_t, StringRef> scopeNamesOf(StringRef Body, const IrText::Definition &InIr,
+                                          const Function &F) {
   std::map<int64_t, std::map<StringRef, unsigned>> Votes;
   for (const Block &B : F.Blocks) {
     llvm::SmallVector<const Instruction *> Fences;
@@ -83,12 +82,13 @@ std::map<int64_t, StringRef> scopeNamesOf(StringRef Body, StringRef IrBody, cons
       }
     if (Fences.empty())
       continue;
-    auto Twin = InIr.find(irLabelAbove(Body, F[B.Begin].Origin));
-    if (Twin == InIr.end() && B.Id == 0)
-      Twin = InIr.find("");
+    const IrBlock *Twin =
+        InIr.BlocksByName.lookup(nameInInput(irLabelAbove(Body, F[B.Begin].Origin)));
+    if (!Twin && B.Id == 0 && !InIr.Blocks.empty())
+      Twin = &InIr.Blocks.front();
     auto Agree = [](const Instruction *I, IrFence Ir) { return orderingNameOf(*I) == Ir.Ordering; };
-    if (Twin != InIr.end() && llvm::equal(Fences, Twin->second, Agree))
-      for (auto [I, Ir] : llvm::zip(Fences, Twin->second))
+    if (Twin && llvm::equal(Fences, fencesIn(*Twin), Agree))
+      for (auto [I, Ir] : llvm::zip(Fences, fencesIn(*Twin)))
         ++Votes[immediateAt(*I, 1)][Ir.ScopeName];
   }
 
@@ -98,8 +98,8 @@ std::map<int64_t, StringRef> scopeNamesOf(StringRef Body, StringRef IrBody, cons
     if (!ByName.empty())
       Names.try_emplace(Number, llvm::max_element(ByName, llvm::less_second())->first);
   std::set<StringRef> Unclaimed;
-  for (const std::vector<IrFence> &Fences : llvm::make_second_range(InIr))
-    for (IrFence Fence : Fences)
+  for (const IrBlock &B : InIr.Blocks)
+    for (IrFence Fence : fencesIn(B))
       Unclaimed.insert(Fence.ScopeName);
   for (StringRef Name : llvm::make_second_range(Names))
     Unclaimed.erase(Name);
@@ -110,7 +110,7 @@ std::map<int64_t, StringRef> scopeNamesOf(StringRef Body, StringRef IrBody, cons
 }
 
 /// An `!mmra` node is a tag, `!{!"prefix", !"suffix"}`, or a list of tags.
-void readTags(StringRef Reference, const EmbeddedIr &Ir, Synchronization &Into) {
+void readTags(StringRef Reference, const IrText &Ir, Synchronization &Into) {
   StringRef Elements = Ir.node(Reference).split('{').second;
   llvm::SmallVector<StringRef> Tags = {Elements};
   if (!Elements.starts_with("!\""))
@@ -160,12 +160,13 @@ void MirMemoryReader::readAliasFacts(StringRef Access, Instruction &Into) {
   }
 }
 
-void readFences(StringRef Body, const EmbeddedIr &Ir, Function &F) {
-  StringRef IrBody = Ir.bodyOf(F.Name);
-  F.HadFences = IrBody.contains(" fence ");
+void readFences(StringRef Body, const IrText &Ir, Function &F) {
+  F.HadFences = Ir.textOf(F.Name).contains(" fence ");
   if (llvm::none_of(F.Instructions, [](const Instruction &I) { return I.is(Role::Fence); }))
     return;
-  std::map<int64_t, StringRef> Names = scopeNamesOf(Body, IrBody, F);
+  const IrText::Definition None;
+  std::map<int64_t, StringRef> Names =
+      scopeNamesOf(Body, F.HadFences ? *Ir.definitionOf(F) : None, F);
   for (Instruction &I : F.Instructions) {
     if (!I.is(Role::Fence))
       continue;

@@ -2,7 +2,7 @@
 /// Reads what MIR says about memory: the operands after `::`, and the meaning of fences.
 #pragma once
 
-#include "driver/input/mir/EmbeddedIr.h"
+#include "driver/input/ir/IrText.h"
 
 namespace amdgpulint {
 
@@ -22,6 +22,6 @@ private:
 ///
 /// MIR has only a number for the scope, and what it stands for depends on the order in which llc
 /// first met the names. So the fences are paired with those of the IR, block by block.
-void readFences(llvm::StringRef Body, const EmbeddedIr &Ir, Function &F);
+void readFences(llvm::StringRef Body, const IrText &Ir, Function &F);
 
 } // namespace amdgpulint

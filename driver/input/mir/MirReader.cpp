@@ -98,7 +98,7 @@ public:
     for (auto It = Stream.begin(); It != Stream.end() && !Stream.failed(); ++It) {
       yaml::Node *Root = It->getRoot();
       if (llvm::isa_and_nonnull<yaml::BlockScalarNode>(Root))
-        Ir = std::make_shared<EmbeddedIr>(rawText(Root));
+        Ir = std::make_shared<IrText>(rawText(Root));
       else if (!Ir->triple().empty() && !Ir->triple().starts_with("amd"))
         return llvm::createStringError("it is for " + Ir->triple() + ", not for amdgcn");
       else if (Root && !llvm::isa<yaml::NullNode>(Root))
@@ -109,8 +109,7 @@ public:
     return problems();
   }
 
-  llvm::Error runOnBody(StringRef Name, unsigned FirstLine,
-                        std::shared_ptr<const EmbeddedIr> Known) {
+  llvm::Error runOnBody(StringRef Name, unsigned FirstLine, std::shared_ptr<const IrText> Known) {
     Sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(Mir.Text, "", false), {});
     LinesBefore = FirstLine - 1;
     Ir = std::move(Known);
@@ -154,10 +153,11 @@ private:
     if (Mir.IsInput && isCutOff(Doc, F))
       Problems.push_back("the MIR of " + F.Name + " is cut off, or has no body");
     readFences(Doc.Body, *Ir, F);
-    F.FlatAvoidsScratch = Ir->hasAttribute(F.Name, "amdgpu-no-flat-scratch-init");
+    F.FlatAvoidsScratch = Ir->attributeOf(F.Name, "amdgpu-no-flat-scratch-init").has_value();
     F.CalledAs = conventionOf(Doc, F);
-    F.Chip = Target::named(Mir.Cpu.empty() ? Ir->attributeOf(F.Name, "target-cpu") : Mir.Cpu,
-                           (Ir->attributeOf(F.Name, "target-features") + "," + Mir.Features).str());
+    F.Chip = Target::named(
+        Mir.Cpu.empty() ? Ir->attributeOf(F.Name, "target-cpu").value_or("") : Mir.Cpu,
+        (Ir->attributeOf(F.Name, "target-features").value_or("") + "," + Mir.Features).str());
     F.Chip.WaveSize = waveSizeShownBy(F).value_or(F.Chip.WaveSize);
     if (Mir.Done)
       setProgress(F, *Mir.Done, Mir.Skipped);
@@ -206,7 +206,7 @@ private:
   llvm::function_ref<void(Snapshot)> Each;
   const bool IsByHand = !Mir.Done && isWrittenByHand(Mir.Text);
   llvm::SourceMgr Sources;
-  std::shared_ptr<const EmbeddedIr> Ir = std::make_shared<EmbeddedIr>();
+  std::shared_ptr<const IrText> Ir = std::make_shared<IrText>();
   unsigned LinesBefore = 0;
   bool HasFunction = false;
   std::vector<std::string> Problems;
@@ -219,7 +219,7 @@ llvm::Error readMir(const MirText &Mir, llvm::function_ref<void(Snapshot)> Each)
 }
 
 llvm::Error readLoggedMir(const MirText &Mir, StringRef FunctionName, unsigned FirstLine,
-                          std::shared_ptr<const EmbeddedIr> Ir,
+                          std::shared_ptr<const IrText> Ir,
                           llvm::function_ref<void(Snapshot)> Take) {
   return FileReader(Mir, Take).runOnBody(FunctionName, FirstLine, std::move(Ir));
 }

@@ -10,7 +10,7 @@
 
 namespace amdgpulint {
 
-class EmbeddedIr;
+class IrText;
 
 struct MirText {
   /// What findings call it: the input's path, or the name of a listing.
@@ -37,7 +37,7 @@ llvm::Error readMir(const MirText &Mir, llvm::function_ref<void(Snapshot)> Each)
 /// Reads one function as a pass log shows it. `Mir.Text` is its blocks, which start on line
 /// \p FirstLine of the input; \p Ir is what the log shows of the module.
 llvm::Error readLoggedMir(const MirText &Mir, llvm::StringRef FunctionName, unsigned FirstLine,
-                          std::shared_ptr<const EmbeddedIr> Ir,
+                          std::shared_ptr<const IrText> Ir,
                           llvm::function_ref<void(Snapshot)> Take);
 
 } // namespace amdgpulint

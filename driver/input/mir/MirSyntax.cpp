@@ -7,8 +7,6 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
-bool isNameCharacter(char C) { return llvm::isAlnum(C) || StringRef("_.-$").contains(C); }
-
 /// What may trail the operands: `debug-location !9`, `pcsections !2` and the like.
 bool isAnnotation(StringRef Piece) {
   return llvm::isLower(Piece.front()) &&
@@ -119,21 +117,6 @@ std::optional<SyntaxError> splitInstruction(StringRef Line, InstructionSyntax &P
   Parts.Results = 0;
   Parts.Opcode = Parts.DebugLocation = Parts.Memory = {};
   return Splitter(Line.ltrim(), Parts).run();
-}
-
-std::string readLlvmName(StringRef Text) {
-  if (!Text.consume_front("\""))
-    return Text.take_while(isNameCharacter).str();
-  Text = Text.take_front(Text.find('"'));
-  std::string Name;
-  while (!Text.empty()) {
-    uint8_t Byte = Text.front();
-    bool IsHex =
-        Byte == '\\' && Text.size() >= 3 && llvm::tryGetHexFromNibbles(Text[1], Text[2], Byte);
-    Name += static_cast<char>(Byte);
-    Text = Text.drop_front(IsHex ? 3 : Text.starts_with("\\\\") ? 2 : 1);
-  }
-  return Name;
 }
 
 } // namespace amdgpulint

@@ -2,11 +2,9 @@
 /// Cuts one line of MIR into its parts, without giving them a meaning.
 #pragma once
 
-#include "llvm/ADT/SmallVector.h"
-#include "llvm/ADT/StringRef.h"
+#include "driver/input/ir/IrSyntax.h"
 
 #include <optional>
-#include <string>
 
 namespace amdgpulint {
 
@@ -30,8 +28,5 @@ struct InstructionSyntax {
 
 /// \p Line holds no line end and is not blank.
 std::optional<SyntaxError> splitInstruction(llvm::StringRef Line, InstructionSyntax &Parts);
-
-/// The name at the start of \p Text, bare or quoted with LLVM's `\5C` escapes.
-std::string readLlvmName(llvm::StringRef Text);
 
 } // namespace amdgpulint
