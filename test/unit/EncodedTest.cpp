@@ -86,11 +86,12 @@ TEST(EncodedOperands, AreWhatTheHardwareTouches) {
        "=v0 =v3 v1 v4 v5 v3 +exec_lo"},
   };
   for (auto [Cpu, Text, Expected] : Cases)
-    EXPECT_EQ(registersOf(only(Cpu, Text)[0]), Expected) << Cpu << ": " << Text;
+    EXPECT_EQ(registersOf(only(Cpu, Text + std::string("\ns_endpgm"))[0]), Expected)
+        << Cpu << ": " << Text;
 }
 
 TEST(EncodedOperands, HaveSignedImmediates) {
-  Function F = only("gfx900", "s_movk_i32 s0, 0xfffe\ns_mov_b32 s0, 0xffff0000");
+  Function F = only("gfx900", "s_movk_i32 s0, 0xfffe\ns_mov_b32 s0, 0xffff0000\ns_endpgm");
   EXPECT_EQ(F[0].Operands[1].Value, -2);
   EXPECT_EQ(F[1].Operands[1].Value, -65536);
 }
@@ -275,10 +276,11 @@ TEST(Assembly, TakesItsTargetFromTheText) {
 }
 
 TEST(Assembly, TellsTheWaveSizeFromWritesToExec) {
-  EXPECT_EQ(only("gfx1100", "s_or_saveexec_b64 s[0:1], -1").Chip.WaveSize, 64U);
-  EXPECT_EQ(only("gfx1100", "s_mov_b32 exec_lo, 1\ns_mov_b32 exec_hi, 0").Chip.WaveSize, 64U);
+  EXPECT_EQ(only("gfx1100", "s_or_saveexec_b64 s[0:1], -1\ns_endpgm").Chip.WaveSize, 64U);
+  EXPECT_EQ(only("gfx1100", "s_mov_b32 exec_lo, 1\ns_mov_b32 exec_hi, 0\ns_endpgm").Chip.WaveSize,
+            64U);
   // A 64-bit ballot reads both halves in wave32 too.
-  EXPECT_EQ(only("gfx1100", "s_mov_b64 s[0:1], exec").Chip.WaveSize, 32U);
+  EXPECT_EQ(only("gfx1100", "s_mov_b64 s[0:1], exec\ns_endpgm").Chip.WaveSize, 32U);
 }
 
 /// Bits of `TSFlags` in LLVM 22's SIDefines.h, which is not installed.

@@ -9,7 +9,7 @@ namespace amdgpulint {
 class ParsedMir {
 public:
   explicit ParsedMir(const std::string &Body, const std::string &Cpu = "gfx900")
-      : Text("name: f\nbody: |\n" + Body) {
+      : Text("name: f\nbody: |\n" + Body + "\n...\n") {
     llvm::ExitOnError()(readMir({.Name = "t.mir", .Text = Text, .Cpu = Cpu},
                                 [this](Snapshot Read) { Code = std::move(Read); }));
   }

@@ -173,7 +173,7 @@ private:
       return true;
     if (Doc.Body.end() < Mir.Text.rtrim().end())
       return false;
-    return F.Instructions.empty() ||
+    return (F.Instructions.empty() && F.Blocks.size() == 1) ||
            (Doc.HasFrameInfo && fallsThrough(F.body(F.Blocks.size() - 1)));
   }
 
