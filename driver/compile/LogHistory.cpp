@@ -11,7 +11,8 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
-/// Nobody names so many passes one by one: a function with as many dumps has them all.
+/// A function with this many dumps is from an option that prints every pass, not from a list of
+/// passes.
 constexpr size_t DumpsOfAFullLog = 12;
 
 constexpr StringRef SelectionPasses[] = {"amdgpu-isel", "instruction-select", "si-fix-sgpr-copies",
@@ -46,7 +47,7 @@ std::optional<Region> sourceInComment(StringRef Line) {
   return Source;
 }
 
-/// These name metadata that the dump of a function lacks. Their lines stay, empty.
+/// Debug records name metadata that the dump of a function lacks, so their lines are emptied.
 std::string withoutDebugRecords(StringRef Ir) {
   std::string Rest;
   for (StringRef Line : llvm::split(Ir, '\n')) {
@@ -105,7 +106,7 @@ LogHistory::LogHistory(const LogFacts &Facts, llvm::ArrayRef<const LoggedDump *>
 }
 
 void LogHistory::append(StringRef Pass, const LoggedDump &Result) {
-  // The IR lingers after instruction selection, and is printed again.
+  // Module passes after instruction selection print the old IR again.
   if (!Result.IsMir && Passes.isMir(Passes.end()))
     return;
   Passes.append(Pass, Result.IsMir);

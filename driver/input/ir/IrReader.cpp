@@ -32,8 +32,8 @@ bool isCrossLaneByItself(const llvm::Instruction &I) {
   return Callee && Callee->isIntrinsic() && crossLaneOf(opcodeOfIntrinsic(*Callee));
 }
 
-/// Only a call that writes nothing can be merged or moved. That it is convergent is the input's own
-/// claim, which front ends make for any function that they cannot see into.
+/// Only a call that writes nothing can be merged or moved. `convergent` alone proves little, since
+/// front ends put it on every function whose body they cannot see.
 bool isConvergentAndPure(const llvm::Instruction &I) {
   const auto *Call = llvm::dyn_cast<llvm::CallInst>(&I);
   if (!Call || Call->isInlineAsm() || Call->getType()->isVoidTy())
@@ -177,7 +177,7 @@ private:
   const llvm::Function &Live;
   Function &F;
   IrListing &Text;
-  /// Blocks and values are numbered apart.
+  /// Blocks and values each have their own series of numbers.
   llvm::DenseMap<const llvm::Value *, unsigned> Numbers;
   llvm::DenseMap<const llvm::Function *, const Opcode *> CalleeOpcodes;
   llvm::SmallVector<Operand> Operands;

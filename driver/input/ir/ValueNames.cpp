@@ -20,9 +20,9 @@ std::optional<unsigned> numberOf(StringRef Name) {
   return Name.getAsInteger(10, Number) ? std::nullopt : std::optional(Number);
 }
 
-/// Where the prefix goes. Arguments and an entry block with no label keep their numbers, which come
-/// first. Any other number that the text only implies would shift, so such a function is left
-/// alone.
+/// The numbered values and labels that get the prefix. Arguments and an unlabelled entry block keep
+/// their numbers, which come first. If the text leaves any other number implicit, naming the rest
+/// would shift it, so nothing is returned.
 std::vector<const char *> numbersIn(const IrDefinition &Definition, unsigned NumberedTypes) {
   std::vector<const char *> Places;
   llvm::DenseSet<uint64_t> Defined;
@@ -104,7 +104,7 @@ void nameValues(llvm::Module &M) {
 std::string nameValuesInText(StringRef Written) {
   std::string WithGlobalNames = nameGlobalsInText(Written);
   StringRef Text = WithGlobalNames;
-  // It names a block from outside its function.
+  // A `blockaddress` names a block from outside its function, and would miss the new name.
   if (Text.contains("blockaddress("))
     return Text.str();
   unsigned NumberedTypes = llvm::count_if(llvm::split(Text, '\n'), [](StringRef Line) {

@@ -143,7 +143,7 @@ private:
     HasMir |= IsMir;
     if (llvm::is_contained(SingleMachinePasses, Open.Pass))
       noteSingleRun(Open.FunctionName);
-    // Its first IR pass again, after it has become machine code.
+    // A function that is machine code and meets its first IR pass again is being compiled anew.
     if (auto Known = Spans.find(Open.FunctionName); !IsMir && Known != Spans.end())
       IsAnotherCompile |=
           Log.Dumps[Known->second.Last].IsMir && Log.Dumps[Known->second.First].Pass == Open.Pass;
@@ -178,7 +178,7 @@ private:
   std::set<std::tuple<StringRef, bool, std::string>> SingleRuns;
   const char *Start = nullptr, *EndOfLastDump = nullptr;
   bool IsOpen = false, IsOfModule = false, HasMir = false, IsAnotherCompile = false;
-  /// The last banner has had nothing but the start of a heading after it.
+  /// No dump has followed the last banner yet.
   bool IsBare = false;
   /// These two go into `Log` once it is clear that they are not about the next compile.
   bool ShowsStartOfLlc = false;

@@ -29,7 +29,8 @@ struct PassLog {
   /// Only a dump of the whole module defines these, and numbers the attributes to match.
   std::string Attributes;
   llvm::StringMap<llvm::StringRef> DefineLines;
-  /// What a parser cannot make up for a lone function: types, and globals named like intrinsics.
+  /// The types, and the globals named like intrinsics, without which a lone function does not
+  /// parse.
   std::string Declarations;
   /// From an llc command that was pasted above the log.
   llvm::StringRef Cpu;

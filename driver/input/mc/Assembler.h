@@ -1,6 +1,7 @@
 /// \file
 /// Assembles text with LLVM's own assembler, macros and all, and remembers the line that each
-/// instruction came from. Assembly and binaries then share everything else, and cannot disagree.
+/// instruction came from. Assembly and binaries then share everything else, and so get the same
+/// findings.
 #pragma once
 
 #include "driver/input/mc/CodeObject.h"
@@ -22,7 +23,7 @@ struct Statement {
   uint32_t SourceFile = 0, SourceLine = 0, SourceColumn = 0;
 };
 
-/// An origin from this on is no offset, but indexes `AssembledSection::RemarkStatements`.
+/// An origin with this bit is not an offset: the rest indexes `AssembledSection::RemarkStatements`.
 constexpr uint32_t FirstRemarkOrigin = 1U << 31;
 
 struct AssembledSection {

@@ -45,7 +45,7 @@ Target fromVersion(StringRef Numbers) {
 }
 
 std::optional<Target> declaredTarget(StringRef Text) {
-  // Only from version 4 on, whose metadata names the target, can code be for either setting.
+  // An id without XNACK means "any" only from code object version 4 on, which has `amdhsa.target`.
   if (std::optional<StringRef> Id = argumentsOf(Text, ".amdgcn_target"))
     return fromTargetId(*Id, Text.contains("amdhsa.version") && !Text.contains("amdhsa.target"));
   if (std::optional<StringRef> Id = argumentsOf(Text, ".amd_amdgpu_isa"))

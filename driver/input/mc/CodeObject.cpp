@@ -16,7 +16,7 @@ using ElfObject = llvm::object::ELF64LEObjectFile;
 using ElfSection = ElfObject::Elf_Shdr;
 using ElfSymbol = ElfObject::Elf_Sym;
 
-/// Offsets are 32 bits wide, and the assembly listing takes one of those.
+/// Offsets are 32 bits wide, and the top bit marks a remark (see `FirstRemarkOrigin`).
 constexpr uint64_t MaxSectionBytes = 1U << 31;
 /// In code object version 2, `amd_kernel_code_t` stands ahead of a kernel's code.
 constexpr uint32_t KernelHeaderBytes = 256;

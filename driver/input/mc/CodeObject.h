@@ -38,12 +38,12 @@ struct Span {
 
 /// A comment or directive of assembly that stands for a meta instruction.
 struct Remark {
-  /// Of the instruction that follows.
+  /// The offset of the instruction that follows.
   uint32_t Offset = 0;
   const Opcode *Op = nullptr;
   Register Defines;
   uint32_t Origin = 0;
-  /// A label lies between it and that instruction, so a branch there may pass it by.
+  /// A label lies between it and that instruction, so a branch to the label skips it.
   bool PrecedesLabel = false;
 };
 

@@ -36,7 +36,7 @@ Flow flowOf(const Opcode &Op) {
   return Stops ? Flow::Stop : Flow::Next;
 }
 
-/// Merely to copy `exec` says nothing: a 64-bit ballot does so in wave32 too.
+/// A plain copy of `exec` does not count, since a 64-bit ballot makes one in wave32 too.
 uint8_t maskWidthOf(const Instruction &I) {
   if (!I.is(Unit::Salu))
     return 0;

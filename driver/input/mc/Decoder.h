@@ -20,7 +20,7 @@ enum class Flow : uint8_t {
   /// To an address in a register.
   Jump,
   Stop,
-  /// Nobody knows: the bytes are no instruction.
+  /// The bytes are no instruction.
   Undecodable,
 };
 

@@ -15,7 +15,7 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
-/// What keeping one expansion costs beside its text, so that empty ones use up the budget too.
+/// Each expansion counts as this much more than its text, so that empty ones use up the budget too.
 constexpr uint64_t BytesForABuffer = 256;
 constexpr size_t MaxExpandedLineBytes = 1 << 20;
 constexpr unsigned MaxIncludes = 4096;
@@ -161,7 +161,7 @@ ParseStatus Directives::checkInclude(SMLoc At) {
   return skipStatement();
 }
 
-/// A block is not made of assembly's tokens, so its end is found in the text.
+/// Metadata is YAML, which the lexer cannot read, so its end is sought in the raw text.
 ParseStatus Directives::skipBlock(StringRef Name, SMLoc At) {
   const llvm::SourceMgr &Sources = Parser.getSourceManager();
   StringRef Buffer = Sources.getMemoryBuffer(Sources.FindBufferContainingLoc(At))->getBuffer();

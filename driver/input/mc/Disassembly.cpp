@@ -112,7 +112,7 @@ private:
     ++Names[L.Text];
   }
 
-  /// They are as many as lie between the addresses on either side.
+  /// `...` stands for as many zeros as fit between the addresses on either side of it.
   void skipZeros(const Line &L) {
     const Line *End = std::to_address(Lines.end());
     const Line *Next = std::find_if(&L + 1, End, [](const Line &N) { return N.Is != Line::Other; });

@@ -14,7 +14,7 @@ namespace {
 
 constexpr llvm::StringRef Unresolved = "jumps to an address that cannot be resolved";
 
-/// What an `s_setpc` to an address from elsewhere is.
+/// What an `s_setpc` can be whose address is not made from `s_getpc`.
 enum class Jump : uint8_t { Return, ReturnOutsideAbi, TailCall, Unresolved };
 
 class FunctionBuilder {
@@ -34,7 +34,7 @@ public:
     }
     F.CalledAs = convention();
     F.Instructions.reserve(Size);
-    // Analyses may take the entry block for one that nothing branches to.
+    // Analyses assume that nothing branches to the entry block, so an empty one may go first.
     bool IsBranchedTo = llvm::any_of(
         runs(), [&](const Run &R) { return llvm::is_contained(R.Targets, Which.Entry); });
     FirstBlock = IsBranchedTo || Which.Entry != Which.Runs.front();
@@ -57,7 +57,7 @@ private:
     return llvm::map_range(Which.Runs, RunAt{&Runs});
   }
 
-  /// The physical registers that the function reads, and those that it writes but by calling.
+  /// The scalar registers that the function reads and writes, leaving out its calls.
   struct Uses {
     std::bitset<cell::Vgpr> Read, Written;
     bool EndsProgram = false;
@@ -156,7 +156,7 @@ private:
     return FirstBlock + (llvm::lower_bound(Which.Runs, RunIndex) - Which.Runs.begin());
   }
 
-  /// Adds those at \p Offset that \p Takes.
+  /// Adds the remarks at \p Offset for which \p Takes holds.
   template <typename Predicate> void addRemarks(uint32_t Offset, Predicate Takes) {
     const Remark *First =
         llvm::partition_point(Remarks, [&](const Remark &R) { return R.Offset < Offset; });

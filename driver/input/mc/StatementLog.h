@@ -26,7 +26,7 @@ public:
   void noteComment(llvm::SMLoc At, llvm::StringRef Comment);
   /// The lexer is at the end of a repetition by the time that it is expanded.
   void noteRepetition(llvm::SMLoc At);
-  /// LLVM keeps the folder of `.file 0` to itself.
+  /// LLVM has no way to ask for the folder of `.file 0`.
   void noteCompilationDir(llvm::StringRef Path) { CompilationDir = Path; }
 
   /// The statement that was noted last names a lane mask of that many registers.

@@ -7,7 +7,7 @@ namespace {
 
 /// The eighth bit of a field stays in the pattern: in a 16-bit instruction it picks the half.
 constexpr uint64_t NumberMask = 0x7f;
-/// Field N is given N times this, which suits a tuple of any alignment.
+/// The pattern puts register N times this in field N, which is aligned for a tuple of any size.
 constexpr unsigned MarkerStep = 8;
 
 /// The lowest bit of each field that holds a VGPR. A source has a ninth bit that says so.

@@ -74,7 +74,8 @@ struct LoadReads {
 
 enum class Run : uint8_t { No, Perhaps, Yes };
 
-/// Intrinsics and the fences of old releases leave waits too, but not ahead of most reads.
+/// Whether si-insert-waitcnts has run. Intrinsics and old releases' fences leave waits too, but
+/// only that pass puts one ahead of most reads of loaded values.
 Run waitsOfCompiler(const Function &F) {
   if (opensWithEntryWait(F) || has(F, "S_DELAY_ALU"))
     return Run::Yes;
@@ -93,7 +94,7 @@ struct Stages {
   Stages(const Function &F, bool IsByHand) {
     auto Any = [&](auto Test) { return llvm::any_of(F.Instructions, Test); };
     bool HasWait = Any([](const Instruction &I) { return I.is(Role::Wait); });
-    // A small function looks the same before its registers are saved, but gets a wait in the end.
+    // A small callable function may have no frame to show, but once finished it has an entry wait.
     Frame = !F.VirtualRegisterCount && !Any(precedesFrameLowering) &&
             (IsByHand || HasWait || F.CalledAs != Convention::Callable);
     if (!Frame || Any([](auto &I) { return I.has(Trait::Soft) || I.is(Role::Fence); }))
@@ -102,7 +103,8 @@ struct Stages {
     // Late branch lowering removes these, and runs before the hazard recognizer.
     if (has(F, "SI_RETURN") || has(F, "SI_EARLY_TERMINATE_SCC0"))
       return;
-    // `s_delay_alu` is placed after all the cures. Where none is needed, there is no other trace.
+    // `s_delay_alu` is placed after the hazard recognizer, which leaves no trace if it finds
+    // nothing.
     bool IsLast = IsByHand || has(F, "S_DELAY_ALU");
     WaitStates = Any(curesHazard) ? Run::Yes : IsLast ? Waits : std::min(Waits, Run::Perhaps);
     SgprWaits = IsLast || has(F, "S_WAITCNT_DEPCTR") ? WaitStates : Run::No;

@@ -15,16 +15,15 @@ size_t MirListing::lineOf(const Instruction &I) const {
 StringRef MirListing::codeOn(size_t Index) const { return line(Index).split(';').first.trim(); }
 
 std::optional<size_t> MirListing::bundleStart(size_t Index) const {
-  // No bundle is this long, and a bound keeps many findings in one block cheap.
-  constexpr size_t LongestBundle = 256;
-  for (size_t Back = 0; Back <= std::min(Index, LongestBundle); ++Back) {
-    StringRef Text = codeOn(Index - Back);
-    if (Text.ends_with("{"))
-      return Index - Back;
-    if (Text.starts_with("bb.") || (Back && Text.ends_with("}")))
-      break;
+  if (BundleStarts.empty()) {
+    std::optional<size_t> Open;
+    for (size_t Each : llvm::seq<size_t>(Lines.size())) {
+      BundleStarts.push_back(Open = codeOn(Each).ends_with("{") ? Each : Open);
+      if (codeOn(Each).ends_with("}"))
+        Open.reset();
+    }
   }
-  return std::nullopt;
+  return BundleStarts[Index];
 }
 
 StringRef MirListing::whyNotEditable(const Function &F, InstrId I) const {

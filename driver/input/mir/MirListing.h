@@ -37,6 +37,8 @@ private:
   Text Code;
   std::shared_ptr<const IrText> Ir;
   LineTable Lines{Code.Body};
+  /// By line, filled on first use.
+  mutable std::vector<std::optional<size_t>> BundleStarts;
 };
 
 } // namespace amdgpulint
