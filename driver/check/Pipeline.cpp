@@ -6,6 +6,7 @@
 #include "driver/compile/ModuleCut.h"
 #include "driver/compile/Recompiler.h"
 #include "driver/compile/TargetChoice.h"
+#include "driver/input/mir/MirGuesses.h"
 
 namespace amdgpulint {
 namespace {
@@ -28,6 +29,9 @@ llvm::Expected<std::unique_ptr<Compiler>> startCompiler(const Job &Task, const S
 }
 
 llvm::Error checkCompile(const Source &Input, Inspector &Rules) {
+  // llc takes such a function for an empty one, and then passes it or crashes.
+  if (Input.kind() == InputKind::Mir && endsBeforeBody(Input.text()))
+    return llvm::createStringError("the MIR is cut off before the body of its last function");
   std::unique_ptr<Compiler> Llc;
   if (llvm::Error Failure = startCompiler(Rules.job(), Input).moveInto(Llc))
     return Failure;

@@ -142,6 +142,11 @@ bool isWrittenByHand(llvm::StringRef File) {
          llvm::none_of(llvm::split(File, '\n'), picksPasses);
 }
 
+bool endsBeforeBody(llvm::StringRef File) {
+  llvm::StringRef Last = File.rsplit("\nname:").second;
+  return !Last.empty() && !Last.contains("\n...") && !Last.split("\nbody:").second.contains("bb.");
+}
+
 void guessProgress(Function &F, bool IsByHand) {
   Stages Guess(F, IsByHand);
   F.StandsAlone = true;

@@ -15,6 +15,9 @@ void setProgress(Function &F, Progress Run, Progress Skipped);
 /// Whether a MIR file is neither llc's output nor, by its `RUN:` lines, the input of some passes.
 bool isWrittenByHand(llvm::StringRef File);
 
+/// Whether a MIR file stops in its last function, ahead of the first block.
+bool endsBeforeBody(llvm::StringRef File);
+
 /// For code that is checked as it stands. A pass that may have run is taken as done, in doubt.
 void guessProgress(Function &F, bool IsByHand);
 
