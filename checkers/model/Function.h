@@ -95,6 +95,11 @@ struct Function {
   /// The IR that it was made from is at hand, and has a fence.
   bool HadFences = false;
 
+  /// Why its inline assembly could not be turned into instructions; empty if it could.
+  std::string UnreadAssembly;
+  /// The `module asm` of its module has instructions, which belong to no function.
+  bool ModuleHasCode = false;
+
   /// The registers that hold a value at entry, in MIR that tracks liveness.
   std::optional<llvm::SmallVector<Register, 0>> LiveIns;
 

@@ -88,6 +88,9 @@ struct Instruction {
   AccessFacts Access;
   /// It has `!noalias.addrspace`, which says of a generic address that it is not in scratch.
   bool AvoidsScratch = false;
+  /// It was assembled from the text of the nearest `INLINEASM` before it, which emits nothing
+  /// itself.
+  bool IsFromInlineAsm = false;
 
   /// `OtherAliasFacts` stands for `!tbaa` or `!noalias` without a scope.
   static constexpr uint16_t NoAliasFacts = 0, OtherAliasFacts = 1, FirstAliasScope = 2;

@@ -151,9 +151,10 @@ CounterModel::CounterModel(const Function &F)
   }
 }
 
-std::optional<std::string> CounterModel::lacksFactsFor(const Target &Chip) {
+std::optional<std::string> CounterModel::lacksFactsFor(const Function &F) {
+  const Target &Chip = F.Chip;
   if (Chip.has(feature::KnownCounters))
-    return std::nullopt;
+    return F.UnreadAssembly.empty() ? std::nullopt : std::optional(F.UnreadAssembly);
   return Chip.Cpu.empty() ? "the chip is not known; name it with --mcpu"
                           : "the memory counters of " + Chip.Cpu + " are not known";
 }

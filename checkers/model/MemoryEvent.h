@@ -73,8 +73,8 @@ class CounterModel {
 public:
   explicit CounterModel(const Function &F);
 
-  /// Why the facts below do not hold for \p Chip, if they do not.
-  static std::optional<std::string> lacksFactsFor(const Target &Chip);
+  /// Why the memory operations of \p F cannot be followed, if they cannot.
+  static std::optional<std::string> lacksFactsFor(const Function &F);
 
   llvm::SmallVector<Event, 2> eventsOf(const Instruction &I) const;
 

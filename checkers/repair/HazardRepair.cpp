@@ -103,7 +103,7 @@ bool splitsPcRelativeAddress(const Function &F, InstrId Before) {
 std::optional<Repair> lengthenNop(const Breach &B, const Function &F) {
   InstrId Previous = B.consumer() - 1;
   if (!B.missing() || B.consumer() == F.Blocks[F[B.consumer()].Block].Begin ||
-      !F[Previous].is(Role::Nop))
+      !F[Previous].is(Role::Nop) || F[Previous].IsFromInlineAsm)
     return std::nullopt;
   unsigned Total = Profile::of(F[Previous], F).WaitStates + B.missing();
   if (Total > LongestNop)
@@ -129,10 +129,13 @@ std::optional<Repair> repairOf(const Breach &B, const Function &F) {
   Lines Cure = spellCure(B, F);
   if (Cure.empty() || splitsPcRelativeAddress(F, B.consumer()))
     return std::nullopt;
+  // Ahead of a statement of inline assembly is ahead of its first instruction.
+  InstrId At = B.consumer();
+  At -= F[At].IsFromInlineAsm && F[At - 1].is(Unit::InlineAsm) && F[At - 1].Block == F[At].Block;
   Repair Result{"insert"};
   for (Spelling &Line : Cure) {
     Result.Description += formatv("{0} `{1}`", Result.Code.empty() ? "" : ",", Line.Assembly);
-    Result.Code.push_back({CodeEdit::Kind::InsertBefore, B.consumer(), std::move(Line)});
+    Result.Code.push_back({CodeEdit::Kind::InsertBefore, At, std::move(Line)});
   }
   Result.Description += " before it";
   return Result;

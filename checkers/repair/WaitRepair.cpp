@@ -12,7 +12,7 @@ constexpr unsigned LongestClause = 64;
 std::optional<InstrId> waitToTighten(const Function &F, const InFlight::Fault &Fault,
                                      InstrId Floor) {
   for (InstrId Id : llvm::reverse(llvm::seq(Floor, Fault.At))) {
-    if (F[Id].is(Role::Wait)) {
+    if (F[Id].is(Role::Wait) && !F[Id].IsFromInlineAsm) {
       Wait Has = Wait::of(F[Id], F.Chip);
       if (!Has.empty() && Has.tighten(Fault.Why.Needed).spell(F.Chip).size() == 1)
         return Id;
@@ -48,6 +48,13 @@ Repair waitRepair(const Function &F, const InFlight::Fault &Fault, InstrId Floor
     return {"tighten the wait to " + quoted(Needed, F.Chip),
             {{CodeEdit::Kind::Replace, *Weak, Needed.spell(F.Chip).front()}}};
   }
+  // Ahead of inline assembly a wait needs no edit to its text, and does as well if nothing is
+  // issued between.
+  InstrId At = Fault.At;
+  while (At > Floor && F[At].IsFromInlineAsm &&
+         (F[At - 1].is(Unit::InlineAsm) || MemoryTraits::of(*F[At - 1].Op).IsPlain))
+    --At;
+  At = F[At].is(Unit::InlineAsm) ? At : Fault.At;
   std::optional<InstrId> Clause = clauseHolding(F, Fault.At);
   // No wait may stand inside a clause, and one ahead of it helps only if the cause is there too.
   if (InstrId Cause = Fault.Why.Cause.Origin;
@@ -59,7 +66,7 @@ Repair waitRepair(const Function &F, const InFlight::Fault &Fault, InstrId Floor
       Needed.tighten(C, 0);
   Repair Cure{"add " + quoted(Needed, F.Chip) + (Clause ? " before its clause" : " before it")};
   for (Spelling &Line : Needed.spell(F.Chip))
-    Cure.Code.push_back({CodeEdit::Kind::InsertBefore, Clause.value_or(Fault.At), std::move(Line)});
+    Cure.Code.push_back({CodeEdit::Kind::InsertBefore, Clause.value_or(At), std::move(Line)});
   return Cure;
 }
 

@@ -59,7 +59,7 @@ struct EarlyVgprDealloc final : Checker {
     for (const Block &B : F.Blocks) {
       if (llvm::none_of(F.body(B.Id), [&](auto &I) { return releasesVgprs(I, F.Chip); }))
         continue;
-      if (std::optional<std::string> Lack = CounterModel::lacksFactsFor(F.Chip))
+      if (std::optional<std::string> Lack = CounterModel::lacksFactsFor(F))
         return R.giveUp(*Lack);
       InFlight &Flight = Now.get<InFlight>();
       if (Flight.exceededBudget())

@@ -69,6 +69,8 @@ struct HazardWaitStates final : Checker {
     if (!F.Chip.Hazards)
       return R.giveUp(formatv("the hazards of {0} are not known",
                               F.Chip.Cpu.empty() ? "an unnamed chip" : F.Chip.Cpu));
+    if (!F.UnreadAssembly.empty())
+      return R.giveUp(F.UnreadAssembly);
     const auto &Found = Ctx.get<hazard::Hazards>();
     for (const Breach &B : Found.Breaches)
       if (F.Done.SgprWaits || B.Of->Pass != hazard::SgprWaitPass)

@@ -129,7 +129,7 @@ struct MissingWait final : Checker {
 
   void check(Context &Now, Reporter &R) const override {
     const Function &F = Now.function();
-    if (std::optional<std::string> Lack = CounterModel::lacksFactsFor(F.Chip))
+    if (std::optional<std::string> Lack = CounterModel::lacksFactsFor(F))
       return R.giveUp(*Lack);
     report(F, Now.get<InFlight>(), /*OfFences=*/false, R);
   }
@@ -138,7 +138,7 @@ struct MissingWait final : Checker {
     const Function &Earlier = Before.function(), &F = After.function();
     if (Earlier.VirtualRegisterCount || llvm::none_of(Earlier.Instructions, ordersWaves))
       return;
-    if (std::optional<std::string> Lack = CounterModel::lacksFactsFor(F.Chip))
+    if (std::optional<std::string> Lack = CounterModel::lacksFactsFor(F))
       return R.giveUp(*Lack);
     std::optional<std::vector<FenceSite>> Sites = findFenceSites(Earlier, F);
     if (!Sites)

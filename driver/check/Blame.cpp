@@ -15,6 +15,11 @@ struct Sighting {
   std::vector<std::optional<size_t>> Shows;
 };
 
+bool hasInlineCode(const Sighting &Seen) {
+  return llvm::any_of(Seen.Code.function().Instructions,
+                      [](const Instruction &I) { return I.IsFromInlineAsm; });
+}
+
 class Search {
 public:
   Search(const Case &Open, History &Past, CompileScope Scope, bool Strict)
@@ -33,6 +38,14 @@ public:
       return true;
     }
     const Sighting *Before = look(Absent);
+    const Sighting &After = *look(Present);
+    // Inline assembly is read only late in a compile, so a fault in it seems to come from there.
+    if (Place At = After.Findings[*After.Shows[Index]].At;
+        Before && !At.InEarlier && After.Code.function()[At.Instr].IsFromInlineAsm &&
+        !hasInlineCode(*Before)) {
+      Guilty.reset();
+      return true;
+    }
     bool WasSound = Before && !Past.mayHavePassesMissing(Present) &&
                     (Before->IsJudged || Passes.isMir(Absent) != Passes.isMir(Present));
     // The pass that the rule suspects is blamed instead of the last one if it ran between the two
@@ -51,7 +64,7 @@ public:
                    .Reproduce = Past.commandFor(Open.FunctionName, Present)};
     Guilty->Observed = Before && Culprit == Present && (WasSound || Guilty->Pass == Likely);
     if (Guilty->Observed)
-      quote(*Before, *look(Present), Index, *Guilty);
+      quote(*Before, After, Index, *Guilty);
     return true;
   }
 

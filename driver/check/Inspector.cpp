@@ -109,6 +109,8 @@ std::vector<LocatedFinding> Inspector::run(const Checker &Rule, const Snapshot &
 }
 
 void Inspector::count(const Function &F) {
+  if (F.ModuleHasCode && !Result.Functions)
+    notChecked({"its `module asm` holds code; check the assembly or the object for that"});
   ++Result.Functions;
   Result.Instructions += F.Instructions.size();
 }

@@ -7,6 +7,7 @@
 #include "driver/input/live/LiveListing.h"
 #include "driver/input/live/LivePrinter.h"
 #include "driver/input/live/LiveReader.h"
+#include "driver/input/mc/InlineAssembly.h"
 #include "driver/input/mir/MirGuesses.h"
 #include "driver/support/Programs.h"
 
@@ -57,6 +58,7 @@ private:
     auto Text = std::make_shared<LiveListing>();
     Function Code = Reader.read(Live, Text->Locations);
     setProgress(Code, Past.passes().progressAt(At), Past.passes().skipped());
+    expandInlineAsm(Code, Compile.module().getModuleInlineAsm());
     Text->Print = [&](const Function &) {
       return Past.readPrinted(printAlone(Compile.machineInfo(), Live), At);
     };

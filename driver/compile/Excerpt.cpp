@@ -1,5 +1,7 @@
 #include "driver/compile/Excerpt.h"
 
+#include "driver/input/mc/InlineAssembly.h"
+
 namespace amdgpulint {
 namespace {
 
@@ -49,11 +51,11 @@ std::string excerpt(const Snapshot &Code, llvm::ArrayRef<InstrId> Centres, Outco
   for (InstrId Centre : Centres)
     for (InstrId Id : around(Centre, Quoted, F))
       if (F.WrittenAs != Form::Ir || !F[Id].is(Unit::Meta))
-        Ids.insert(Id);
+        Ids.insert(placeInStatement(F, Id).Instr);
   std::string Text;
   std::optional<InstrId> Last;
   for (InstrId Id : Ids) {
-    if (Last && *Last + 1 != Id)
+    if (Last && *Last != placeInStatement(F, Id - 1).Instr)
       Text += "  ...\n";
     const Block &B = F.Blocks[F[Id].Block];
     if (!Last || F[*Last].Block != B.Id)

@@ -2,6 +2,7 @@
 
 #include "driver/input/ir/IrModule.h"
 #include "driver/input/ir/IrText.h"
+#include "driver/input/mc/InlineAssembly.h"
 #include "driver/input/mir/MirGuesses.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -206,8 +207,10 @@ llvm::Expected<std::optional<Snapshot>> LogHistory::read(Position At) const {
   int Shift = Dump.IsMir ? 0 : Dump.Line - 1 - llvm::count(Facts.Log.Declarations, '\n');
   auto Take = [&](const Snapshot &Code) {
     Function F = Code.function();
-    if (Dump.IsMir)
+    if (Dump.IsMir) {
       setProgress(F, At);
+      expandInlineAsm(F, Ir->moduleAssembly());
+    }
     Read.emplace(std::move(F), std::make_shared<LoggedListing>(Code.Text, Shift));
   };
   if (llvm::Error Failure = readDump(Dump, Take))

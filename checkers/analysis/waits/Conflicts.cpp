@@ -41,7 +41,7 @@ bool ConflictFinder::clashes(const Pending &P, const Instruction &I, const Opera
 std::optional<Doubt> ConflictFinder::aliases(const Pending &Dma, const Instruction &I,
                                              LdsContents Lds) const {
   const Instruction &Transfer = F[Dma.Origin];
-  bool CompilerAnswers = I.AddressSpaces && !Transfer.is(Unit::InlineAsm) && !HasAsyncMarks;
+  bool CompilerAnswers = I.AddressSpaces && !Transfer.IsFromInlineAsm && !HasAsyncMarks;
   if (CompilerAnswers && I.AliasScope == Instruction::NoAliasFacts)
     return Doubt::None;
   bool HaveScopes = std::min(I.AliasScope, Transfer.AliasScope) >= Instruction::FirstAliasScope;

@@ -9,7 +9,7 @@ namespace {
 std::optional<Unit> keyOfLandmark(const Instruction &I) {
   bool IsOne = accessesSharedMemory(I) || MemoryTraits::of(*I.Op).IsBarrier ||
                I.is(Unit::InlineAsm) || I.isCall();
-  return IsOne ? std::optional(I.Op->RunsOn) : std::nullopt;
+  return IsOne && !I.IsFromInlineAsm ? std::optional(I.Op->RunsOn) : std::nullopt;
 }
 
 /// The code between two landmarks. The ends of the function stand in where there is none.
@@ -20,6 +20,8 @@ struct Gap {
   Gap(const Function &F, llvm::ArrayRef<const Instruction *> Landmarks, size_t Index) {
     if (Index > 0)
       Start = F.idOf(*Landmarks[Index - 1]);
+    while (Start && *Start + 1 < F.Instructions.size() && F[*Start + 1].IsFromInlineAsm)
+      ++*Start;
     if (Index < Landmarks.size())
       End = F.idOf(*Landmarks[Index]);
     First = Start ? F[*Start].Block : 0;

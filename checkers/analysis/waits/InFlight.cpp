@@ -1,7 +1,6 @@
 #include "checkers/analysis/waits/InFlight.h"
 
 #include "checkers/analysis/ForwardFlow.h"
-#include "checkers/model/InlineAsm.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
@@ -72,14 +71,11 @@ public:
         resolveConflict(S, I, At, {});
       return passFences(S, FencesAfter, At);
     }
-    if (I.is(Unit::InlineAsm))
-      for (const AsmStatement &Statement : statementsOf(F, I))
-        execute(S, Statement.instruction(), At, Statement.WaitsFor);
-    else if (I.is(Role::Wait))
+    if (I.is(Role::Wait))
       execute(S, I, At, Wait::of(I, F.Chip));
     else if (aborts(I))
       finish(S, At, [](const Pending &) { return true; });
-    else if (!I.is(Unit::Meta))
+    else if (!I.is(Unit::Meta) && !I.is(Unit::InlineAsm))
       execute(S, I, At, builtInWaitOf(I));
     passFences(S, FencesAfter, At);
     if (S.Events.entries().size() > InFlight::Budget) {
@@ -137,7 +133,7 @@ private:
       return false;
     const Operand *Awaited = BarrierWait.find(Operand::Kind::Immediate);
     const Operand *Signalled = F[P.Origin].find(Operand::Kind::Immediate);
-    return !Awaited || !Signalled || F[P.Origin].is(Unit::InlineAsm) ||
+    return !Awaited || !Signalled ||
            static_cast<int16_t>(Awaited->Value) == static_cast<int16_t>(Signalled->Value);
   }
 
@@ -165,8 +161,8 @@ private:
     const Operand *O = std::exchange(Found->Through, nullptr);
     InFlight::Fault &New = Recording->Faults.emplace_back(
         InFlight::Fault{At, std::nullopt, O ? O->Reg : Found->Cause.Reg, *Found});
-    if (int64_t Index = !O ? -1 : &I == &F[At] ? O - I.Operands.data() : O->Value; Index >= 0)
-      New.OperandIndex = Index;
+    if (O)
+      New.OperandIndex = O - I.Operands.data();
   }
 
   void issue(State &S, const Instruction &I, InstrId At, Event E,

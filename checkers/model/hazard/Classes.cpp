@@ -1,6 +1,6 @@
 #include "checkers/model/hazard/Classes.h"
 
-#include "checkers/model/InlineAsm.h"
+#include "checkers/model/Wait.h"
 #include "checkers/model/hazard/Hazard.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -203,22 +203,6 @@ unsigned waitStatesOfNop(int64_t Count) {
   return std::clamp<int64_t>(Count, 0, Profile::Plenty - 1) + 1;
 }
 
-/// An instruction is a wait state. A directive or a count that is not a number may be any amount.
-unsigned waitStatesOf(const AsmWords &Line) {
-  int64_t Count = 0;
-  if (Line[0] == "s_nop")
-    return Line.size() == 2 && llvm::to_integer(Line[1], Count) ? waitStatesOfNop(Count)
-                                                                : Profile::Plenty;
-  return llvm::isAlpha(Line[0].front()) && Line[0].contains('_') ? 1 : Profile::Plenty;
-}
-
-Profile profileOfInlineAsm(const Instruction &I, const Function &F) {
-  uint8_t WaitStates = 0;
-  for (const AsmWords &Line : linesOf(F, I))
-    WaitStates = std::min(WaitStates + waitStatesOf(Line), Profile::Plenty);
-  return {when(WaitStates, Opaque), WaitStates};
-}
-
 } // namespace
 
 std::optional<int64_t> immediateAt(const Instruction &I, int Index) {
@@ -234,10 +218,8 @@ unsigned valusLeftInFlight(const Instruction &Load, const Target &Chip) {
 
 Profile Profile::of(const Instruction &I, const Function &F) {
   static const OpcodeTable<OpcodeFacts> Known(describe);
-  if (I.is(Unit::Meta))
+  if (I.is(Unit::Meta) || I.is(Unit::InlineAsm))
     return {};
-  if (I.is(Unit::InlineAsm))
-    return profileOfInlineAsm(I, F);
   const OpcodeFacts &Facts = Known[*I.Op];
   Profile P{Facts.Is, 1};
   if (I.is(Role::Nop))

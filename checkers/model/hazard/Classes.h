@@ -22,7 +22,7 @@ enum : Classes {
   Export = 1ULL << 8,
   Branch = 1ULL << 9,
   CallOrReturn = 1ULL << 10,
-  /// Runs code that we cannot see, which may hold any cure: a call, or inline assembly in MIR.
+  /// Runs code that we cannot see, which may hold any cure: a call.
   Opaque = 1ULL << 11,
 
   Dpp = 1ULL << 12,

@@ -39,6 +39,8 @@ IrText::IrText(std::string File, StringRef Text) : File(std::move(File)), Text(T
       AttributeGroups[Rest.split('=').first.trim().ltrim('#')] = Rest;
     } else if (Keyword == "target" && Rest.ltrim().starts_with("triple")) {
       Triple = Rest.split('"').second.split('"').first;
+    } else if (Keyword == "module") {
+      ModuleAssembly += readLlvmName(Rest.substr(Rest.find('"'))) + "\n";
     } else if (Keyword == "define") {
       StringRef Start = spanning(Keyword, Text);
       const std::string &Name =

@@ -20,6 +20,8 @@ public:
 
   llvm::StringRef text() const { return Text; }
   llvm::StringRef triple() const { return Triple; }
+  /// The lines of `module asm`, without their quotes and escapes.
+  llvm::StringRef moduleAssembly() const { return ModuleAssembly; }
   /// In order, the name of each function that is defined, and the text from its `define` on.
   llvm::ArrayRef<std::pair<std::string, llvm::StringRef>> functions() const { return Functions; }
 
@@ -59,7 +61,7 @@ public:
 private:
   const IrStatement *statementNamed(const Function &F, const Instruction &I) const;
 
-  std::string File;
+  std::string File, ModuleAssembly;
   llvm::StringRef Text, Triple;
   LineTable Lines{Text};
   std::vector<std::pair<std::string, llvm::StringRef>> Functions;

@@ -14,13 +14,15 @@ class LiveListing final : public Listing {
 public:
   Step locate(const Function &F, Place At, Outcome &Into) const override;
 
-  /// Gives the same function as read from its MIR text, which has the same instruction ids.
+  /// Gives the same function as read from its MIR text.
   std::function<std::optional<Snapshot>(const Function &)> Print;
-  /// By instruction id.
+  /// By an instruction's `Origin`.
   std::vector<const llvm::DILocation *> Locations;
 
 private:
   mutable std::optional<std::optional<Snapshot>> Twin;
+  /// By `Origin`. The twin may lack the module's macros, and with them its inline assembly.
+  mutable std::vector<InstrId> TwinIds;
 };
 
 } // namespace amdgpulint

@@ -113,7 +113,8 @@ private:
       open(false, readLlvmName(Trimmed.split('@').second), Line.begin());
       if (IsOfModule)
         Log.DefineLines[Open.FunctionName] = Trimmed;
-    } else if (IsOfModule && Trimmed.starts_with("attributes #")) {
+    } else if (IsOfModule &&
+               (Trimmed.starts_with("attributes #") || Trimmed.starts_with("module asm "))) {
       Log.Attributes.append(Trimmed) += '\n';
     } else if ((Trimmed.starts_with("%") && Trimmed.contains(" = type ")) ||
                Trimmed.starts_with("@llvm.amdgcn.")) {

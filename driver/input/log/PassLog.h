@@ -26,7 +26,8 @@ struct LoggedDump {
 
 struct PassLog {
   std::vector<LoggedDump> Dumps;
-  /// Only a dump of the whole module defines these, and numbers the attributes to match.
+  /// Only a dump of the whole module has attribute groups and `module asm`, and `define` lines
+  /// whose group numbers match.
   std::string Attributes;
   llvm::StringMap<llvm::StringRef> DefineLines;
   /// The types, and the globals named like intrinsics, without which a lone function does not

@@ -87,6 +87,7 @@ public:
       Labels.Named.insert(Label);
     }
     Log.noteCode(At);
+    ++InstructionCount;
     bool Failed = Real->parseInstruction(Info, Name, At, Operands);
     if (unsigned Index = laneMaskPosition(Name);
         !Failed && Index && Index < Operands.size() && Operands[Index]->isReg())
@@ -113,6 +114,8 @@ public:
     Real->convertToMapAndConstraints(Kind, Operands);
   }
   void onBeginOfFile() override { Real->onBeginOfFile(); }
+
+  size_t InstructionCount = 0;
 
 private:
   std::unique_ptr<llvm::MCTargetAsmParser> Real;
@@ -175,6 +178,8 @@ public:
           llvm::Twine(Result.Errors.empty() ? "" : Result.Errors.front() + "; ") +
           *Own->stoppedFor());
     Log.finish(Result);
+    Result.InstructionCount = Between.InstructionCount;
+    Result.HasDataInCode = Own->hasPutDataInCode();
     return llvm::Error::success();
   }
 

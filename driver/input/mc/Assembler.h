@@ -40,6 +40,9 @@ struct Assembled {
   /// By index in the object.
   std::map<unsigned, AssembledSection> Sections;
   std::vector<std::string> SourceFiles;
+  /// Those written as such, and whether any may be written as data.
+  size_t InstructionCount = 0;
+  bool HasDataInCode = false;
   /// Statements that do not assemble. Each has left bytes that do not decode.
   std::vector<std::string> Errors;
 };

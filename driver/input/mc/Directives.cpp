@@ -242,6 +242,7 @@ ParseStatus Directives::parse(const llvm::AsmToken &Directive) {
     if (!isInCode())
       return skipStatement();
     Log.noteCode(At);
+    HasPutDataInCode = true;
     return Found == Kind::Fill ? checkCount(At, sizeof(uint64_t)) : ParseStatus::NoMatch;
   case Kind::Repeat:
     Log.noteRepetition(At);

@@ -25,6 +25,7 @@ public:
   const std::optional<std::string> &stoppedFor() const { return Stopped; }
 
   bool isInCode() const;
+  bool hasPutDataInCode() const { return HasPutDataInCode; }
 
 private:
   /// Called at the end of every line.
@@ -46,6 +47,7 @@ private:
   std::vector<std::string> Macros;
   unsigned CountedBuffers = 1, Includes = 0;
   uint64_t Spent = 0;
+  bool HasPutDataInCode = false;
 };
 
 } // namespace amdgpulint

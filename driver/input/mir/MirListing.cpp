@@ -1,5 +1,6 @@
 #include "driver/input/mir/MirListing.h"
 
+#include "driver/input/mc/InlineAssembly.h"
 #include "driver/input/mir/MirSyntax.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -27,6 +28,8 @@ std::optional<size_t> MirListing::bundleStart(size_t Index) const {
 }
 
 StringRef MirListing::whyNotEditable(const Function &F, InstrId I) const {
+  if (F[I].IsFromInlineAsm)
+    return "is inline assembly";
   size_t Index = lineOf(F[I]);
   std::optional<size_t> Start = bundleStart(Index);
   if (Start && !codeOn(*Start).contains("BUNDLE"))
@@ -48,6 +51,7 @@ Step MirListing::locate(const Function &F, Place At, Outcome &Into) const {
   if (!Code.IsInput)
     Into.Listings.try_emplace(Code.File, Code.Body);
 
+  At = placeInStatement(F, At);
   uint32_t Origin = F[At.Instr].Origin;
   size_t Index = lineOf(F[At.Instr]);
   StringRef Line = line(Index);

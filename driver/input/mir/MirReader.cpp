@@ -1,5 +1,6 @@
 #include "driver/input/mir/MirReader.h"
 
+#include "driver/input/mc/InlineAssembly.h"
 #include "driver/input/mir/MirBody.h"
 #include "driver/input/mir/MirGuesses.h"
 #include "driver/input/mir/MirListing.h"
@@ -163,6 +164,7 @@ private:
       setProgress(F, *Mir.Done, Mir.Skipped);
     else
       guessProgress(F, IsByHand);
+    expandInlineAsm(F, Ir->moduleAssembly());
     Each({std::move(F), std::make_shared<MirListing>(textOf(Doc), Ir)});
   }
 

@@ -1,0 +1,83 @@
+#include "driver/input/mc/InlineAssembly.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+/// What `$0`, `$1` and so on stand for. The text and its options come first, then for each value a
+/// flag and the value's registers. Logs print flags as words, and the options as part of the text.
+llvm::SmallVector<const Operand *> valuesOf(const Instruction &Asm) {
+  llvm::ArrayRef<Operand> All = Asm.Operands;
+  auto IsWord = [&](size_t At) { return At >= All.size() || All[At].Is == Operand::Kind::Other; };
+  llvm::SmallVector<const Operand *> Values;
+  for (size_t Flag = IsWord(1) && !IsWord(2) ? 1 : 2; Flag + 1 < All.size();) {
+    Values.push_back(&All[Flag + 1]);
+    if (All[Flag].isImmediate())
+      Flag += 1 + (All[Flag].Value >> 3 & 0x1fff);
+    else
+      for (Flag += 2; !IsWord(Flag);)
+        ++Flag;
+  }
+  return Values;
+}
+
+std::optional<std::string> printValue(const Function &F, const Operand &Value, StringRef Modifier) {
+  if (Value.isImmediate() && Modifier == "n")
+    return std::to_string(static_cast<int64_t>(-static_cast<uint64_t>(Value.Value)));
+  if (!Modifier.empty() && Modifier != "c" && Modifier != "r")
+    return std::nullopt;
+  if (Value.isImmediate())
+    return std::to_string(Value.Value);
+  if (Value.Is == Operand::Kind::Symbol)
+    return F.Symbols[Value.Value].str();
+  if (Value.isRegister() && !Value.Reg.isVirtual())
+    return Value.Reg.str();
+  return std::nullopt;
+}
+
+} // namespace
+
+std::optional<std::string> printInlineAsm(const Function &F, const Instruction &Asm,
+                                          unsigned Number) {
+  const Operand *Template = Asm.find(Operand::Kind::Symbol);
+  if (!Template)
+    return std::nullopt;
+  llvm::SmallVector<const Operand *> Values = valuesOf(Asm);
+  std::string Text;
+  for (StringRef Rest = F.Symbols[Template->Value]; !Rest.empty();) {
+    Text += Rest.take_front(Rest.find('$'));
+    Rest = Rest.substr(Rest.find('$'));
+    if (!Rest.consume_front("$") || Rest.consume_front("(") || Rest.consume_front(")"))
+      continue;
+    if (Rest.consume_front("$")) {
+      Text += '$';
+    } else if (Rest.consume_front("|")) {
+      // Of `$(one$|other$)`, AMDGPU takes the first.
+      Rest = Rest.split("$)").second;
+    } else if (Rest.consume_front("{:uid}")) {
+      Text += std::to_string(Number);
+    } else if (Rest.consume_front("{:comment}")) {
+      Text += ';';
+    } else if (Rest.consume_front("{:private}")) {
+      Text += ".L";
+    } else {
+      bool IsBraced = Rest.consume_front("{");
+      size_t Index = 0;
+      if (Rest.consumeInteger(10, Index) || Index >= Values.size())
+        return std::nullopt;
+      StringRef Modifier;
+      if (IsBraced)
+        std::tie(Modifier, Rest) = Rest.ltrim(':').split('}');
+      std::optional<std::string> Value = printValue(F, *Values[Index], Modifier);
+      if (!Value)
+        return std::nullopt;
+      Text += *Value;
+    }
+  }
+  return Text;
+}
+
+} // namespace amdgpulint
