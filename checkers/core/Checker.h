@@ -33,13 +33,23 @@ struct Look {
   std::optional<Stage> Since;
 };
 
+/// How far a rule that runs a function on sample inputs has got.
+struct Sampling {
+  /// Those of the earlier snapshot, and how many of them some run reached.
+  unsigned Instructions = 0, Ran = 0;
+  /// Empty if the function was compared.
+  std::string WhyNot;
+};
+
 /// Collects one rule's verdict on one function: clean, findings, or not checked.
 class Reporter {
 public:
-  explicit Reporter(bool Strict) : Strict(Strict) {}
+  explicit Reporter(bool Strict, unsigned Effort = 1) : Strict(Strict), Effort(Effort) {}
 
   /// Whether harmless breaches of LLVM's own rules are wanted too.
   bool strict() const { return Strict; }
+  /// How many times its usual number of samples a rule is to take.
+  unsigned effort() const { return Effort; }
 
   template <typename... Args> Finding &report(Place At, const char *Format, Args &&...Arguments) {
     return Findings.emplace_back(
@@ -50,9 +60,11 @@ public:
 
   std::deque<Finding> Findings;
   std::optional<std::string> GaveUp;
+  std::optional<Sampling> Sampled;
 
 private:
   bool Strict;
+  unsigned Effort;
 };
 
 class Checker {
@@ -74,6 +86,13 @@ public:
     return llvm::any_of(looks(), [](Look L) { return !L.Since; });
   }
 
+  /// Whether it compares two snapshots by running them, and sets `Reporter::Sampled`. A function
+  /// that it cannot judge fails no gate. It makes at most one finding for a function, which is
+  /// left out if a rule about values explains it.
+  virtual bool samples() const { return false; }
+  /// Whether its faults would change a value even if every instruction finished at once.
+  virtual bool isAboutValues() const { return true; }
+
   /// Judges one snapshot.
   virtual void check(Context & /*Now*/, Reporter & /*R*/) const {}
   /// Judges what passes did between two snapshots. `appliesTo` holds for \p After.
@@ -82,7 +101,7 @@ public:
   /// The rule's name, which is also that of its page in `rules/`.
   llvm::StringRef name() const { return Name; }
 
-private:
+protected:
   friend void registerChecker(llvm::StringRef Name, Checker &C);
   llvm::StringRef Name;
 };

@@ -48,6 +48,7 @@ void report(const Function &F, InFlight &Flight, InstrId At, const Pending &Stor
 struct EarlyVgprDealloc final : Checker {
   llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final}}; }
 
+  bool isAboutValues() const override { return false; }
   bool appliesTo(const Function &F) const override {
     return F.WrittenAs != Form::Ir && !F.VirtualRegisterCount;
   }

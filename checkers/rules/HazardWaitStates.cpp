@@ -60,6 +60,7 @@ void report(const Breach &B, const Function &F, Reporter &R) {
 struct HazardWaitStates final : Checker {
   llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final}}; }
 
+  bool isAboutValues() const override { return false; }
   bool appliesTo(const Function &F) const override {
     return F.WrittenAs != Form::Ir && F.Done.WaitStates;
   }

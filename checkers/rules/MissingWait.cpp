@@ -123,6 +123,7 @@ struct MissingWait final : Checker {
     return {{Stage::Final}, {Stage::Final, Stage::BeforeFences}};
   }
 
+  bool isAboutValues() const override { return false; }
   bool appliesTo(const Function &F) const override {
     return F.WrittenAs != Form::Ir && (F.Done.Fences || F.Done.Waits);
   }

@@ -22,8 +22,8 @@ bool hasInlineCode(const Sighting &Seen) {
 
 class Search {
 public:
-  Search(const Case &Open, History &Past, CompileScope Scope, bool Strict)
-      : Open(Open), Past(Past), Passes(Past.passes()), Scope(Scope), Strict(Strict) {}
+  Search(const Case &Open, History &Past, CompileScope Scope, Inspector &Rules)
+      : Open(Open), Past(Past), Passes(Past.passes()), Scope(Scope), Rules(Rules) {}
 
   /// Returns false if this history does not show the fault.
   bool settle(size_t Index, std::optional<Blame> &Guilty) {
@@ -112,11 +112,9 @@ private:
     const Sighting *Start =
         Open.Step.Since && At != Open.Step.Since ? look(*Open.Step.Since) : nullptr;
     bool Applies = !F.FirstUnknown && Rule.appliesTo(F);
-    Reporter R(Strict);
-    if (Applies && Start)
-      Rule.compare(*Start->Code.Analyses, *Code.Analyses, R);
-    else if (Applies && !Open.Step.Since)
-      Rule.check(*Code.Analyses, R);
+    Reporter R = Applies && (Start || !Open.Step.Since)
+                     ? Rules.judge(Rule, Code, Start ? &Start->Code : nullptr)
+                     : Reporter(/*Strict=*/false);
     std::vector<FindingKey> Keys;
     Keys.reserve(R.Findings.size());
     for (const Finding &Found : R.Findings)
@@ -148,7 +146,7 @@ private:
   History &Past;
   const PassList &Passes;
   CompileScope Scope;
-  bool Strict;
+  Inspector &Rules;
   Outcome Unreported;
   std::map<Position, std::optional<Sighting>> Sightings;
 };
@@ -156,8 +154,8 @@ private:
 } // namespace
 
 void assignBlame(const Case &Open, History &Past, Inspector &Rules) {
-  Search Quick(Open, Past, CompileScope::Batch, Rules.job().Strict);
-  Search Exact(Open, Past, CompileScope::WholeModule, Rules.job().Strict);
+  Search Quick(Open, Past, CompileScope::Batch, Rules);
+  Search Exact(Open, Past, CompileScope::WholeModule, Rules);
   for (auto [KeyIndex, FindingIndex] : Open.New) {
     std::optional<Blame> &Guilty = Rules.outcome().Findings[FindingIndex].Guilty;
     if (!Quick.settle(KeyIndex, Guilty) && !Exact.settle(KeyIndex, Guilty) && Guilty)

@@ -83,19 +83,21 @@ void Inspector::inspect(const Snapshot &Now) {
 std::vector<LocatedFinding> Inspector::run(const Checker &Rule, const Snapshot &Now,
                                            const Snapshot *Before, bool IsEarlyStop) {
   const Function &F = Now.function();
-  if (F.FirstUnknown) {
-    notChecked(
-        {"the opcode " + F[*F.FirstUnknown].Op->Name.str() + " is of no known family", F.Name});
+  const Function &Strange = Rule.samples() && Before && !F.FirstUnknown ? Before->function() : F;
+  if (Strange.FirstUnknown) {
+    std::string Reason =
+        "the opcode " + Strange[*Strange.FirstUnknown].Op->Name.str() + " is of no known family";
+    Rule.samples() ? notCompared(Rule, F.Name, Reason) : notChecked({Reason, F.Name});
     return {};
   }
   if (Rule.lastInputForm() < formOf(Input.kind()) || !Rule.appliesTo(F))
     return {};
   Result.RulesApplied.insert(Rule.name().str());
-  Reporter R(Task.Strict);
-  if (Before)
-    Rule.compare(*Before->Analyses, *Now.Analyses, R);
-  else
-    Rule.check(*Now.Analyses, R);
+  Reporter R = judge(Rule, Now, Before);
+  if (R.Sampled && R.Sampled->WhyNot.empty())
+    Result.Compared += {1, R.Sampled->Instructions, R.Sampled->Ran};
+  else if (R.Sampled)
+    notCompared(Rule, F.Name, R.Sampled->WhyNot);
   if (R.GaveUp)
     notChecked(
         {*R.GaveUp + (F.Chip.Cpu.empty() ? "; the file names no cpu, so --mcpu is needed" : ""),
@@ -106,6 +108,23 @@ std::vector<LocatedFinding> Inspector::run(const Checker &Rule, const Snapshot &
     if (!(IsEarlyStop && Each.OnlyAtEnd))
       Found.push_back(describe(Rule, Each, Now, Before));
   return Found;
+}
+
+Reporter Inspector::judge(const Checker &Rule, const Snapshot &Now, const Snapshot *Before) {
+  Reporter R(Task.Strict, std::max(Task.Effort, 1U));
+  Now.Analyses->joinModule(Module);
+  if (Before) {
+    Before->Analyses->joinModule(Module);
+    Rule.compare(*Before->Analyses, *Now.Analyses, R);
+  } else {
+    Rule.check(*Now.Analyses, R);
+  }
+  return R;
+}
+
+void Inspector::notCompared(const Checker &Rule, const std::string &FunctionName,
+                            std::string Reason) {
+  Result.NotCompared.push_back({std::move(Reason), FunctionName, Rule.name().str()});
 }
 
 void Inspector::count(const Function &F) {

@@ -33,9 +33,15 @@ public:
   std::vector<LocatedFinding> run(const Checker &Rule, const Snapshot &Now,
                                   const Snapshot *Before = nullptr, bool IsEarlyStop = false);
 
+  /// Runs a rule that applies to \p Now, and records nothing.
+  Reporter judge(const Checker &Rule, const Snapshot &Now, const Snapshot *Before);
+  /// The functions from here on are of another compile, and rules forget those before.
+  void startCompile() { Module = std::make_shared<Store>(); }
+
   /// Adds a function to the totals of what was checked.
   void count(const Function &F);
   void notChecked(Unchecked What);
+  void notCompared(const Checker &Rule, const std::string &FunctionName, std::string Reason);
   /// Records each error in \p Failure, which may be a success.
   void recordFailure(llvm::Error Failure);
 
@@ -51,6 +57,7 @@ private:
   std::optional<IrText> InputAsIr;
   Outcome &Result;
   std::vector<llvm::GlobPattern> Filters;
+  std::shared_ptr<Store> Module = std::make_shared<Store>();
 };
 
 } // namespace amdgpulint

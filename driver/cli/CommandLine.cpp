@@ -61,6 +61,10 @@ void addWhatToCheck(CLI::App &App, Options &Opts) {
           "Check only functions whose name, mangled or not, matches")
       ->option_text("GLOB");
   App.add_flag("--strict", Opts.Common.Strict, "Also report harmless breaches of LLVM's own rules");
+  App.add_option("--effort", Opts.Common.Effort,
+                 "Run each function on N times as many inputs (default: 1)")
+      ->check(CLI::Range(1U, MostEffort))
+      ->option_text("N");
   App.add_flag("--finished", Opts.Common.Finished, "Take MIR to have been through every pass");
   App.add_flag_callback(
       "--no-run-lines", [&] { Opts.RunLines = false; },

@@ -194,7 +194,8 @@ llvm::Error LogHistory::readDump(const LoggedDump &Dump,
               .Text = Dump.Text,
               .Cpu = Facts.Cpu,
               .Features = Facts.Features,
-              .Done = Progress()};
+              .Done = Progress(),
+              .Heading = Dump.Heading};
   return Dump.IsMir ? readLoggedMir(Mir, Dump.FunctionName, Dump.Line, Ir, Take)
                     : readIrDump(Dump, Take);
 }

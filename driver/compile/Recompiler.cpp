@@ -102,6 +102,7 @@ llvm::Error Recompiler::correctCallers(const Source &Module, Position At, const 
     if (Entry == Read.end() || ++Seen[Each.FunctionName] != Instance)
       continue;
     Mir.Text = Each.Text;
+    Mir.Heading = Each.Heading;
     if (llvm::Error Failure = readLoggedMir(Mir, Each.FunctionName, 1, Ir, [&](Snapshot Code) {
           Entry->second = Places->tie(std::move(Code), Texts);
         }))

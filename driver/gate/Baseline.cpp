@@ -136,7 +136,7 @@ Baseline applyBaseline(const Baseline &Known, Report &Verdict, bool ReportMissin
     InputAt[fileKey(In.Path)] = &In;
   for (const BaselineEntry &E : Unmatched) {
     const Input *In = InputAt[fileKey(E.File)];
-    if (In && In->whollyCheckedBy(E.Rule))
+    if (In && In->whollyCheckedBy(E.Rule, E.Function))
       Verdict.Notices.push_back(staleNotice(E, In->Path, "is no longer found"));
     else if (!In && ReportMissingFiles && E.File != "-" && !llvm::sys::fs::exists(E.File))
       Verdict.Notices.push_back(

@@ -97,6 +97,8 @@ void planInput(Input &In, const Options &Opts, const Settings &Project) {
   if (Task.Rules.empty())
     return In.Skipped.push_back({0, "the project file leaves no rule to check it with"});
   Task.Strict |= Project.Strict.value_or(false);
+  if (!Task.Effort)
+    Task.Effort = Project.Effort.value_or(0);
   if (Task.Cpu.empty() && Task.LlcArguments.empty())
     Task.Cpu = Project.Cpu;
   if (Task.LlcArguments.empty())

@@ -37,6 +37,7 @@ template <> struct MappingTraits<Settings> {
     Yaml.mapOptional("ignore", Value.Ignore);
     Yaml.mapOptional("levels", Value.Levels);
     Yaml.mapOptional("strict", Value.Strict);
+    Yaml.mapOptional("effort", Value.Effort);
     Yaml.mapOptional("mcpu", Value.Cpu);
     Yaml.mapOptional("llc-arguments", Value.LlcArguments);
   }
@@ -86,6 +87,8 @@ llvm::Error vet(Settings &S) {
   llvm::append_range(Names, llvm::make_first_range(S.Levels));
   if (llvm::Error Unknown = checkRuleNames(Names))
     return Unknown;
+  if (S.Effort && (*S.Effort < 1 || *S.Effort > MostEffort))
+    return llvm::createStringError("effort is a number from 1 to " + llvm::Twine(MostEffort));
   llvm::Expected<LlcArguments> Vetted = vetArguments(S.LlcArguments);
   if (Vetted)
     S.LlcArguments = Vetted->words();
@@ -99,6 +102,7 @@ void change(Settings &S, const Settings &Changes) {
   };
   Replace(S.Select, Changes.Select);
   Replace(S.Strict, Changes.Strict);
+  Replace(S.Effort, Changes.Effort);
   Replace(S.Cpu, Changes.Cpu);
   Replace(S.LlcArguments, Changes.LlcArguments);
   Replace(S.Exclude, Changes.Exclude);

@@ -16,6 +16,7 @@ struct Settings {
   std::vector<std::string> Ignore;
   std::map<std::string, Level> Levels;
   std::optional<bool> Strict;
+  std::optional<unsigned> Effort;
   /// As `--mcpu`, but it leaves `RUN:` lines in force.
   std::string Cpu;
   std::vector<std::string> LlcArguments;

@@ -46,6 +46,8 @@ std::vector<std::string> testArguments(const Job &Task, const Goal &Wanted) {
     Words.push_back("--llc=" + Task.Llc);
   if (Task.Strict)
     Words.emplace_back("--strict");
+  if (Task.Effort)
+    Words.push_back("--effort=" + std::to_string(Task.Effort));
   if (Task.Finished)
     Words.emplace_back("--finished");
   for (const std::string &Filter : Task.FunctionFilters)

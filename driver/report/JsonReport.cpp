@@ -82,6 +82,12 @@ Json uncheckedJson(const ReportedUnchecked &U) {
           {"accepted", U.Accepted}};
 }
 
+Json notComparedJson(const ReportedUnchecked &U) {
+  Json Entry = uncheckedJson(U);
+  Entry.erase("accepted");
+  return Entry;
+}
+
 Json skippedJson(const Report &Verdict) {
   Json Skipped = Json::array();
   for (const Input &In : Verdict.Inputs)
@@ -102,6 +108,10 @@ Json summaryJson(const Totals &Sum) {
           {"errors", Sum.Errors},
           {"warnings", Sum.Warnings},
           {"fixed", Sum.Fixed},
+          {"compared",
+           {{"functions", Sum.Compared.Functions},
+            {"instructions", Sum.Compared.Instructions},
+            {"instructionsRun", Sum.Compared.Ran}}},
           {"rulesApplied", Sum.RulesApplied},
           {"rulesNotApplied", Sum.RulesNotApplied}};
 }
@@ -118,6 +128,7 @@ std::string jsonReport(const Report &Verdict) {
                    {"llvm", EmbeddedLlvmVersion.str()}}}});
     Out.list("findings", Verdict.activeFindings(), findingJson);
     Out.list("unchecked", Verdict.NotChecked, uncheckedJson);
+    Out.list("notCompared", Verdict.NotCompared, notComparedJson);
     Out.members({{"skipped", skippedJson(Verdict)}});
     Out.list("waived", Waived, findingJson);
     Out.list("notices", Verdict.Notices, noticeJson);

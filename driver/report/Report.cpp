@@ -3,6 +3,7 @@
 #include "checkers/core/Checker.h"
 #include "driver/support/Printable.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Demangle/Demangle.h"
@@ -39,6 +40,7 @@ void countInput(const Input &In, Totals &Sum) {
     Sum.RunLines += C.RunLine != 0;
     Sum.Functions += C.Result.Functions;
     Sum.Instructions += C.Result.Instructions;
+    Sum.Compared += C.Result.Compared;
     Sum.RulesApplied.insert(C.Result.RulesApplied.begin(), C.Result.RulesApplied.end());
     for (const Checker *Rule : C.Task.Rules)
       Sum.RulesNotApplied.insert(Rule->name().str());
@@ -97,6 +99,8 @@ Report::Report(llvm::ArrayRef<Input> Inputs) : Inputs(Inputs) {
       }
       for (const Unchecked &U : C.Result.NotChecked)
         NotChecked.push_back({&In, &C, U});
+      for (const Unchecked &U : C.Result.NotCompared)
+        NotCompared.push_back({&In, &C, U});
     }
   }
 }
@@ -116,6 +120,38 @@ std::vector<std::pair<const Input *, std::string>> Report::gaps() const {
   for (auto [First, Count] : Firsts)
     Gaps.emplace_back(First->In, First->describe(*Count - 1));
   return Gaps;
+}
+
+std::vector<std::string> Report::coverageLines() const {
+  Coverage Compared = totals().Compared;
+  if (!Compared.Functions && NotCompared.empty())
+    return {};
+  std::vector<std::string> Lines{
+      llvm::formatv("Compared values in {0} of {1}", Compared.Functions,
+                    counted(Compared.Functions + NotCompared.size(), "function"))};
+  if (Compared.Instructions)
+    Lines[0] +=
+        llvm::formatv(", running {0}% of the code", 100 * Compared.Ran / Compared.Instructions);
+
+  llvm::MapVector<llvm::StringRef, std::vector<const ReportedUnchecked *>> ByReason;
+  for (const ReportedUnchecked &U : NotCompared)
+    ByReason[U.What.Reason].push_back(&U);
+  auto Groups = ByReason.takeVector();
+  llvm::stable_sort(Groups, [](auto &A, auto &B) { return A.second.size() > B.second.size(); });
+  constexpr size_t MostReasons = 8;
+  size_t Left = NotCompared.size();
+  for (const auto &[Reason, Members] : llvm::ArrayRef(Groups).take_front(MostReasons)) {
+    const ReportedUnchecked &First = *Members.front();
+    Lines.push_back("not compared: " + llvm::demangle(First.What.Function) +
+                    (Inputs.size() > 1 ? " in " + First.In->Path : "") +
+                    (Members.size() > 1 ? " and " + counted(Members.size() - 1, "other") : "") +
+                    ": " + Reason.str());
+    Left -= Members.size();
+  }
+  if (Left)
+    Lines.push_back("not compared: " + counted(Left, "more function") +
+                    ", for other reasons; --format json lists them all");
+  return Lines;
 }
 
 Totals Report::totals() const {
@@ -167,7 +203,7 @@ bool isReport(llvm::StringRef Bytes) {
   auto StartsIt = [&](llvm::StringRef Words) { return Bytes.starts_with(Words); };
   return Bytes.contains(") with ") &&
          llvm::any_of(std::array{"error[", "warning[", "notice[", "not checked", "Rules that",
-                                 "Checked ", "amdgpu-lint: "},
+                                 "Compared ", "Checked ", "amdgpu-lint: "},
                       StartsIt);
 }
 

@@ -60,6 +60,7 @@ struct Totals {
   /// Inputs with something that was not checked, and such things that the baseline accepts.
   uint64_t Incomplete = 0, Accepted = 0;
   uint64_t RunLines = 0, SkippedRunLines = 0, SkippedFiles = 0;
+  Coverage Compared;
   /// The selected rules that applied to some function, and those that applied to none.
   std::set<std::string> RulesApplied, RulesNotApplied;
 };
@@ -70,7 +71,7 @@ struct Report {
 
   llvm::ArrayRef<Input> Inputs;
   std::vector<ReportedFinding> Findings;
-  std::vector<ReportedUnchecked> NotChecked;
+  std::vector<ReportedUnchecked> NotChecked, NotCompared;
   std::vector<Notice> Notices;
 
   auto activeFindings() const {
@@ -78,6 +79,9 @@ struct Report {
   }
   /// What was not checked and is not accepted, with one entry for functions that share a reason.
   std::vector<std::pair<const Input *, std::string>> gaps() const;
+  /// How much was compared by running it, then why the rest was not, the commonest reason first.
+  /// Each is one line. Empty if no rule tried.
+  std::vector<std::string> coverageLines() const;
   Totals totals() const;
   int exitStatus() const;
 };

@@ -156,6 +156,8 @@ private:
     for (const Input &In : Verdict.Inputs)
       for (const Omission &S : In.Skipped)
         notify("note", "skipped: " + S.Reason, {In.Path, S.Line}, In);
+    for (const std::string &Line : Verdict.coverageLines())
+      Notifications.push_back({{"level", "note"}, {"message", message(Line)}});
     // GitHub drops all results of an unsuccessful run, which is right only if it checked nothing.
     bool IsOfUse =
         Verdict.exitStatus() != 2 || Verdict.totals().Functions || !Verdict.Findings.empty();

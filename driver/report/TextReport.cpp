@@ -76,6 +76,8 @@ public:
     for (const auto &[In, Reason] : Verdict.gaps())
       Out << paint(Red, "not checked") << ": " << fileName(In->Path) << ": "
           << StringRef(printableLines(Reason, "  ")).drop_front(2);
+    for (auto [Index, Line] : llvm::enumerate(Verdict.coverageLines()))
+      Out << (Index ? "  " : "") << printable(Line) << '\n';
     Totals Sum = Verdict.totals();
     if (Sum.Functions && !Sum.RulesNotApplied.empty())
       Out << "Rules that did not apply to this input: " << llvm::join(Sum.RulesNotApplied, ", ")

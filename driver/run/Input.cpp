@@ -64,10 +64,14 @@ llvm::Expected<Source> Input::open() const {
                    : Source::open(Path);
 }
 
-bool Input::whollyCheckedBy(StringRef Rule) const {
+bool Input::whollyCheckedBy(StringRef Rule, StringRef FunctionName) const {
+  auto IsMeant = [&](const Unchecked &U) {
+    return U.Rule == Rule && (FunctionName.empty() || U.Function == FunctionName);
+  };
   return !Checks.empty() && llvm::all_of(Checks, [&](const Check &C) {
     return C.Task.FunctionFilters.empty() &&
            (Rule.empty() || llvm::is_contained(C.Task.Rules, findChecker(Rule))) &&
+           llvm::none_of(C.Result.NotCompared, IsMeant) &&
            llvm::none_of(C.Result.NotChecked,
                          [&](const Unchecked &U) { return U.Rule.empty() || U.Rule == Rule; });
   });

@@ -38,8 +38,9 @@ struct Input {
   std::optional<Source> Annotated;
 
   llvm::Expected<Source> open() const;
-  /// Whether \p Rule reached a verdict on every function. An empty name stands for all rules.
-  bool whollyCheckedBy(llvm::StringRef Rule) const;
+  /// Whether \p Rule reached a verdict on every function. An empty name stands for all rules. Of
+  /// the functions that were not compared, only \p FunctionName counts, if one is given.
+  bool whollyCheckedBy(llvm::StringRef Rule, llvm::StringRef FunctionName = "") const;
 };
 
 /// Each file once, in the order of \p Paths, with a directory's files sorted in its place.

@@ -73,6 +73,8 @@ std::optional<uint64_t> sizeIfBinary(const Input &In) {
 void merge(Outcome &Whole, Outcome Part) {
   llvm::move(Part.Findings, std::back_inserter(Whole.Findings));
   llvm::move(Part.NotChecked, std::back_inserter(Whole.NotChecked));
+  llvm::move(Part.NotCompared, std::back_inserter(Whole.NotCompared));
+  Whole.Compared += Part.Compared;
   Whole.Listings.merge(Part.Listings);
   Whole.RulesApplied.merge(Part.RulesApplied);
   Whole.HostOnly |= Part.HostOnly;

@@ -20,7 +20,9 @@ FIELDS(Fix, Description, Edits, Applied, Refusal)
 FIELDS(LocatedFinding, Rule, Severity, Message, Why, Function, Cpu, CodeObject, Primary, InInput,
        At, Notes, Path, Guilty, Cure, Signature)
 FIELDS(Unchecked, Reason, Function, Rule)
-FIELDS(Outcome, Findings, NotChecked, Listings, Functions, Instructions, RulesApplied, HostOnly)
+FIELDS(Coverage, Functions, Instructions, Ran)
+FIELDS(Outcome, Findings, NotChecked, Compared, NotCompared, Listings, Functions, Instructions,
+       RulesApplied, HostOnly)
 #undef FIELDS
 
 template <typename Key, typename Mapped> auto fieldsOf(std::pair<Key, Mapped> &Entry) {

@@ -11,11 +11,15 @@ namespace amdgpulint {
 class Checker;
 struct Outcome;
 
+constexpr unsigned MostEffort = 1000;
+
 struct Job {
   /// As the user gave it; `-` is standard input.
   std::string Path;
   std::vector<const Checker *> Rules;
   bool Strict = false;
+  /// `--effort`; 0 if it is not given.
+  unsigned Effort = 0;
   /// `--llc`; empty for the embedded LLVM.
   std::string Llc;
   std::vector<std::string> LlcArguments;

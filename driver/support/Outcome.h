@@ -93,9 +93,25 @@ struct Unchecked {
   std::string Function, Rule;
 };
 
+/// The functions whose snapshots were compared by running them.
+struct Coverage {
+  uint64_t Functions = 0;
+  /// Their instructions, and how many of those some run reached.
+  uint64_t Instructions = 0, Ran = 0;
+
+  void operator+=(const Coverage &More) {
+    Functions += More.Functions;
+    Instructions += More.Instructions;
+    Ran += More.Ran;
+  }
+};
+
 struct Outcome {
   std::vector<LocatedFinding> Findings;
   std::vector<Unchecked> NotChecked;
+  Coverage Compared;
+  /// The functions that a rule which samples could not compare. They fail no gate.
+  std::vector<Unchecked> NotCompared;
   /// Text that findings point into and that the user does not have: MIR, disassembly.
   std::map<std::string, std::string> Listings;
   uint64_t Functions = 0, Instructions = 0;

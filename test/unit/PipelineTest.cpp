@@ -32,6 +32,11 @@ std::string describe(const Function &F, const Operand &O) {
 std::string describe(const Function &F) {
   std::string Text = formatv("{0} {1} wave{2} {3} {4}{5}{6}\n", F.Name, F.Chip.Cpu, F.Chip.WaveSize,
                              int(F.CalledAs), F.Done.Frame, F.Done.Waits, F.Done.WaitStates);
+  Text += formatv("noalias {0}, {1} live\n", F.MayHaveNoAliasArguments,
+                  F.LiveIns ? int(F.LiveIns->size()) : -1);
+  for (const FrameObject &O : F.Frame)
+    Text += formatv("object {0} {1}+{2} {3} {4}\n", O.Number, O.Offset, O.Size,
+                    O.LocalOffset.value_or(-1), O.IsInLanes);
   for (const Block &B : F.Blocks) {
     Text +=
         formatv("{0} -> {1}\n", B.Id, llvm::make_range(B.Successors.begin(), B.Successors.end()));

@@ -109,6 +109,7 @@ private:
       Log.Attributes.clear();
     } else if (Trimmed.consume_front(MirStart)) {
       open(true, Trimmed.rsplit(':').first.str(), nullptr);
+      Open.Heading = Trimmed;
     } else if (Trimmed.starts_with("define ")) {
       open(false, readLlvmName(Trimmed.split('@').second), Line.begin());
       if (IsOfModule)
@@ -131,6 +132,7 @@ private:
     // Frame objects, constants and live-ins come before the first block.
     if (!Start && (Trimmed.starts_with("bb.") || Trimmed.starts_with("0B"))) {
       Start = Line.begin();
+      Open.Heading = StringRef(Open.Heading.begin(), Start - Open.Heading.begin());
       Open.Line = LineNumber;
     }
   }
@@ -138,6 +140,7 @@ private:
   void open(bool IsMir, std::string Name, const char *At) {
     IsOpen = true;
     Start = At;
+    Open.Heading = "";
     Open.IsMir = IsMir;
     Open.FunctionName = std::move(Name);
     Open.Line = LineNumber;

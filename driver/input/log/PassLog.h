@@ -22,6 +22,8 @@ struct LoggedDump {
   unsigned Line = 0;
   /// It is from `-print-changed`, which dumps a function only if the pass has changed it.
   bool IsChange = false;
+  /// What a machine function has above its first block: its properties and its frame.
+  llvm::StringRef Heading;
 };
 
 struct PassLog {

@@ -8,12 +8,12 @@ namespace amdgpulint {
 namespace {
 
 /// What `$0`, `$1` and so on stand for. The text and its options come first, then for each value a
-/// flag and the value's registers. Logs print flags as words, and the options as part of the text.
+/// flag and the value's registers. Logs print flags as words.
 llvm::SmallVector<const Operand *> valuesOf(const Instruction &Asm) {
   llvm::ArrayRef<Operand> All = Asm.Operands;
   auto IsWord = [&](size_t At) { return At >= All.size() || All[At].Is == Operand::Kind::Other; };
   llvm::SmallVector<const Operand *> Values;
-  for (size_t Flag = IsWord(1) && !IsWord(2) ? 1 : 2; Flag + 1 < All.size();) {
+  for (size_t Flag = 2; Flag + 1 < All.size();) {
     Values.push_back(&All[Flag + 1]);
     if (All[Flag].isImmediate())
       Flag += 1 + (All[Flag].Value >> 3 & 0x1fff);

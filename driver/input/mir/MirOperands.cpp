@@ -63,6 +63,16 @@ CellSet keptBy(StringRef Mask) {
   return Kept;
 }
 
+/// The flags of inline assembly, as a pass log spells them: `[sideeffect] [attdialect]`.
+int64_t flagsOfInlineAsm(StringRef Text) {
+  constexpr StringRef Bits[] = {"[sideeffect]", "[alignstack]", "[inteldialect]",
+                                "[mayload]",    "[maystore]",   "[isconvergent]"};
+  int64_t Flags = 0;
+  for (auto [Bit, Name] : llvm::enumerate(Bits))
+    Flags |= int64_t{Text.contains(Name)} << Bit;
+  return Flags;
+}
+
 /// For a whole operand: `target-flags(amdgpu-rel32-lo) @table + 4`.
 Relocation relocationOf(StringRef Text) {
   Relocation Which;
@@ -160,6 +170,8 @@ std::optional<SyntaxError> MirOperandReader::read(StringRef Text, bool IsResult,
       return Failure;
   } else if (Text.size() > 1 && Text[0] == '$' && llvm::isDigit(Text[1])) {
     // How a pass log describes an operand of inline assembly: `$0:[reguse]`.
+  } else if (Text.starts_with("[")) {
+    Into = Operand::of(Operand::Kind::Immediate, flagsOfInlineAsm(Text));
   } else if (Text.consume_front("$") || Text == "_") {
     Into.Is = Operand::Kind::Register;
     Into.Reg = Text == "_" ? Register() : Register::named(takeWord(Text));

@@ -2,6 +2,7 @@
 
 #include "driver/input/mc/InlineAssembly.h"
 #include "driver/input/mir/MirBody.h"
+#include "driver/input/mir/MirFrame.h"
 #include "driver/input/mir/MirGuesses.h"
 #include "driver/input/mir/MirListing.h"
 #include "driver/input/mir/MirMemory.h"
@@ -48,6 +49,7 @@ struct Document {
   /// Only llc bothers to state it.
   bool HasFrameInfo = false;
   std::vector<std::pair<std::string, std::string>> RegisterClasses;
+  std::vector<FrameObject> Frame;
 
   explicit Document(yaml::Node *Root) {
     forEachKey(Root, [&](StringRef Key, yaml::Node *Value) {
@@ -61,6 +63,8 @@ struct Document {
         HasFrameInfo = true;
       else if (Key == "registers")
         readRegisters(Value);
+      else if (Key == "stack" || Key == "fixedStack")
+        readFrame(Value, Key == "fixedStack");
       else if (Key == "machineFunctionInfo")
         readConvention(Value);
     });
@@ -73,6 +77,16 @@ struct Document {
         forEachKey(&Entry, [&](StringRef Key, yaml::Node *Value) {
           if (Key == "id" || Key == "class")
             (Key == "id" ? Declared.first : Declared.second) = scalar(Value);
+        });
+      }
+  }
+
+  void readFrame(yaml::Node *List, bool IsFixed) {
+    if (auto *Sequence = llvm::dyn_cast_or_null<yaml::SequenceNode>(List))
+      for (yaml::Node &Entry : *Sequence) {
+        FrameObject &Object = Frame.emplace_back();
+        forEachKey(&Entry, [&](StringRef Key, yaml::Node *Value) {
+          readFrameKey(Key, scalar(Value), IsFixed, Object);
         });
       }
   }
@@ -114,9 +128,13 @@ public:
     Sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(Mir.Text, "", false), {});
     LinesBefore = FirstLine - 1;
     Ir = std::move(Known);
+    IsLog = true;
     Document Doc(nullptr);
     Doc.Name = Name;
     Doc.Body = Mir.Text;
+    Doc.TracksLiveness =
+        Mir.Heading.split('\n').first.rsplit(':').second.contains("TracksLiveness");
+    Doc.Frame = readLoggedFrame(Mir.Heading);
     translate(Doc);
     return problems();
   }
@@ -144,6 +162,8 @@ private:
   void translate(const Document &Doc) {
     Function F;
     F.Name = *Doc.Name;
+    F.Frame = Doc.Frame;
+    F.MayHaveNoAliasArguments = mayHaveNoAliasArguments(F.Name);
     if (Doc.TracksLiveness)
       F.LiveIns.emplace();
     MirOperandReader Operands(F);
@@ -179,6 +199,12 @@ private:
            (Doc.HasFrameInfo && fallsThrough(F.body(F.Blocks.size() - 1)));
   }
 
+  /// A MIR file with no IR for a function gives it no arguments, but a log may just not show them.
+  bool mayHaveNoAliasArguments(StringRef Name) const {
+    StringRef Header = Ir->textOf(Name).split('\n').first;
+    return Header.empty() ? IsLog : Header.split('@').second.contains(" noalias");
+  }
+
   Convention conventionOf(const Document &Doc, const Function &F) const {
     for (Convention Stated : {Doc.CalledAs, Ir->conventionOf(F.Name)})
       if (Stated != Convention::Unknown)
@@ -210,7 +236,7 @@ private:
   llvm::SourceMgr Sources;
   std::shared_ptr<const IrText> Ir = std::make_shared<IrText>();
   unsigned LinesBefore = 0;
-  bool HasFunction = false;
+  bool IsLog = false, HasFunction = false;
   std::vector<std::string> Problems;
 };
 

@@ -26,6 +26,8 @@ struct MirText {
   std::optional<Progress> Done;
   /// With `Done`, the passes that a compile left out by starting after them.
   Progress Skipped;
+  /// For a function in a pass log: what stands above its first block.
+  llvm::StringRef Heading;
   /// Functions that it refuses are passed over unread.
   std::function<bool(llvm::StringRef)> Wants;
 };

@@ -98,8 +98,13 @@ private:
   void endPiece(size_t End) {
     StringRef Piece = Line.slice(PieceStart, End).trim(" \t{");
     PieceStart = End + 1;
+    // A pass log puts no comma between the text of inline assembly and its options.
+    size_t Options =
+        Piece.ends_with("dialect]") ? Piece.find(" [", Piece.rfind('"') + 1) : StringRef::npos;
     if (Piece.consume_front("debug-location "))
       Parts.DebugLocation = Piece;
+    else if (Options != StringRef::npos)
+      Parts.Operands.append({Piece.take_front(Options), Piece.drop_front(Options + 1)});
     else if (!Piece.empty() && !isAnnotation(Piece))
       Parts.Operands.push_back(Piece);
   }
