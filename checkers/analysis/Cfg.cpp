@@ -74,8 +74,7 @@ bool headsEndlessLoop(const Function &F, const Loops &Nest, BlockId Header) {
   });
 }
 
-/// Leaves out the edges into dead ends. The end of a trip stands in for a return in a loop that has
-/// no other way out.
+/// Leaves out the edges into dead ends. In an endless loop, the back edge counts as a return.
 void addEdges(const Function &F, const Loops &Nest, Graph &G) {
   size_t Count = F.Blocks.size();
   std::vector<bool> CanReturn(Count), IsEndless(Count);

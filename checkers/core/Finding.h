@@ -52,7 +52,7 @@ struct SourceEdit {
   Place At;
 };
 
-/// A proposed cure. The driver applies none that it has not verified.
+/// A proposed fix. The driver verifies it before it applies it.
 struct Repair {
   /// An imperative phrase: "move the reload past the restore".
   std::string Description;
@@ -72,7 +72,7 @@ struct Finding {
   std::vector<Note> Notes;
   /// The witness: how control gets to the fault, in the order that it runs.
   std::vector<Note> Path;
-  /// llc's name for the pass whose job this is, for when the guilty pass cannot be observed.
+  /// llc's name for the pass whose job this is, for when the faulty pass cannot be observed.
   std::string LikelyPass;
   std::optional<Repair> Fix;
   /// A compile reports it only if its last snapshot has it. Earlier ones still serve for blame.

@@ -1,6 +1,6 @@
 /// \file
 /// The operations in which lanes see each other, in IR and in MIR. The list is our own: the
-/// compiler's `convergent` marks are among the things that have the bugs.
+/// compiler's `convergent` marks may themselves be wrong.
 #pragma once
 
 #include "checkers/model/Function.h"
@@ -34,7 +34,7 @@ struct CrossLane {
 };
 
 CrossLane crossLaneOf(const Opcode &Op);
-/// Also weighs the operands: a fetch-inactive bit, or the text of inline assembly.
+/// Also looks at the operands: a fetch-inactive bit, or the text of inline assembly.
 CrossLane crossLaneOf(const Function &F, const Instruction &I);
 CrossLane crossLaneOfAssembly(llvm::StringRef Text);
 

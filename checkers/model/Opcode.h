@@ -1,7 +1,7 @@
 /// \file
 /// What an opcode means, decided from its name alone. One classification therefore serves MIR of
-/// any release and encoded instructions, and owes nothing to the flags of the compiler under test.
-/// Which registers an instruction reads and writes is in its operands, not here.
+/// any release and encoded instructions, and does not rely on the flags of the compiler under test.
+/// `Access` says which registers an instruction reads and writes.
 #pragma once
 
 #include "llvm/ADT/StringRef.h"
@@ -32,7 +32,7 @@ enum class Unit : uint8_t {
   Export,
 };
 
-/// What an instruction does, where an analysis has to tell it from its neighbours.
+/// What an instruction does, as far as the analyses need to know.
 enum class Role : uint8_t {
   Other,
   Copy,  ///< Each destination takes the source in the same position: `COPY`, `s_mov`, `v_mov`.

@@ -8,7 +8,7 @@
 
 namespace amdgpulint {
 
-/// Whom an operation synchronises with. Scopes that need the same waits share a value.
+/// The waves that an operation synchronises with. Scopes that need the same waits share a value.
 enum class Scope : uint8_t {
   /// The operation is not atomic.
   None,

@@ -29,7 +29,7 @@ bool mayHaveMotion(Context &Before) {
 bool canChangeResult(const Motion &Moved, Context &Before) {
   if (Moved.RunsUnder == Motion::Lanes::Same || Moved.Operation.Depends == Dependence::None)
     return false;
-  // Higher up, all the lanes that it reads have computed its operands.
+  // At an earlier place at least as many lanes are active, which does these no harm.
   if (Moved.Operation.Depends <= Dependence::OnFullWave && Moved.Was != Motion::Kind::Sunk)
     return false;
   return !Moved.Operation.PassesUniform ||

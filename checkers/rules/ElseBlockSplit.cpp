@@ -29,7 +29,8 @@ std::vector<const Instruction *> codeBetween(const Function &F, BlockId Target, 
   return Code;
 }
 
-/// Unlike a demote, a kill is going to end its block. A compile shows that split as it is made.
+/// A later pass will split the block at a kill, though not at a demote. A compile sees that split
+/// itself.
 std::vector<const Instruction *> killsAheadOf(const Function &F, const Instruction &Else) {
   std::vector<const Instruction *> Kills;
   for (InstrId Id : llvm::seq(F.Blocks[Else.Block].Begin, F.idOf(Else)))

@@ -8,7 +8,7 @@
 namespace amdgpulint {
 namespace {
 
-/// Meta instructions that order code, such as `SCHED_BARRIER`, have no claim to come first.
+/// Meta instructions that order code, such as `SCHED_BARRIER`, need not come first.
 bool describesCode(const Instruction &I) {
   return I.is(Unit::Meta) &&
          !I.Op->matches("SI_* SCHED_* IGLP_OPT *BARRIER ARITH_FENCE *ASYNCMARK");
@@ -16,7 +16,8 @@ bool describesCode(const Instruction &I) {
 
 size_t leadersOf(const Function &F) { return F.body(0).take_while(describesCode).size(); }
 
-/// The start of the entry block, up to its first instruction of substance.
+/// The start of the entry block, up to its first instruction that is neither a meta instruction nor
+/// part of the entry wait.
 struct Opening {
   llvm::SmallVector<InstrId> Waits;
   /// The meta instructions that follow the first wait.
@@ -34,7 +35,7 @@ Opening openingOf(const Function &F) {
         Result.Displaced.push_back(Id);
       continue;
     }
-    // The entry wait names each counter once, so a wait that adds nothing is the body's.
+    // The entry wait names each counter once, so a wait that adds nothing belongs to the body.
     Wait Earlier = SoFar;
     if (F[Id].has(Trait::Soft) || SoFar.tighten(Wait::of(F[Id], F.Chip)) == Earlier)
       break;
@@ -52,12 +53,14 @@ Repair moveWaits(const Opening &Start) {
   return Cure;
 }
 
-/// The entry wait absorbs a fence that opens the body, and a debug value after that never led.
+/// The entry wait absorbs a fence that opens the body, so a debug value that followed the fence now
+/// follows the wait.
 bool mayHaveAbsorbedFence(const Function &F, const Opening &Start) {
   auto IsDebug = [](const Instruction &I) { return I.Op->Stem.starts_with("DBG_"); };
   if (!llvm::all_of(Start.Displaced, [&](InstrId Id) { return IsDebug(F[Id]); }))
     return false;
-  // Assembly has no IR to ask, but may show that its compiler does step over debug values.
+  // Assembly has no IR. A debug value ahead of the wait shows that its compiler places the wait
+  // rightly.
   return F.WrittenAs == Form::Encoded ? llvm::any_of(F.body(0).take_front(leadersOf(F)), IsDebug)
                                       : F.HadFences;
 }

@@ -191,8 +191,8 @@ void report(Context &Ctx, InstrId At, Register Through, ValueOrigin Wrong,
 struct ReturnAddress final : Checker {
   llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final}}; }
 
-  /// Until the frame is made, saving the register is a later pass's job. A return that is no
-  /// pseudo shows that it has been done.
+  /// Until the frame is made, saving the register is a later pass's job. A real return instruction
+  /// shows that the frame is made.
   bool appliesTo(const Function &F) const override {
     auto IsRealReturn = [&](const Instruction &I) { return I.is(Unit::Salu) && F.isReturn(I); };
     return F.WrittenAs != Form::Ir &&

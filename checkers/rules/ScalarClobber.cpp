@@ -61,7 +61,7 @@ bool hasUndefinedFlag(const Function &F, const DoubtfulRead &Use) {
 
 bool checkCall(Context &Ctx, const SpecialValues &Values, const DoubtfulRead &Use, Reporter &R) {
   const Function &F = Ctx.function();
-  // A mask that is undefined on some paths is nothing unusual.
+  // Correct code often has a mask that is undefined on some paths.
   bool IsVcc = Use.Read < cell::M0;
   if (!Use.has(Doubt::Called) || (IsVcc && (Use.MayBeSet || toleratesUnsetValue(F[Use.Reader]))))
     return false;

@@ -31,7 +31,7 @@ struct WholeWaveWrite {
   Cell Holder;
 };
 
-/// A `v_writelane` is a spill if its lane is read back. Any other is the program's own business.
+/// A `v_writelane` is a spill if its lane is read back. Any other was asked for by the source.
 void addLaneSpills(const Function &F, llvm::ArrayRef<InstrId> LaneMoves,
                    std::vector<WholeWaveWrite> &Writes) {
   std::set<Home> ReadBack;
@@ -44,7 +44,7 @@ void addLaneSpills(const Function &F, llvm::ArrayRef<InstrId> LaneMoves,
         Writes.push_back({I, M.To.Where});
 }
 
-/// Whole-wave registers are mostly set aside, and then there is nothing to search for.
+/// Drops the writes of registers and slots that only whole-wave code reads, as most are.
 void dropUnshared(Context &Ctx, std::vector<WholeWaveWrite> &Writes) {
   const Function &F = Ctx.function();
   const auto &Exec = Ctx.get<ExecWrites>();

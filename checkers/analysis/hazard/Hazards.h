@@ -45,7 +45,7 @@ void findBadSequences(const ProfiledCode &Code, std::vector<Breach> &Found);
 struct Hazards {
   explicit Hazards(Context &Ctx);
 
-  /// In layout order, without those that the cure of another one ends too.
+  /// In layout order. One that the cure of an earlier one would also end is left out.
   std::vector<Breach> Breaches;
   bool Complete = true;
 };

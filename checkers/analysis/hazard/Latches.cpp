@@ -18,7 +18,7 @@ namespace {
 /// Numbered from the start of the row's register file.
 using CellSet = std::bitset<256>;
 
-/// A finding goes without the steps that lie further back, or many findings would cost N squared.
+/// Limits only the path that is shown, so that many findings do not take quadratic time.
 constexpr unsigned WitnessLimit = 200;
 
 class LatchFlow {

@@ -83,7 +83,7 @@ private:
     return Row->About.ClearedBy && Is & (Row->About.ClearedBy | Opaque);
   }
 
-  /// Whether an instruction between has taken the producer's place for all that the two share.
+  /// Whether an instruction in between is the later producer of every cell that the two share.
   bool isReplaced(const Encounter &Seen) const {
     Register Old = Seen.Produced->Reg, Used = Seen.Consumed->Reg;
     Cell First = std::max(Old.First, Used.First), Last = std::min(Old.end(), Used.end()) - 1;

@@ -1,5 +1,6 @@
 /// \file
-/// Sorts the writes of `exec` into those that steer control flow and those that only borrow lanes.
+/// Sorts the writes of `exec` into those that steer control flow and those that switch lanes on for
+/// a moment.
 ///
 /// A *window* switches lanes on regardless of control flow, to spill or to compute across the
 /// wave, and then puts the old mask back. LLVM opens and closes one within a block, so a window is

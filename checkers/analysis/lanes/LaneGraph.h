@@ -3,8 +3,8 @@
 ///
 /// A node is a run of instructions over which `exec` does not change, with what is known of the
 /// lane's mask bits at its start. A vector instruction does nothing in a node where the lane is
-/// off, so ordinary searches on this graph answer questions about lanes. An active lane decides
-/// the branches on `exec`; for an inactive one the other lanes do, so it follows both edges.
+/// off, so ordinary searches on this graph answer questions about lanes. If the lane is active,
+/// `exec` is not empty, which decides a branch on it. If it is inactive, both edges are followed.
 ///
 /// The graph has every path that the lane can take, and more: a condition that the slice does not
 /// remember may go either way each time it is tested, and so may every uniform branch.
@@ -44,7 +44,7 @@ public:
   /// The lane is on as the function starts, or off. Neither node has a predecessor.
   static constexpr NodeId ActiveEntry = 0, InactiveEntry = 1;
 
-  /// False if the graph outgrew its budget, and is of no use.
+  /// False if the graph outgrew its budget. It must not be searched then.
   bool isComplete() const { return Complete; }
   const Function &function() const { return F; }
   Context &context() const { return Ctx; }

@@ -46,7 +46,7 @@ bool LaneSearch::confirms(llvm::ArrayRef<NodeId> Path) {
   if (Followed == Path.size())
     return true;
 
-  // The graph let the lane through because it had forgotten a condition, most likely the last one.
+  // The path is in the graph only because a condition was forgotten, most likely the last one.
   Refuted = true;
   if (llvm::none_of(llvm::reverse(Path.take_front(Followed)),
                     [&](NodeId N) { return rememberCondition(N); }))

@@ -12,8 +12,8 @@ namespace amdgpulint {
 
 class LaneSearch {
 public:
-  /// Calls \p Search once for each graph, until it offers no path that the lane cannot take.
-  /// Returns why it had to stop short, if it had to.
+  /// Calls \p Search once for each graph, until every path that it finds is confirmed.
+  /// Returns the reason if it had to stop early.
   static std::optional<std::string> run(Context &Ctx,
                                         llvm::function_ref<void(LaneSearch &)> Search);
 

@@ -17,7 +17,7 @@ public:
 
   /// The states that \p Ops can lead to. An unknown bit splits the state only where the result
   /// depends on it and something else will read it too, or where the result is `exec`.
-  /// Past `MostStates` it stops short, and the answer is of no use.
+  /// If there are more than `MostStates`, it stops early and the answer is incomplete.
   llvm::SmallVector<LaneState, 2> after(llvm::ArrayRef<MaskOp> Ops) const;
   static constexpr size_t MostStates = 4096;
 

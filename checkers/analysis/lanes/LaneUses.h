@@ -3,7 +3,8 @@
 ///
 /// A search goes forward over (node, cell). A move that the lane executes carries the value on, so
 /// a copy into a dead register is no use; a write that it executes ends the search for that cell.
-/// Any other read counts, even one whose result is dropped, such as the loser of a select.
+/// Any other read counts, even one whose result is dropped, such as the operand that a select does
+/// not pick.
 #pragma once
 
 #include "checkers/analysis/lanes/LaneSearch.h"
@@ -27,8 +28,8 @@ public:
   enum class Of : uint8_t {
     /// A value that the compiler has put there for every lane, so that any reader needs it.
     AnyReader,
-    /// The lane's own value, which whole-wave code and lane reads do not look for, and which a
-    /// caller expects back.
+    /// The lane's own value. Whole-wave code and lane reads do not count as uses, and a return to a
+    /// caller does.
     TheLaneAlone,
   };
 

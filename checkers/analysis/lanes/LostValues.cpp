@@ -125,7 +125,7 @@ void findLost(LaneSearch &Search, LaneUses &Uses, LostValues::AtSkip &At) {
       std::vector<NodeId> &Path = Difference->Path;
       Path.insert(Path.end(), Way.begin() + 1, Way.end() - 1);
       llvm::append_range(Path, Use->Path);
-      // The next graph will tell, so the other ways need not be tried on this one.
+      // A path that is refuted leads to a finer graph, on which the other ways are tried.
       if (Search.confirms(Path))
         At.Lost.push_back({C, Write, Difference->Origin, std::move(*Use)});
       break;

@@ -32,7 +32,7 @@ MaskInput source(const Move &M) {
                                         : Unknown;
 }
 
-/// What last wrote \p In, if that is close by. Missing it costs states or precision, no more.
+/// What last wrote \p In, if that is close by. Missing it costs time, and hides no fault.
 const Instruction *nearbyWriter(const Function &F, const Instruction &User, MaskInput In) {
   constexpr size_t Reach = 32;
   auto Before = F.body(User.Block).take_front(F.idOf(User) - F.Blocks[User.Block].Begin);
@@ -49,7 +49,7 @@ void markNarrowing(const Function &F, const Instruction &I, MaskInput Mask, Mask
   const Instruction *Copy = Mask.At == ExecHome ? nullptr : nearbyWriter(F, I, Mask);
   if (Mask.At != ExecHome && !(Copy && Copy->is(Role::Copy) && source(*Copy, 0).At == ExecHome))
     return;
-  // An else narrows by the mask that it has just saved, which is no condition.
+  // An else narrows by the mask that it has just saved. That mask must always be followed.
   const Instruction *Writer = nearbyWriter(F, I, Condition);
   Condition.Narrows = !Writer || !Writer->is(Role::SaveExec);
 }

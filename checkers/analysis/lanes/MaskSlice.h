@@ -3,7 +3,7 @@
 ///
 /// It is a backward liveness problem. The lattice is sets of homes (scalar cells, and the vector
 /// lanes and stack cells that masks are spilled to), the meet is union, and an instruction that
-/// writes `exec` or a live home makes its sources live. The exception keeps the analysis small: a
+/// writes `exec` or a live home makes its sources live. One exception keeps the analysis small: a
 /// condition that only narrows `exec` is not made live unless the caller asks to remember it.
 /// Only the low dword of a mask is followed, since the lanes of the high one behave alike.
 #pragma once

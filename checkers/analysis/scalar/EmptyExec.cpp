@@ -14,7 +14,7 @@ enum Fact : uint8_t {
   MayBeEmpty = 1 << 0,
   /// Adding it to `exec` restores a mask that may have no lane.
   RestoresEmpty = 1 << 1,
-  /// It is no condition: some active lane is in it.
+  /// At least one active lane is in it.
   KeepsALane = 1 << 2,
   /// It was read from one lane.
   FromALane = 1 << 3,
@@ -138,8 +138,8 @@ private:
     case And:
       return intersection(A, B);
     case AndNotB:
-      // A kill takes lanes from `exec` or from a copy of it; with `exec` as an operand only, it is
-      // a condition that is being worked out.
+      // A kill takes lanes from `exec` or from a copy of it. One that reads `exec` and writes
+      // another register computes a condition.
       return I.writes(cell::Exec) || !I.reads(cell::Exec) ? A : MayBeEmpty;
     case Or:
       return (A | B) & RestoresEmpty;

@@ -1,9 +1,10 @@
 /// \file
-/// Readers of SCC that passes have cut off from their definition, where one snapshot alone looks
-/// innocent. Instructions have no identity between snapshots, so two coarser things are compared:
+/// Readers of SCC that passes have cut off from their definition, where each snapshot alone looks
+/// correct. Instructions have no identity between snapshots, so two coarser things are compared:
 ///
 /// - which of the operations that lowering inserts have their by-product read at all;
-/// - once registers are allocated, what feeds each reader that its opcode and result single out.
+/// - once registers are allocated, the definitions of each reader that can be paired by its opcode
+/// and result.
 ///
 /// Precision: the first misses a clobber by an operation whose by-product is rightly read elsewhere
 /// in the function.

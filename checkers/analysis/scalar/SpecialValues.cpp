@@ -89,7 +89,7 @@ private:
     }
   }
 
-  /// One wrong value is one fault, however many read it.
+  /// The doubts that outlast a read. Only the first reader of a wrong value is reported.
   static uint8_t survivors(const Instruction &Reader, uint8_t Value) {
     constexpr uint8_t Undefined = bit(Doubt::Unset) | bit(Doubt::Called);
     return Value & Undefined && toleratesUnsetValue(Reader) ? Undefined : 0;
@@ -185,7 +185,7 @@ bool SpecialValues::writes(const Instruction &I, Cell C) const {
 
 bool SpecialValues::isScrap(const Instruction &Writer, Cell C) const {
   Purpose For = purposeOfWrite(Writer, C);
-  // A dead flag on an instruction that does nothing else is more likely stale than meant.
+  // If the write is all that the instruction does, its dead flag is probably out of date.
   bool HasOtherEffect =
       For == Purpose::Carry || For == Purpose::ByProduct || Writer.is(Unit::InlineAsm) ||
       (For == Purpose::Value && C != cell::M0 && Writer.is(Unit::Pseudo) && !Writer.is(Role::Copy));

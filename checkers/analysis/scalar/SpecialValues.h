@@ -43,7 +43,7 @@ enum class Doubt : uint8_t {
   LostComparison,
   /// Nothing has written it.
   Unset,
-  /// It is a by-product, and no carry on its way to the next addition. That is often meant.
+  /// It is a by-product, other than the carry of a wide addition. Correct code often reads one.
   Incidental,
 };
 

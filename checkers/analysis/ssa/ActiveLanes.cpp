@@ -56,8 +56,8 @@ std::optional<InstrId> ActiveLanes::causeOf(Name Lanes) const {
   return Causes[Lanes.first];
 }
 
-/// An edge decides whether a block runs if the block lies on every way on from it, short of the
-/// meeting point. What a back edge decides is in the name of its loop.
+/// A block is control dependent on an edge if every path from the edge to the meeting point passes
+/// it. Back edges are left out, since the name of their loop covers them.
 void ActiveLanes::nameControls(const Reconvergence &Meets) {
   intern({Entry}, std::nullopt);
   std::vector<llvm::SmallVector<Edge, 1>> Deciders(F.Blocks.size());

@@ -16,7 +16,7 @@ bool sameOperation(const Instruction &A, const Instruction &B) {
 /// Passes turn a phi into a select, and a value into a phi of its copies.
 bool isChoice(const Instruction &I) { return I.is(Role::Phi) || I.is(Role::Select); }
 
-/// What passes neither move nor merge, whoever uses it.
+/// An instruction that passes leave in its block, such as a store, a call or a phi.
 bool isEffect(const Instruction &I) {
   return !I.is(Unit::Meta) &&
          (!resultOf(I).Count || I.is(Role::Call) || I.has(Trait::Atomic) || I.is(Role::Phi));
@@ -26,7 +26,7 @@ std::optional<llvm::StringRef> keyOfEffect(const Instruction &I) {
   return isEffect(I) ? std::optional(I.Op->Stem) : std::nullopt;
 }
 
-/// In the order that the branches name them, which outlasts a change of layout.
+/// The successors in the order that the branches name them, which a change of layout keeps.
 llvm::SmallVector<BlockId, 2> waysOutOf(const Function &F, BlockId B) {
   if (F.WrittenAs != Form::Ir || F.Blocks[B].empty())
     return F.Blocks[B].Successors;
@@ -171,7 +171,7 @@ void Counterparts::pairBlocksByEdges() {
   }
 }
 
-/// Reaches past a change in the graph, as long as no effect came or went.
+/// This works where the flow graph has changed, as long as no effect was added or removed.
 void Counterparts::pairEffectsInOrder() {
   // Branches and phis do not outlast the merging and splitting of blocks.
   std::optional<Peers> Effects = pairInOrder(Old, New, [](const Instruction &I) {
@@ -207,7 +207,7 @@ void Counterparts::pairEffectsOf(BlockId Earlier, BlockId Later) {
   pairOperands(Rest.Were, Rest.Are);
 }
 
-/// A block without a name is also known by holding the heirs of all that it held, and no more.
+/// A block without a name is matched with one that holds the heirs of its instructions and no more.
 void Counterparts::pairBlocksByContents() {
   for (const Block &B : Old.Blocks) {
     if (LaterBlocks[B.Id] != NoBlock || !B.IrName.empty())
@@ -287,8 +287,8 @@ void Counterparts::leaveUnfollowed(const Instruction *Earlier) {
     }
 }
 
-/// One of the two chooses between values that the other may be. If not, a pass rewrote the
-/// instruction, and its operands may still be found.
+/// For two instructions of different opcodes. If one is a phi or a select, the other may be one of
+/// its choices. If not, a pass rewrote the instruction, and its operands may still be matched.
 void Counterparts::followChange(const Instruction *Earlier, const Instruction *Later) {
   const Instruction *Choice = isChoice(*Later) ? Later : isChoice(*Earlier) ? Earlier : nullptr;
   if (!Choice)
@@ -306,8 +306,8 @@ bool Counterparts::readsTheSame(const Instruction &Earlier, const Instruction &L
   });
 }
 
-/// The condition has lost a user and the graph an edge. A branch also goes when it is turned
-/// into a select, or when the same operation is hoisted from both arms.
+/// The signs are that the condition has lost a user, and the graph an edge. A branch that became a
+/// select, or whose arms had the same operation hoisted, shows them too and does not count.
 bool Counterparts::wasDecided(const Instruction &Branch) const {
   Register Condition = Branch.Operands.empty() ? Register() : Branch.Operands.front().Reg;
   const Instruction *Test = OldValues.definitionOf(Condition);

@@ -1,11 +1,11 @@
 /// \file
 /// What became of the blocks and instructions of one snapshot in a later one, both in SSA form.
 ///
-/// A value is known again by its name in IR and by its number in MIR. A block is known by its name,
+/// A value is matched by its name in IR and by its number in MIR. A block is matched by its name,
 /// by a phi or a branch in it, by its place in the graph, or by its stores, in that order. The rest
-/// follows from users: if a user is known again and reads another instruction of the same opcode,
-/// that one is the heir of what it read before. A value that vanished is thus never taken for
-/// merged unless a user shows where it went.
+/// follows from users: if a matched user now reads another instruction of the same opcode, that one
+/// is the *heir* of what it read before. A value that vanished is thus never taken for merged
+/// unless a user shows where it went.
 #pragma once
 
 #include "checkers/analysis/Cfg.h"
@@ -31,7 +31,7 @@ public:
   bool isUnfollowed(InstrId Earlier) const { return Unfollowed[Earlier]; }
   /// Whether it is the heir of more than one.
   bool isShared(InstrId Later) const { return Inheritances[Later] > 1; }
-  /// Whether nothing shows that the two have different operands.
+  /// False if the two are known to have different operands.
   bool readsTheSame(const Instruction &Earlier, const Instruction &Later) const;
   /// Whether a pass found that an IR branch always goes one way, and removed it.
   bool wasDecided(const Instruction &Branch) const;

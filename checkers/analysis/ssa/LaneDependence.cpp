@@ -29,7 +29,8 @@ bool worksBitByBit(const Instruction &I) {
   return (I.is(Role::Bitwise) || I.is(Role::Copy) || I.is(Role::Phi)) && resultOf(I).isScalar();
 }
 
-/// The instructions of whose scalar result the bits of inactive lanes can be seen.
+/// The instructions whose scalar result is read as a number, so that the bits of inactive lanes
+/// count.
 std::vector<bool> readAsData(const Function &F, const Values &Uses) {
   std::vector<const Instruction *> Read;
   for (const Instruction &I : F.Instructions)

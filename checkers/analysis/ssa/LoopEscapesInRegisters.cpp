@@ -1,7 +1,7 @@
 /// \file
-/// Allocated code no longer tells a value from leftovers, so only three kinds of value are
-/// followed: the mask of a compare, the key of a waterfall loop, and a counter. One has to reach
-/// the read on every path, so a loop that can be skipped hides the fault.
+/// In allocated code, a read of an undefined value looks like any other, so only three kinds of
+/// value are followed: the mask of a compare, the key of a waterfall loop, and a counter. One has
+/// to reach the read on every path, so a loop that can be skipped hides the fault.
 #include "checkers/analysis/Cfg.h"
 #include "checkers/analysis/Origins.h"
 #include "checkers/analysis/Padding.h"
@@ -61,17 +61,22 @@ std::optional<LoopEscape::Kind> kindOf(const Function &F, const Instruction &I) 
 /// The one instruction whose result \p Reader finds in \p C, perhaps after an AND with `exec`.
 const Instruction *soleSourceOf(Context &Ctx, const Instruction &Reader, Cell C) {
   const Function &F = Ctx.function();
-  Origins::Set Found = Ctx.get<Origins>().before(Reader, {C});
-  if (Found.size() != 1 || !Found.front().isComputed())
-    return nullptr;
-  const Instruction &I = F[Found.front().By];
-  if (I.writes().empty() || I.writes().begin()->Reg.First != Found.front().At.Where)
-    return nullptr;
-  if (!I.is(Role::Bitwise) || I.Op->Truth != truth::And || !I.reads(cell::Exec) ||
-      I.sources().size() != 2)
-    return &I;
-  const Operand &Other = I.sources()[I.sources().front().Reg.contains(cell::Exec)];
-  return Other.isRead() ? soleSourceOf(Ctx, I, Other.Reg.First) : nullptr;
+  for (const Instruction *I = &Reader;;) {
+    Origins::Set Found = Ctx.get<Origins>().before(*I, {C});
+    if (Found.size() != 1 || !Found.front().isComputed())
+      return nullptr;
+    I = &F[Found.front().By];
+    if (I->writes().empty() || I->writes().begin()->Reg.First != Found.front().At.Where)
+      return nullptr;
+    llvm::ArrayRef<Operand> From = I->sources();
+    if (!I->is(Role::Bitwise) || I->Op->Truth != truth::And || !I->reads(cell::Exec) ||
+        From.size() != 2)
+      return I;
+    const Operand &Other = From[From.front().Reg.contains(cell::Exec)];
+    if (!Other.isRead())
+      return nullptr;
+    C = Other.Reg.First;
+  }
 }
 
 } // namespace

@@ -5,8 +5,8 @@
 /// Two things are known of a value: whether it is the same in every trip, and what a later trip
 /// makes of the bit of a lane that is off. That bit is 0 in `exec` and in the result of a compare,
 /// follows the truth tables through scalar logic, and is kept by a phi at the header if it comes
-/// back to that phi unchanged. Values start from the best assumption, and different answers meet in
-/// the worst. A register that is written more than once is assumed to do no harm.
+/// back to that phi unchanged. The analysis starts optimistic, and two different answers meet in
+/// `Any`. A register that is written more than once is assumed to do no harm.
 #pragma once
 
 #include "checkers/analysis/ssa/Divergence.h"

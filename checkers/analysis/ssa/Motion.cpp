@@ -84,7 +84,7 @@ public:
 
   std::optional<Motion> motionOf(const LaneDependence::Operation &Op) {
     const Instruction &From = Old[Op.Id];
-    // An heir that was only inferred is believed if the block has lost such an operation.
+    // An heir that was inferred from users counts only if the block has lost such an operation.
     if (!Match.survives(Op.Id) && Surplus.lookup({From.Block, From.Op->Stem}) <= 0)
       return std::nullopt;
     for (InstrId Heir : Match.heirsOf(Op.Id)) {
@@ -164,7 +164,7 @@ private:
     return false;
   }
 
-  /// A phi that lost a dead way in also leaves its users with another operation.
+  /// Users also get another operation when a phi loses a dead predecessor. That is not a merge.
   bool canBeMerged(const Instruction &From, const Instruction &To) const {
     BlockId Target = Match.blockBefore(To.Block);
     return Match.readsTheSame(From, To) &&

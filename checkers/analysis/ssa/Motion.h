@@ -1,10 +1,10 @@
 /// \file
 /// The cross-lane operations that passes moved between two snapshots in SSA form.
 ///
-/// Blocks come and go, so lanes are judged and not blocks. The start of each block that both
-/// snapshots have, and each kill, ties a name for lanes in one to a name in the other. An operation
-/// has changed lanes if nothing ties its old name to its new one. It is therefore enough for one of
-/// the two snapshots to show that a branch is uniform.
+/// Passes add and remove blocks, so the active lanes are compared and not the blocks. The start of
+/// each block that both snapshots have, and each kill, ties a name for lanes in one to a name in
+/// the other. An operation has changed lanes if nothing ties its old name to its new one. It is
+/// therefore enough for one of the two snapshots to show that a branch is uniform.
 #pragma once
 
 #include "checkers/analysis/ssa/LaneDependence.h"

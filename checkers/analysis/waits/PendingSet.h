@@ -29,7 +29,7 @@ struct Pending {
   static constexpr InstrId FromCaller = ~0U;
   static constexpr uint32_t NoFence = ~0U;
 
-  /// Of two entries with one key the younger stands for both, since what covers it covers both.
+  /// Of two entries with one key only the younger is kept: a wait that covers it covers both.
   uint64_t key() const;
 };
 

@@ -1,10 +1,11 @@
 /// \file
 /// Scalar comparisons that a function branches on more than once. Generated assembly often skips a
-/// load and, on the same test, skips its wait, so the path that does one and not the other is none.
+/// load and, on the same test, skips its wait, so no real path has the load without the wait.
 ///
 /// What is known is a set of bits, two for each test: it held, or it failed, when last made, and
 /// its registers have not changed since. The meet is intersection. Tests match only if they are
-/// spelled alike but for `eq` and `lg`, and only the first 32 in layout are followed.
+/// spelled alike but for `eq` and `lg`, and only the first 32 in layout are followed, which can
+/// only add paths.
 #pragma once
 
 #include "checkers/model/Function.h"
