@@ -187,7 +187,7 @@ void Loops::collect(const Function &F, BlockId Header, std::vector<BlockId> &Out
 
 llvm::SmallVector<BlockId, 4> Loops::around(BlockId B) const {
   llvm::SmallVector<BlockId, 4> Headers;
-  for (B = IsHeader[B] ? B : Parents[B]; B != NoBlock; B = Parents[B])
+  for (B = innermost(B); B != NoBlock; B = Parents[B])
     Headers.push_back(B);
   return Headers;
 }

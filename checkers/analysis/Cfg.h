@@ -34,6 +34,8 @@ public:
     return Ranks[From] != NoBlock && Ranks[To] <= Ranks[From];
   }
 
+  /// The header of the innermost loop that holds \p B; `NoBlock` if none does.
+  BlockId innermost(BlockId B) const { return IsHeader[B] ? B : Parents[B]; }
   /// The headers of the loops that hold \p B, from the inside out.
   llvm::SmallVector<BlockId, 4> around(BlockId B) const;
   bool contains(BlockId Header, BlockId B) const;

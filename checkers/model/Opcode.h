@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <vector>
 
 namespace amdgpulint {
 
@@ -141,15 +142,19 @@ public:
   explicit OpcodeTable(Facts (*Describe)(const Opcode &)) : Describe(Describe) {}
 
   const Facts &operator[](const Opcode &Op) const {
-    if (Op.Id >= Known.size())
-      Known.resize(Op.Id + 1);
-    std::optional<Facts> &Entry = Known[Op.Id];
-    return Entry ? *Entry : Entry.emplace(Describe(Op));
+    return Op.Id < ById.size() && ById[Op.Id] ? *ById[Op.Id] : add(Op);
   }
 
 private:
+  [[gnu::noinline]] const Facts &add(const Opcode &Op) const {
+    const Facts &New = Known.emplace_back(Describe(Op));
+    ById.resize(std::max<size_t>(ById.size(), Op.Id + 1));
+    return *(ById[Op.Id] = &New);
+  }
+
   Facts (*Describe)(const Opcode &);
-  mutable std::deque<std::optional<Facts>> Known;
+  mutable std::deque<Facts> Known;
+  mutable std::vector<const Facts *> ById;
 };
 
 } // namespace amdgpulint

@@ -128,7 +128,7 @@ private:
 SpecialValues::Access SpecialValues::accessBy(const Instruction &I, bool AsksCallees) const {
   Access Found;
   for (const Operand &O : I.Operands) {
-    if (O.Reg.First < cell::Vcc || O.Reg.First > cell::Scc)
+    if (O.Reg.First < cell::Vcc || O.Reg.First > cell::Scc || !bit(O.Reg.First))
       continue;
     Register R = accessOf(I, O, F.Chip);
     uint8_t First = R.Count ? bit(R.First) : 0, All = First | (R.Count > 1 ? bit(R.First + 1) : 0);

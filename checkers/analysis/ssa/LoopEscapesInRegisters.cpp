@@ -3,6 +3,7 @@
 /// value are followed: the mask of a compare, the key of a waterfall loop, and a counter. One has
 /// to reach the read on every path, so a loop that can be skipped hides the fault.
 #include "checkers/analysis/Cfg.h"
+#include "checkers/analysis/ForwardFlow.h"
 #include "checkers/analysis/Origins.h"
 #include "checkers/analysis/Padding.h"
 #include "checkers/analysis/ssa/LoopEscapes.h"
@@ -58,6 +59,54 @@ std::optional<LoopEscape::Kind> kindOf(const Function &F, const Instruction &I) 
   return picksKey(F, I) ? std::optional(LoopEscape::Kind::Value) : std::nullopt;
 }
 
+/// Picks the few reads whose origin is worth asking for. The state is the scalar cells that, on
+/// every path, were written in a divergent loop that has been left, or may be copies of such a
+/// cell.
+struct Suspects {
+  using State = std::bitset<cell::Ttmp + 1>;
+  /// Stands for every lane and stack slot.
+  static constexpr Cell Spilled = cell::Ttmp;
+
+  struct Loop {
+    InstrId Exit;
+    State Written;
+  };
+  const Loops &Nest;
+  /// The divergent loops, by header.
+  llvm::DenseMap<BlockId, Loop> Divergent;
+
+  static bool mayCopy(const Instruction &I) {
+    return I.is(Role::Copy) || I.is(Role::ReadLane) || I.is(Role::WriteLane) || I.is(Role::Spill) ||
+           I.is(Role::Reload) || (I.is(Role::Bitwise) && I.Op->Truth == truth::And);
+  }
+  static void markWritten(State &Cells, const Instruction &I, bool Mark) {
+    if (Mark && (I.is(Role::WriteLane) || I.is(Role::Spill)))
+      Cells.set(Spilled);
+    for (const Operand &O : I.Operands)
+      if (O.IsDef && O.Reg.First < Spilled)
+        for (Cell C = O.Reg.First; C < std::min(O.Reg.end(), Spilled); ++C)
+          Cells[C] = Mark;
+  }
+
+  State entry() const { return {}; }
+  void step(State &Now, const Instruction &I) const {
+    if (Now.any())
+      markWritten(Now, I, mayCopy(I) && llvm::any_of(I.reads(), [&](const Operand &O) {
+                            return Now[std::min(O.Reg.First, Spilled)];
+                          }));
+  }
+  bool follow(State &Now, BlockId From, BlockId To) const {
+    if (BlockId Header = Nest.innermost(From);
+        Header != NoBlock && Divergent.contains(Header) && !Nest.contains(Header, To))
+      Now |= Divergent.at(Header).Written;
+    return true;
+  }
+  bool join(State &Into, const State &From) const {
+    State Old = Into;
+    return (Into &= From) != Old;
+  }
+};
+
 /// The one instruction whose result \p Reader finds in \p C, perhaps after an AND with `exec`.
 const Instruction *soleSourceOf(Context &Ctx, const Instruction &Reader, Cell C) {
   const Function &F = Ctx.function();
@@ -84,46 +133,45 @@ const Instruction *soleSourceOf(Context &Ctx, const Instruction &Reader, Cell C)
 std::vector<LoopEscape> escapesInRegisters(Context &Ctx) {
   const Function &F = Ctx.function();
   const Loops &Nest = Ctx.get<Loops>();
-  // By header, the branch by which lanes leave that loop.
-  llvm::DenseMap<BlockId, InstrId> Exits;
-  unsigned FirstRank = F.Order.size();
+  Suspects Problem{Nest, llvm::DenseMap<BlockId, Suspects::Loop>()};
   for (BlockId B : F.Order) {
     std::optional<InstrId> Branch = branchOnLanesLeft(F, F.Blocks[B]);
-    llvm::SmallVector<BlockId, 4> Around = Nest.around(B);
-    if (!Branch || Around.empty() || llvm::all_of(F.Blocks[B].Successors, [&](BlockId To) {
-          return Nest.contains(Around[0], To);
-        }))
+    BlockId Header = Nest.innermost(B);
+    if (!Branch || Header == NoBlock || Problem.Divergent.contains(Header) ||
+        llvm::all_of(F.Blocks[B].Successors, [&](BlockId To) { return Nest.contains(Header, To); }))
       continue;
-    Exits.try_emplace(Around[0], *Branch);
-    FirstRank = std::min(FirstRank, Nest.rankOf(Around[0]));
+    Suspects::Loop &Found = Problem.Divergent[Header] = {*Branch};
+    for (BlockId Inside : Nest.blocksOf(Header))
+      for (const Instruction &I : F.body(Inside))
+        if (kindOf(F, I) || (Suspects::mayCopy(I) && !I.reads().empty()) || I.is(Role::Reload))
+          Suspects::markWritten(Found.Written, I, true);
   }
+  if (Problem.Divergent.empty())
+    return {};
 
   std::vector<LoopEscape> Escapes;
   llvm::DenseSet<const Instruction *> Reported;
-  for (const Instruction &I : F.Instructions) {
+  ForwardFlow(F, Problem).forEach([&](const Instruction &I, const Suspects::State &Now) {
     // `v_writelane` spills whatever a register holds.
-    if (Nest.rankOf(I.Block) < FirstRank || Nest.rankOf(I.Block) == NoBlock || !I.Op->isVector() ||
-        I.is(Role::WriteLane))
-      continue;
+    if (Now.none() || !I.Op->isVector() || I.is(Role::WriteLane))
+      return;
     for (auto [Index, O] : llvm::enumerate(I.Operands)) {
-      if (O.IsDef || O.Reg.First > cell::Vcc || !accessOf(I, O, F.Chip).Count)
+      if (O.IsDef || O.Reg.First > cell::Vcc || !Now[O.Reg.First] || !accessOf(I, O, F.Chip).Count)
         continue;
       const Instruction *Source = soleSourceOf(Ctx, I, O.Reg.First);
-      if (!Source || Source->Block == I.Block || Reported.contains(Source))
+      std::optional<LoopEscape::Kind> Is = Source ? kindOf(F, *Source) : std::nullopt;
+      if (!Is || Reported.contains(Source))
         continue;
-      for (BlockId Header : Nest.around(Source->Block)) {
-        if (!Exits.contains(Header) || Nest.contains(Header, I.Block))
-          continue;
-        if (std::optional<LoopEscape::Kind> Is = kindOf(F, *Source);
-            Is && !isOnlyPadding(Ctx, I, O)) {
-          Reported.insert(Source);
-          Escapes.push_back({*Is, Source->writes().begin()->Reg, F.idOf(*Source), Exits[Header],
-                             F.idOf(I), static_cast<unsigned>(Index)});
-        }
-        break;
-      }
+      llvm::SmallVector<BlockId, 4> Around = Nest.around(Source->Block);
+      const BlockId *Left =
+          llvm::find_if(Around, [&](BlockId H) { return Problem.Divergent.contains(H); });
+      if (Left == Around.end() || Nest.contains(*Left, I.Block) || isOnlyPadding(Ctx, I, O))
+        continue;
+      Reported.insert(Source);
+      Escapes.push_back({*Is, Source->writes().begin()->Reg, F.idOf(*Source),
+                         Problem.Divergent[*Left].Exit, F.idOf(I), static_cast<unsigned>(Index)});
     }
-  }
+  });
   return Escapes;
 }
 
