@@ -46,7 +46,7 @@ enum class Convention : uint8_t {
   Chain,
 };
 
-/// The late passes that have had their turn. Code that lacks their work is unfinished, not wrong.
+/// The late passes that have run. Code that lacks their work is unfinished, not wrong.
 struct Progress {
   /// Prologue, epilogue and whole-wave saves.
   bool Frame = false;
@@ -58,7 +58,7 @@ struct Progress {
   bool SgprWaits = false;
 
   static Progress complete() { return {true, true, true, true, true}; }
-  /// Those of these passes and \p Other's, and those that are in both.
+  /// The union and the intersection.
   Progress operator|(Progress Other) const;
   Progress operator&(Progress Other) const;
 };
@@ -84,9 +84,9 @@ struct Function {
   Form WrittenAs = Form::Mir;
   Convention CalledAs = Convention::Unknown;
   Progress Done;
-  /// The passes of `Done` that the code would look the same without: MIR does not state its stage.
+  /// The passes of `Done` that are only guessed to have run, since MIR does not state its stage.
   Progress InDoubt;
-  /// It is from a MIR file that no compile goes with, so nothing will show what later passes do.
+  /// It is from a MIR file that is checked as it stands, so no later snapshot will follow.
   bool StandsAlone = false;
   /// False if it is known that no argument is `noalias`.
   bool MayHaveNoAliasArguments = true;
@@ -126,7 +126,7 @@ struct Function {
   std::vector<BlockId> Order;
   /// One more than the highest virtual register number; 0 if there is none.
   unsigned VirtualRegisterCount = 0;
-  /// `SI_IF` and its kin, or phis, are still there, so masks do not tell the whole story.
+  /// It still has phis or pseudos such as `SI_IF`, so not all control flow shows in `exec`.
   bool HasStructuredControlFlow = false;
   /// The first instruction of no known family.
   std::optional<InstrId> FirstUnknown;

@@ -6,7 +6,8 @@ namespace {
 using Harm = Conflict::Harm;
 using Doubt = Conflict::Doubt;
 
-/// A pixel shader whose lanes are all killed clears `exec` and ends, and its colours are void.
+/// A pixel shader whose lanes are all killed clears `exec` and ends, and its exported colours are
+/// ignored.
 bool discardsAllPixels(const Function &F, const Instruction &I) {
   const Operand *Value = I.find(Operand::Kind::Immediate);
   return I.is(Role::Copy) && I.writes(cell::Exec) && Value && Value->Value == 0 &&
@@ -47,7 +48,7 @@ std::optional<Doubt> ConflictFinder::aliases(const Pending &Dma, const Instructi
   bool HaveScopes = std::min(I.AliasScope, Transfer.AliasScope) >= Instruction::FirstAliasScope;
   if (HaveScopes && I.AliasScope != Transfer.AliasScope)
     return std::nullopt;
-  // With nothing else in LDS, a read is meant for what a transfer brings.
+  // If nothing else has written LDS, a read must be of what a transfer brings.
   bool OnlySource = Lds != LdsContents::Data && I.is(Unit::Lds) && I.has(Trait::Load);
   if (OnlySource && Lds == LdsContents::Nothing)
     return Doubt::None;

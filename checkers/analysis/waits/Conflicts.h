@@ -20,12 +20,12 @@ struct Conflict {
     /// It accesses or invalidates memory before an acquire is complete.
     Overtakes,
   };
-  /// What would have to be so for the harm to be real, and could not be proved.
+  /// The condition for the harm that could not be proved.
   enum class Doubt : uint8_t { None, CounterIsFull, AddressesOverlap };
 
   Harm Does;
   Doubt Unproved = Doubt::None;
-  /// The operation that best stands for all those that it conflicts with.
+  /// Of the operations that it conflicts with, the one to report.
   Pending Cause;
   /// The register that it reads or overwrites.
   const Operand *Through = nullptr;

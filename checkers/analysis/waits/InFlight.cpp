@@ -33,7 +33,8 @@ public:
 
   State entry() const {
     State S;
-    // A fragment that never returns is not held to the calling convention, whatever it is labelled.
+    // A fragment that never returns is not held to the calling convention, whatever convention it
+    // states.
     auto Leaves = [&](const Instruction &I) { return F.leaves(I); };
     if (F.CalledAs == Convention::Chain ||
         (F.CalledAs == Convention::Callable && llvm::any_of(F.Instructions, Leaves))) {
@@ -122,7 +123,7 @@ private:
     }
   }
 
-  /// Any wait says that no more are outstanding than the counter holds.
+  /// Even a wait that names another counter shows that this one has not overflowed.
   bool covers(const Wait &Limits, const Pending &P) const {
     return P.Age >= std::min(Limits[Counters.counterOf(P.Kind)], Counters.capacityFor(P.Kind));
   }

@@ -11,7 +11,7 @@
 /// missing wait is one conflict, and the repairs together cure the function.
 ///
 /// Precision is lost in three places. Every path through the blocks is taken to be possible, for
-/// every lane, unless `RepeatedTests` rules it out; that is asked only to confirm a conflict.
+/// every lane, unless `RepeatedTests` rules it out; it is consulted only to confirm a conflict.
 /// Events that differ only in their instruction are merged into the youngest, so a state is no
 /// larger than the registers in flight. Addresses are not tracked: see `Conflicts`.
 #pragma once
