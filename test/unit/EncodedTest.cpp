@@ -1,3 +1,4 @@
+#include "checkers/model/Access.h"
 #include "driver/input/mc/CodeReader.h"
 #include "driver/input/mc/Machine.h"
 #include "driver/input/mc/Translator.h"
@@ -44,10 +45,11 @@ Function only(StringRef Cpu, const std::string &Text) {
 }
 
 /// The registers: `=` marks a result, `+` an implicit one, and `?` one whose value does not matter.
-std::string registersOf(const Instruction &I) {
+std::string registersOf(const Instruction &I, const Target &Chip = {}) {
   std::vector<std::string> Words;
   for (const Operand &O : I.Operands)
-    if (O.Reg.Count && O.Reg.First != cell::Mode)
+    if (O.Reg.Count && O.Reg.First != cell::Mode &&
+        (O.Reg.First != cell::M0 || accessOf(I, O, Chip).Count))
       Words.push_back(std::string(O.IsImplicit ? "+" : "") + (O.IsDef ? "=" : "") +
                       (O.IsUndef ? "?" : "") + O.Reg.str());
   return llvm::join(Words, " ");
@@ -67,8 +69,10 @@ TEST(EncodedOperands, AreWhatTheHardwareTouches) {
       {"gfx900", "v_add_u32 v0, v1, v2", "=v0 v1 v2 +exec"},
       {"gfx803", "ds_read_b32 v0, v1", "=v0 v1 +m0 +exec"},
       {"gfx900", "ds_read_b32 v0, v1", "=v0 v1 +exec"},
-      {"gfx900", "ds_read_b32 v0, v1 gds", "=v0 v1 +exec +m0"},
+      {"gfx900", "ds_read_b32 v0, v1 gds", "=v0 v1 +m0 +exec"},
       {"gfx1030", "ds_read_b32 v0, v1 gds", "=v0 v1 +exec_lo +m0"},
+      {"gfx1100", "ds_store_b32 v0, v1 gds", "v0 v1 +exec_lo +m0"},
+      {"gfx1200", "ds_load_2addr_b32 v[0:1], v2 offset0:1 offset1:2", "=v[0:1] v2 +exec_lo"},
       {"gfx900", "ds_append v0", "=v0 +m0 +exec"},
       {"gfx900", "ds_read_u16_d16 v0, v1", "=v0 v1 v0 +exec"},
       {"gfx900", "v_writelane_b32 v0, s1, 2", "=v0 s1 v0"},
@@ -86,7 +90,8 @@ TEST(EncodedOperands, AreWhatTheHardwareTouches) {
        "=v0 =v3 v1 v4 v5 v3 +exec_lo"},
   };
   for (auto [Cpu, Text, Expected] : Cases)
-    EXPECT_EQ(registersOf(only(Cpu, Text + std::string("\ns_endpgm"))[0]), Expected)
+    EXPECT_EQ(registersOf(only(Cpu, Text + std::string("\ns_endpgm"))[0], Target::named(Cpu)),
+              Expected)
         << Cpu << ": " << Text;
 }
 

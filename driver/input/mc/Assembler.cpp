@@ -240,7 +240,7 @@ llvm::Expected<Assembled> assembleOnce(StringRef Text, StringRef Path, const Tar
   Sources.AddNewSourceBuffer(withCommentOnEachLine(withSignedLiterals(Text)), {});
   Sources.setIncludeDirs({llvm::sys::path::parent_path(Path).str()});
   // With both sizes LLVM takes either spelling of a mask, and the encoding is the same.
-  Machine Mc(Chip, Chip.Major >= 10 ? "+wavefrontsize32,+wavefrontsize64" : "", &Sources);
+  Machine Mc(Chip, Chip.has(feature::Wave32) ? "+wavefrontsize32,+wavefrontsize64" : "", &Sources);
   std::unique_ptr<llvm::MCObjectFileInfo> Layout(
       Mc.Backend.createMCObjectFileInfo(Mc.Context, /*PIC=*/true));
   Mc.Context.setObjectFileInfo(Layout.get());

@@ -109,7 +109,7 @@ llvm::Expected<bool> readPart(const Source &Input, StringRef Text, const Target 
     describeSpans(Section, Code.Sections[Section.Index].Statements, HasLlcComments,
                   Input.kind() == InputKind::Disassembly);
     for (const Span &Each : Section.Spans)
-      if (Each.WaveSize && Chip.Major >= 10 && !std::exchange(Object->ShowsWaveSize, true))
+      if (Each.WaveSize && Chip.has(feature::Wave32) && !std::exchange(Object->ShowsWaveSize, true))
         Object->Chip.WaveSize = Each.WaveSize;
   }
   auto Lister = [&](const CodeSection &Section) {

@@ -23,16 +23,6 @@ unsigned maskCells(const Opcode &Op, const Target &Chip) {
   return Chip.isWave32() ? 1 : 2;
 }
 
-/// From gfx9 on, `m0` no longer bounds LDS addresses. These take it as an operand on every chip.
-bool takesM0AsOperand(StringRef DsStem) {
-  return DsStem.contains("_ADDTID_") || DsStem.starts_with("DS_GWS_") || DsStem == "DS_APPEND" ||
-         DsStem == "DS_CONSUME" || DsStem == "DS_ORDERED_COUNT";
-}
-
-bool picksGds(uint32_t FirstWord, const Target &Chip) {
-  return Chip.Major < 12 && FirstWord >> (Chip.Major == 9 ? 16 : 17) & 1;
-}
-
 /// With every row and bank enabled, `bound_ctrl` leaves no active lane unwritten.
 bool dppWritesAllLanes(uint32_t DppWord) { return DppWord >> 24 == 0xff && DppWord >> 19 & 1; }
 
@@ -62,21 +52,20 @@ const Translator::Shape &Translator::shapeOf(unsigned LlvmOpcode) {
   else if (Op.Stem.ends_with("K_I32") ||
            (Op.Stem.starts_with("S_CMPK_") && Op.Stem.ends_with("_I32")))
     S.ImmediateBits = 16;
-  S.MayUseGds = Op.is(Unit::Lds) && Chip.Major >= 9 && !takesM0AsOperand(Op.Stem);
   S.HasDppOld = Op.has(Trait::Dpp) && Desc.getOperandConstraint(1, llvm::MCOI::TIED_TO) == 0;
 
   auto Add = [&](Operand O) {
     if (O.Reg.First == cell::Vcc || O.Reg.First == cell::Exec)
       O.Reg.Count = maskCells(Op, Chip);
-    // `s_set_gpr_idx_on` replaces all of `m0` that means anything.
-    O.IsUndef = !O.IsDef && O.Reg.First == cell::M0 && Op.Stem == "S_SET_GPR_IDX_ON";
-    if (!S.MayUseGds || O.Reg.First != cell::M0)
-      S.Implicit.push_back(implicitly(O));
+    S.Implicit.push_back(implicitly(O));
   };
   for (llvm::MCPhysReg R : Desc.implicit_defs())
     Add(Operand::def(registerOf(R)));
   for (llvm::MCPhysReg R : Desc.implicit_uses())
     Add(Operand::use(registerOf(R)));
+  // With its `gds` bit set it reads `m0`, which not every opcode lists. `accessOf` decides.
+  if (Op.is(Unit::Lds) && !Instruction{.Operands = S.Implicit}.reads(cell::M0))
+    Add(Operand::use(Register::physical(cell::M0)));
   return S;
 }
 
@@ -92,11 +81,8 @@ Operand Translator::operandOf(const llvm::MCOperand &From, const Shape &Of) {
 }
 
 void Translator::applyEncodingBits(const Shape &Of, llvm::ArrayRef<uint8_t> Bytes) {
-  uint32_t FirstWord = llvm::support::endian::read32le(Bytes.begin());
   uint32_t LastWord = llvm::support::endian::read32le(Bytes.end() - 4);
   const Opcode &Op = *Of.Op;
-  if (Of.MayUseGds && picksGds(FirstWord, Chip))
-    Operands.push_back(implicitly(Operand::use(Register::physical(cell::M0))));
   if (Of.HasDppOld)
     Operands[1].IsUndef = Op.Name.contains("_dpp8") || dppWritesAllLanes(LastWord);
   bool KeepsDestination = (Op.has(Trait::Sdwa) && Operands[0].IsDef &&

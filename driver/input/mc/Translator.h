@@ -31,8 +31,6 @@ private:
     llvm::SmallVector<Operand, 3> Implicit;
     /// Its immediates are this wide, and signed as in MIR.
     unsigned ImmediateBits = 32;
-    /// It reads `m0` only if its encoding picks GDS.
-    bool MayUseGds = false;
     /// Its second operand is the old destination, for the lanes that DPP does not write.
     bool HasDppOld = false;
   };
