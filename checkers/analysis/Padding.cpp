@@ -60,7 +60,10 @@ std::optional<uint32_t> bitsReached(Context &Ctx, const Instruction &I, const Op
   if (Is("V_PACK_B32_F16"))
     return !InPicked ? 0 : Index ? High : Low;
   if (Is("*_U16 *_I16 *_B16 *_F16") && !Is("V_DOT* V_CVT_* V_MAD_*32* *_MIX* *MMA* *MFMA*"))
-    return InPicked ? std::nullopt : std::optional(0U);
+    return !InPicked ? std::optional(0U)
+           : I.results().empty() || !I.results().front().Reg.isPerLane()
+               ? std::nullopt
+               : std::optional(bitsOf(I.results().front().Reg.Part));
   if (Is("V_AND_B32 V_AND_OR_B32") && Index < 2)
     return Bits & Constant(1 - Index).value_or(All);
   if (Is("V_BFI_B32") && Index && Constant(0))
@@ -94,6 +97,14 @@ bool isOnlyPadding(Context &Ctx, const Instruction &Reader, const Operand &Sourc
   };
   auto IsUse = [&](const Instruction &I, const Operand &O, uint32_t Bits) {
     Bits &= bitsOf(accessOf(I, O, F.Chip).Part);
+    // A move passes the bits on, unless the other half of a dual instruction reads them too.
+    auto ReadsIt = [&](const Operand &Other) { return Other.Reg.overlaps(O.Reg); };
+    if (O.Reg.Count == 1 && llvm::count_if(I.reads(), ReadsIt) == 1)
+      for (const Move &M : movesOf(Ctx, I))
+        if (M.Is == Move::Kind::Copy && M.From == Home{O.Reg.First} && M.To.Where < cell::Stack) {
+          Enqueue({F.idOf(I) + 1, I.Block, M.To.Where, Bits});
+          return false;
+        }
     std::optional<uint32_t> Reached = Bits ? bitsReached(Ctx, I, O, Bits) : 0;
     IsNarrowed |= Reached != All;
     if (Reached && !I.results().empty())
