@@ -88,6 +88,7 @@ struct EntryWaitOrder final : Checker {
   bool judgesAlone() const override { return true; }
 
   InputForm lastInputForm() const override { return InputForm::Assembly; }
+  bool isAboutValues() const override { return false; }
   bool appliesTo(const Function &F) const override {
     return F.WrittenAs != Form::Ir && F.Done.Waits;
   }

@@ -62,7 +62,10 @@ public:
       return false;
     Guilty = Blame{.Pass = Passes.passBefore(Culprit),
                    .Reproduce = Past.commandFor(Open.FunctionName, Present)};
-    Guilty->Observed = Before && Culprit == Present && (WasSound || Guilty->Pass == Likely);
+    // Any pass after which the rule could not judge may be the guilty one.
+    bool IsInDoubt = Undecided.upper_bound(Absent) != Undecided.lower_bound(Present);
+    Guilty->Observed =
+        Before && !IsInDoubt && Culprit == Present && (WasSound || Guilty->Pass == Likely);
     if (Guilty->Observed)
       quote(*Before, After, Index, *Guilty);
     return true;
@@ -106,7 +109,8 @@ private:
     return Entry->second ? &*Entry->second : nullptr;
   }
 
-  Sighting judge(Position At, const Snapshot &Code) {
+  /// Nothing if a rule that samples cannot tell whether the fault is there.
+  std::optional<Sighting> judge(Position At, const Snapshot &Code) {
     const Checker &Rule = *Open.Step.Rule;
     const Function &F = Code.function();
     const Sighting *Start =
@@ -115,13 +119,19 @@ private:
     Reporter R = Applies && (Start || !Open.Step.Since)
                      ? Rules.judge(Rule, Code, Start ? &Start->Code : nullptr)
                      : Reporter(/*Strict=*/false);
+    if (Rule.samples() && At != Open.Step.Since && R.Findings.empty() &&
+        (!R.Sampled || !R.Sampled->WhyNot.empty())) {
+      Undecided.insert(At);
+      return std::nullopt;
+    }
     std::vector<FindingKey> Keys;
     Keys.reserve(R.Findings.size());
     for (const Finding &Found : R.Findings)
       Keys.push_back({Found.Severity,
                       signatureOf(Found, F, Start ? &Start->Code.function() : nullptr),
                       Found.Message});
-    return {Code, Applies && !R.GaveUp, std::move(R.Findings), pairFindings(Open.Keys, Keys)};
+    return Sighting{Code, Applies && !R.GaveUp, std::move(R.Findings),
+                    pairFindings(Open.Keys, Keys)};
   }
 
   void quote(const Sighting &Before, const Sighting &After, size_t Index, Blame &Into) {
@@ -149,6 +159,7 @@ private:
   Inspector &Rules;
   Outcome Unreported;
   std::map<Position, std::optional<Sighting>> Sightings;
+  std::set<Position> Undecided;
 };
 
 } // namespace

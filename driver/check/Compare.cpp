@@ -1,5 +1,6 @@
 #include "driver/check/Lint.h"
 
+#include "driver/check/Explained.h"
 #include "driver/check/FindingKey.h"
 #include "driver/compile/TargetChoice.h"
 
@@ -28,6 +29,7 @@ void compareFunction(const Snapshot &Before, const Snapshot &After, Inspector &R
   Rules.count(After.function());
   bool IsIr = After.function().WrittenAs == Form::Ir;
   std::vector<LocatedFinding> &Findings = Rules.outcome().Findings;
+  size_t First = Findings.size();
   for (const Checker *Rule : Rules.job().Rules) {
     auto Has = [&](bool Compares) {
       return llvm::any_of(Rule->looks(), [&](Look L) {
@@ -39,6 +41,7 @@ void compareFunction(const Snapshot &Before, const Snapshot &After, Inspector &R
     if (Has(false))
       llvm::append_range(Findings, newFindings(*Rule, Before, After, Rules));
   }
+  dropExplained(Rules.job(), Findings, First);
 }
 
 } // namespace

@@ -13,14 +13,15 @@ void checkFunction(const std::string &Name, LogHistory &Past, Inspector &Rules) 
   Review Judge(Rules, Passes);
   for (Position At : Judge.stops()) {
     llvm::Expected<std::optional<Snapshot>> Code = Past.read(At);
-    if (!Code)
-      Rules.notChecked({llvm::toString(Code.takeError()), Name});
-    else if (*Code)
+    if (Code && *Code) {
       Judge.take(At, **Code);
-    else
-      Rules.notChecked({"the log shows only a part of it at a stop point", Name});
+      continue;
+    }
+    std::string Reason =
+        Code ? "the log shows only a part of it at a stop point" : llvm::toString(Code.takeError());
+    Judge.isOptional(At) ? Judge.miss(At, Reason) : Rules.notChecked({Reason, Name});
   }
-  Judge.blame(Past);
+  Judge.conclude(Past);
   if (Past.breaksOff())
     Rules.notChecked({"the log is cut off: it ends after " +
                           (Passes.end() ? Passes.passBefore(Passes.end()) : "its first dump") +
@@ -42,7 +43,11 @@ llvm::Error checkCompile(const Source &File, const PassLog &Log, const LlcArgume
   llvm::StringRef Cpu = Arguments.value("mcpu");
   LogFacts Facts{File, Log, (Cpu.empty() ? Log.Cpu : Cpu).str(), Arguments.features(),
                  Rules.job().Finished};
-  for (auto &[Name, Dumps] : ByFunction)
+  // In the order in which llc finished them, which puts callees first.
+  auto InOrder = ByFunction.takeVector();
+  llvm::stable_sort(InOrder, [](auto &A, auto &B) { return A.second.back() < B.second.back(); });
+  Rules.startCompile();
+  for (auto &[Name, Dumps] : InOrder)
     if (Rules.wants(Name)) {
       LogHistory Past(Facts, Dumps);
       checkFunction(Name.str(), Past, Rules);

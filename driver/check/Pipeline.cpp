@@ -1,10 +1,11 @@
 #include "driver/check/Lint.h"
 
+#include "driver/check/Explained.h"
 #include "driver/check/Review.h"
 #include "driver/compile/EmbeddedLlc.h"
 #include "driver/compile/ExternalLlc.h"
 #include "driver/compile/ModuleCut.h"
-#include "driver/compile/Recompiler.h"
+#include "driver/compile/Replay.h"
 #include "driver/compile/TargetChoice.h"
 #include "driver/input/mir/MirGuesses.h"
 
@@ -28,6 +29,30 @@ llvm::Expected<std::unique_ptr<Compiler>> startCompiler(const Job &Task, const S
   return Llc;
 }
 
+/// A pass that makes a fault often makes a later one crash, or the verifier stop llc. So this
+/// compares each function with the last code that llc can still give.
+void compareAsFarAsPossible(Inspection Step, Compiler &Llc, Recompiler &Past, Review &Judge) {
+  auto Read = [&](Position At) { return llvm::expectedToOptional(Past.readAll(At)); };
+  std::optional<Functions> Earlier = Read(*Step.Since);
+  if (!Earlier)
+    return;
+  std::optional<Functions> Later = Llc.stopVerifying() ? Read(Step.At) : std::nullopt;
+  if (!Later) {
+    Llc.markAsFailing();
+    Position Failing = std::exchange(Step.At, *Step.Since);
+    while (Failing - Step.At > 1) {
+      Position Middle = Step.At + (Failing - Step.At) / 2;
+      std::optional<Functions> Code = Read(Middle);
+      (Code ? Step.At : Failing) = Middle;
+      if (Code)
+        Later = std::move(Code);
+    }
+  }
+  for (const auto &[Name, Code] : std::move(Later).value_or(Functions()))
+    if (const auto *Start = Earlier->find(Name); Start != Earlier->end())
+      Judge.compareUnfinished(Step, Start->second, Code);
+}
+
 llvm::Error checkCompile(const Source &Input, Inspector &Rules) {
   // llc takes such a function for an empty one, and then passes it or crashes.
   if (Input.kind() == InputKind::Mir && endsBeforeBody(Input.text()))
@@ -40,12 +65,23 @@ llvm::Error checkCompile(const Source &Input, Inspector &Rules) {
                   [&](llvm::StringRef Name) { return Rules.wants(Name); });
   Review Judge(Rules, Llc->passes());
   // A MIR input goes through dumps, as only text keeps the names of its registers.
-  Rules.recordFailure(Embedded && Input.kind() != InputKind::Mir
-                          ? Embedded->watch(Input, Judge, Past)
-                          : reviewDumps(Past, Judge, Rules));
+  llvm::Error Failure = Embedded && Input.kind() != InputKind::Mir
+                            ? Embedded->watch(Input, Judge, Past)
+                            : replay(Past, Judge);
+  auto SaveOutcome = [&] {
+    Outcome SoFar = Rules.outcome();
+    dropExplained(Rules.job(), SoFar.Findings);
+    Rules.job().BeforeBlame(SoFar);
+  };
+  if (Failure) {
+    Rules.recordFailure(std::move(Failure));
+    for (const Inspection &Step : Judge.plan())
+      if (Step.Rule->samples())
+        compareAsFarAsPossible(Step, *Llc, Past, Judge);
+  }
   if (Rules.job().WantsBlame && !Rules.outcome().Findings.empty())
-    Rules.job().BeforeBlame(Rules.outcome());
-  Judge.blame(Past);
+    SaveOutcome();
+  Judge.conclude(Past);
   return llvm::Error::success();
 }
 

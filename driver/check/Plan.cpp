@@ -39,13 +39,22 @@ bool planWhole(const Checker *Rule, Look Wanted, const PassList &Passes,
   return true;
 }
 
+/// It can compare any machine code with what passes have made of it.
+void planSampling(const Checker *Rule, Look Wanted, const PassList &Passes,
+                  std::vector<Inspection> &Plan) {
+  if (std::optional<Position> Since = Passes.firstSelected(); Since && *Since < Passes.end())
+    Plan.push_back({Rule, Wanted, Passes.end(), Since});
+}
+
 } // namespace
 
 std::vector<Inspection> planInspections(const PassList &Passes, Inspector &Rules) {
   std::vector<Inspection> Plan;
   for (const Checker *Rule : Rules.job().Rules)
     for (Look Wanted : Rule->looks()) {
-      if (!Passes.isWhole())
+      if (Rule->samples())
+        planSampling(Rule, Wanted, Passes, Plan);
+      else if (!Passes.isWhole())
         planPart(Rule, Wanted, Passes, Plan);
       else if (!planWhole(Rule, Wanted, Passes, Plan))
         Rules.notChecked({.Reason = "llc runs no pass that we know as this rule's stop point",

@@ -16,7 +16,8 @@ struct Inspection {
 };
 
 /// Sorted by `At`. A part of a compile is also judged at its end, and compared with its start. In a
-/// whole one, a stop point that cannot be placed is recorded as not checked.
+/// whole one, a stop point that cannot be placed is recorded as not checked, unless its rule
+/// samples.
 std::vector<Inspection> planInspections(const PassList &Passes, Inspector &Rules);
 
 } // namespace amdgpulint

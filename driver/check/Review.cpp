@@ -1,5 +1,7 @@
 #include "driver/check/Review.h"
 
+#include "driver/check/Explained.h"
+
 namespace amdgpulint {
 namespace {
 
@@ -10,7 +12,8 @@ constexpr size_t MostCasesInBatch = 64, MostInstructionsInBatch = 4000;
 } // namespace
 
 Review::Review(Inspector &Rules, const PassList &Passes)
-    : Rules(Rules), IsWholeCompile(Passes.isWhole()), Plan(planInspections(Passes, Rules)) {
+    : Rules(Rules), IsWholeCompile(Passes.isWhole()), Plan(planInspections(Passes, Rules)),
+      FirstFinding(Rules.outcome().Findings.size()) {
   std::set<Position> Needed{Passes.end()};
   for (const Inspection &Step : Plan)
     Needed.insert({Step.At, Step.Since.value_or(Step.At)});
@@ -29,16 +32,46 @@ void Review::take(Position At, const Snapshot &Code) {
                          [&](auto &Step) { return Step.At > At && Step.Since == Entry.first; });
   });
   if (At == Stops.back()) {
-    Rules.count(Code.function());
-    // In a whole compile, a rule that met no code of its kind has still judged the function.
-    for (const Inspection &Step : Plan)
-      if (IsWholeCompile && (Step.At != At || Step.Since))
-        Rules.outcome().RulesApplied.insert(Step.Rule->name().str());
+    finish(Code.function(), SoFar);
     Functions.erase(Name);
   }
 }
 
+void Review::finish(const Function &F, const Seen &SoFar) {
+  Rules.count(F);
+  Finished.insert(F.Name);
+  // In a whole compile, a rule that met no code of its kind has still judged the function.
+  for (const Inspection &Step : Plan)
+    if (IsWholeCompile && (Step.At != Stops.back() || Step.Since))
+      Rules.outcome().RulesApplied.insert(Step.Rule->name().str());
+  for (const Checker *Rule : Rules.job().Rules)
+    if (Rule->samples() && !SoFar.Ran.contains(Rule) && Rule->appliesTo(F))
+      Rules.notCompared(*Rule, F.Name, WhyUncompared);
+}
+
+void Review::miss(Position At, const std::string &Reason) {
+  for (const Inspection &Step : Plan)
+    if (Step.Rule->samples() && Step.Since == At)
+      WhyUncompared = Reason;
+    else if (Step.At == At || Step.Since == At)
+      Rules.notChecked({.Reason = Reason, .Rule = Step.Rule->name().str()});
+}
+
+bool Review::isOptional(Position At) const {
+  return At != Stops.back() && llvm::all_of(Plan, [&](const Inspection &Step) {
+           return Step.Rule->samples() || (Step.At != At && Step.Since != At);
+         });
+}
+
+void Review::compareUnfinished(const Inspection &Step, const Snapshot &Earlier,
+                               const Snapshot &Later) {
+  Seen SoFar{.Held = {{*Step.Since, Earlier}}};
+  if (!Finished.contains(Later.function().Name))
+    inspect(Step, Later, SoFar);
+}
+
 void Review::inspect(const Inspection &Step, const Snapshot &Code, Seen &SoFar) {
+  SoFar.Ran.insert(Step.Rule);
   std::vector<LocatedFinding> Found =
       Rules.run(*Step.Rule, Code, Step.Since ? &SoFar.Held.at(*Step.Since) : nullptr,
                 Step.At != Stops.back());
@@ -61,9 +94,13 @@ void Review::inspect(const Inspection &Step, const Snapshot &Code, Seen &SoFar) 
     Cases.push_back(std::move(Opened));
 }
 
+void Review::conclude(History &Past) {
+  if (Rules.job().WantsBlame)
+    blame(Past);
+  dropExplained(Rules.job(), Rules.outcome().Findings, FirstFinding);
+}
+
 void Review::blame(History &Past) {
-  if (!Rules.job().WantsBlame)
-    return;
   llvm::stable_sort(Cases, [](auto &A, auto &B) { return A.FunctionName < B.FunctionName; });
   for (llvm::ArrayRef<Case> Left = Cases; !Left.empty();) {
     std::vector<llvm::StringRef> Names{Left.front().FunctionName};

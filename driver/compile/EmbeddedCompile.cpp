@@ -202,6 +202,8 @@ llvm::Error EmbeddedCompile::run(const PassList &Passes, llvm::ArrayRef<Position
   bool HasCallee = llvm::any_of(Module->getFunctionDefs(), [](auto &F) { return !F.use_empty(); });
   Position At = 0, Last = HasCallee && Passes.dependsOnFinishedCallees(Stops.back()) ? Passes.end()
                                                                                      : Stops.back();
+  // LLVM's options were set once, and do not know of `Compiler::stopVerifying`.
+  bool Verifies = Arguments.value("verify-machineinstrs") != "0";
   // As late as it can be, so that it follows the verifier and shares the next pass's manager.
   auto AddProbe = [&] {
     if (llvm::is_contained(Stops, At))
@@ -215,7 +217,8 @@ llvm::Error EmbeddedCompile::run(const PassList &Passes, llvm::ArrayRef<Position
       AddProbe();
       ++At;
     }
-    Manager.add(P.release());
+    if (Verifies || P->getPassName() != "Verify generated machine code")
+      Manager.add(P.release());
   }
   AddProbe();
   return execute(Manager);

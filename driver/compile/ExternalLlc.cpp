@@ -1,5 +1,6 @@
 #include "driver/compile/ExternalLlc.h"
 
+#include "driver/input/ir/IrText.h"
 #include "driver/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -69,6 +70,26 @@ llvm::Expected<ProgramRun> ExternalLlc::run(const LlcArguments &Words, const Sou
                                  (Complaint.empty() ? "" : ": " + Complaint));
 }
 
+llvm::Expected<ProgramRun> ExternalLlc::runForPassList() {
+  // With this it lists a printer after each pass that transforms.
+  LlcArguments Listing = Arguments;
+  Listing.set("debug-pass", "Arguments");
+  Listing.set("print-after-all", "1");
+  if (Arguments.startsLate())
+    return run(Listing, nullptr);
+  // Some releases refuse these options, and some take them and print nothing.
+  LlcArguments Probing = Listing;
+  Probing.set("print-changed", "quiet");
+  Probing.set("filter-passes", "amdgpu-isel,irtranslator");
+  Source Probe = llvm::cantFail(
+      Source::fromText("probe.ll", "define amdgpu_kernel void @probe() {\n  ret void\n}\n"));
+  std::optional<ProgramRun> Done = llvm::expectedToOptional(run(Probing, &Probe));
+  if (!Done)
+    return run(Listing, nullptr);
+  PrintsChanges = StringRef(Done->Log).contains(") on probe ***\n# Machine code");
+  return std::move(*Done);
+}
+
 llvm::Error ExternalLlc::start() {
   if (StringRef Option = Arguments.passListOption(); !Option.empty()) {
     for (const std::string &Name : Arguments.list(Option))
@@ -77,11 +98,7 @@ llvm::Error ExternalLlc::start() {
     return llvm::Error::success();
   }
 
-  // On an empty module this prints no code, but lists a printer after each pass that transforms.
-  LlcArguments Listing = Arguments;
-  Listing.set("debug-pass", "Arguments");
-  Listing.set("print-after-all", "1");
-  llvm::Expected<ProgramRun> Done = run(Listing, nullptr);
+  llvm::Expected<ProgramRun> Done = runForPassList();
   if (!Done)
     return Done.takeError();
   std::vector<StringRef> Listed = passesIn(Done->Log);
@@ -100,18 +117,18 @@ llvm::Error ExternalLlc::start() {
   return llvm::Error::success();
 }
 
-std::vector<LlcArguments> ExternalLlc::waysToStop(Position At) const {
+std::vector<LlcArguments> ExternalLlc::waysToStop(Position At, const LlcArguments &Words) const {
   std::vector<LlcArguments> Ways;
   auto Add = [&](StringRef Option, const std::string &Value,
                  std::initializer_list<StringRef> Replaces) {
-    LlcArguments &Way = Ways.emplace_back(Arguments);
+    LlcArguments &Way = Ways.emplace_back(Words);
     for (StringRef Other : Replaces)
       Way.erase(Other);
     Way.set(Option, Value);
   };
   StringRef ListOption = Arguments.passListOption();
   if (At == Passes.end() && Arguments.stopsEarly())
-    return {Arguments};
+    return {Words};
   if (At == 0 && Passes.isMir(0)) {
     Add("run-pass", "none", {"passes", "start-before", "start-after", "stop-before", "stop-after"});
   } else if (!ListOption.empty()) {
@@ -139,8 +156,9 @@ bool ExternalLlc::stoppedAt(Position At, StringRef Log) const {
   return Reached == At;
 }
 
-llvm::Expected<std::optional<std::string>> ExternalLlc::dump(const Source &Input, Position At) {
-  for (LlcArguments &Way : waysToStop(At)) {
+llvm::Expected<std::optional<ProgramRun>> ExternalLlc::runTo(Position At, const LlcArguments &Words,
+                                                             const Source &Input) const {
+  for (LlcArguments &Way : waysToStop(At, Words)) {
     if (Way.value("passes").empty())
       Way.set("debug-pass", "Arguments");
     llvm::Expected<ProgramRun> Done = run(Way, &Input);
@@ -151,23 +169,39 @@ llvm::Expected<std::optional<std::string>> ExternalLlc::dump(const Source &Input
     if (!StringRef(Done->Output).starts_with("---") ||
         !StringRef(Done->Output).ends_with("\n...\n"))
       return llvm::createStringError(program() + " wrote no whole MIR file where it was to stop");
-    return std::move(Done->Output);
+    return std::move(*Done);
   }
   return std::nullopt;
 }
 
-llvm::Expected<std::string> ExternalLlc::logOfCallers(const Source &Input, Position At,
-                                                      llvm::ArrayRef<StringRef> Callers) {
-  LlcArguments Printing = Arguments;
-  Printing.set("print-after", Passes.passBefore(At));
-  // Some modules have more callers than one argument holds.
-  if (std::string Names = llvm::join(Callers, ",");
-      llvm::sys::commandLineFitsWithinSystemLimits(program(), {StringRef(Names)}))
-    Printing.set("filter-print-funcs", Names);
-  llvm::Expected<ProgramRun> Done = run(Printing, &Input);
+llvm::Expected<std::optional<std::string>> ExternalLlc::dump(const Source &Input, Position At) {
+  std::optional<ProgramRun> Done;
+  if (llvm::Error Failure = runTo(At, Arguments, Input).moveInto(Done))
+    return Failure;
+  return Done ? std::optional(std::move(Done->Output)) : std::nullopt;
+}
+
+llvm::Expected<std::shared_ptr<LoggedRun>> ExternalLlc::log(const Source &Input,
+                                                            llvm::ArrayRef<Position> Stops,
+                                                            PassPrinting::Way How,
+                                                            llvm::ArrayRef<StringRef> Names) {
+  PassPrinting Printing(Passes, Stops, PrintsChanges ? How : PassPrinting::Way::Always);
+  LlcArguments Words = Arguments;
+  Printing.addOptionsTo(Words);
+  // A name may hold a comma, and there may be more names than one argument holds.
+  if (std::string List = llvm::join(Names, ",");
+      StringRef(List).count(',') + 1 == Names.size() &&
+      llvm::sys::commandLineFitsWithinSystemLimits(program(), {StringRef(List)}))
+    Words.set("filter-print-funcs", List);
+  std::optional<ProgramRun> Done;
+  if (llvm::Error Failure = runTo(Passes.end(), Words, Input).moveInto(Done))
+    return Failure;
   if (!Done)
-    return Done.takeError();
-  return std::move(Done->Log);
+    return llvm::createStringError(program() + " did not stop after its last pass");
+  auto Run = std::make_shared<LoggedRun>(std::move(Done->Output), std::move(Done->Log));
+  Run->Dumps = Printing.place(Run->Log);
+  Run->Ir = std::make_shared<IrText>(StringRef(Run->Mir).split("\n...\n").first);
+  return Run;
 }
 
 llvm::Expected<std::string> ExternalLlc::assembly(const Source &Input) {

@@ -16,17 +16,26 @@ public:
   std::string program() const override { return Task.Llc; }
   llvm::Error start() override;
   llvm::Expected<std::optional<std::string>> dump(const Source &Input, Position At) override;
-  llvm::Expected<std::string> logOfCallers(const Source &Input, Position At,
-                                           llvm::ArrayRef<llvm::StringRef> Callers) override;
+  llvm::Expected<std::shared_ptr<LoggedRun>> log(const Source &Input,
+                                                 llvm::ArrayRef<Position> Stops,
+                                                 PassPrinting::Way How,
+                                                 llvm::ArrayRef<llvm::StringRef> Names) override;
   llvm::Expected<std::string> assembly(const Source &Input) override;
 
 private:
   /// \p Input may be null, for an empty module.
   llvm::Expected<ProgramRun> run(const LlcArguments &Words, const Source *Input) const;
-  std::vector<LlcArguments> waysToStop(Position At) const;
+  /// What it writes for a small module when asked to list its passes.
+  llvm::Expected<ProgramRun> runForPassList();
+  /// Nothing if it cannot stop at \p At.
+  llvm::Expected<std::optional<ProgramRun>> runTo(Position At, const LlcArguments &Words,
+                                                  const Source &Input) const;
+  std::vector<LlcArguments> waysToStop(Position At, const LlcArguments &Words) const;
   bool stoppedAt(Position At, llvm::StringRef Log) const;
 
   const Job &Task;
+  /// It has `-print-changed` for machine passes, as releases from 16 on do.
+  bool PrintsChanges = false;
 };
 
 } // namespace amdgpulint

@@ -100,8 +100,12 @@ void LlcArguments::set(StringRef Option, StringRef Value) {
   Words.push_back(std::move(Word));
 }
 
-void LlcArguments::erase(StringRef Option) {
-  llvm::erase_if(Words, [&](StringRef Word) { return optionOf(Word) == Option; });
+void LlcArguments::add(StringRef Option, StringRef Value) {
+  Words.push_back(("-" + Option + "=" + Value).str());
+}
+
+bool LlcArguments::erase(StringRef Option) {
+  return std::erase_if(Words, [&](StringRef Word) { return optionOf(Word) == Option; });
 }
 
 StringRef LlcArguments::passListOption() const {

@@ -29,7 +29,10 @@ public:
 
   /// Replaces whatever value it had.
   void set(llvm::StringRef Option, llvm::StringRef Value);
-  void erase(llvm::StringRef Option);
+  /// Gives it one more value.
+  void add(llvm::StringRef Option, llvm::StringRef Value);
+  /// Returns whether it was there.
+  bool erase(llvm::StringRef Option);
 
   /// `run-pass` or `passes` if the passes are listed one by one, else empty.
   llvm::StringRef passListOption() const;

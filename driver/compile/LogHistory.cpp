@@ -19,6 +19,19 @@ constexpr size_t DumpsOfAFullLog = 12;
 constexpr StringRef SelectionPasses[] = {"amdgpu-isel", "instruction-select", "si-fix-sgpr-copies",
                                          "si-i1-copies"};
 
+/// Parts of the names of all passes that come before `finalize-isel`, in any release.
+constexpr StringRef UnfinishedSelection[] = {
+    "isel",     "irtranslator", "-combiner",          "localizer",     "regbank",
+    "img-init", "i1-copies",    "instruction-select", "reset-machine", "fix-sgpr-copies"};
+
+bool isSelected(const LoggedDump &Dump) {
+  if (Dump.Pass == "finalize-isel")
+    return !Dump.IsBefore;
+  return Dump.IsMir && Dump.Pass != "legalizer" &&
+         llvm::none_of(UnfinishedSelection,
+                       [&](StringRef Part) { return Dump.Pass.contains(Part); });
+}
+
 /// The last passes of llc, in the order of every release that has them. Seeing one shows that those
 /// before it have run.
 constexpr StringRef LatePasses[] = {"si-memory-legalizer",
@@ -102,6 +115,7 @@ LogHistory::LogHistory(const LogFacts &Facts, llvm::ArrayRef<const LoggedDump *>
             .str();
   }
   Ir = std::make_shared<IrText>(LoweredIr);
+  Passes.setFirstSelected(firstSelected());
   ShowsEveryPass |= IsQuiet && shows("finalize-isel", Passes.end());
   IsFinal = IsQuiet && ShowsEveryPass && States.back()->IsMir && endsInFinalCode();
 }
@@ -112,6 +126,15 @@ void LogHistory::append(StringRef Pass, const LoggedDump &Result) {
     return;
   Passes.append(Pass, Result.IsMir);
   States.push_back(&Result);
+}
+
+std::optional<Position> LogHistory::firstSelected() const {
+  if (std::optional<Position> At = Passes.lastAfter("finalize-isel", Passes.end()))
+    return At;
+  for (auto [At, Dump] : llvm::enumerate(States))
+    if (isSelected(*Dump))
+      return At;
+  return std::nullopt;
 }
 
 bool LogHistory::mayHavePassesMissing(Position At) const { return At == 0 || !ShowsEveryPass; }

@@ -35,6 +35,7 @@ public:
 
 private:
   void append(llvm::StringRef Pass, const LoggedDump &Result);
+  std::optional<Position> firstSelected() const;
   bool shows(llvm::StringRef Pass, Position UpTo) const;
   /// Whether it shows that \p Pass, one of llc's last, or a pass after it has run.
   bool showsPassSince(llvm::StringRef Pass, Position UpTo) const;

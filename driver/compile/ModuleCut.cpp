@@ -156,6 +156,27 @@ std::vector<StringRef> ModuleCutter::names() {
   return {Bodies.keys().begin(), Bodies.keys().end()};
 }
 
+std::vector<StringRef> ModuleCutter::namesCalleesFirst() {
+  std::vector<StringRef> Order;
+  llvm::StringSet<> Entered;
+  // A name comes up twice: to put its callees on the stack, and then to be listed.
+  std::vector<std::pair<StringRef, bool>> Work;
+  for (StringRef Name : names())
+    for (Work.emplace_back(Name, false); !Work.empty();) {
+      auto [Next, IsReady] = Work.back();
+      Work.pop_back();
+      if (IsReady) {
+        Order.push_back(Next);
+      } else if (auto *Found = Bodies.find(Next.str());
+                 Found != Bodies.end() && Entered.insert(Next).second) {
+        Work.emplace_back(Found->first, true);
+        for (const std::string &Use : Found->second.Uses)
+          Work.emplace_back(Use, false);
+      }
+    }
+  return Order;
+}
+
 std::optional<Source> ModuleCutter::keeping(llvm::ArrayRef<StringRef> Names) {
   read();
   llvm::StringSet<> Kept;

@@ -23,6 +23,8 @@ public:
 
   /// The functions that it defines, in its order. Empty if it is not IR that we can rewrite.
   std::vector<llvm::StringRef> names();
+  /// The same, with each after those that it uses, as far as cycles allow.
+  std::vector<llvm::StringRef> namesCalleesFirst();
 
 private:
   struct Body {

@@ -85,9 +85,12 @@ std::optional<Position> PassList::positionOf(Stage S) const {
   return std::nullopt;
 }
 
+std::optional<Position> PassList::firstSelected() const {
+  return SelectedInLog.value_or(isMir(0) ? 0 : positionOf(Stage::Selected));
+}
+
 bool PassList::dependsOnFinishedCallees(Position At) const {
-  // Until registers are allocated, it shows only in the masks of the calls.
-  return lastAfter("reg-usage-propagation", At) && At > positionOf(Stage::Optimized) &&
+  return !Fails && lastAfter("reg-usage-propagation", At) &&
          lastAfter("RegUsageInfoCollector", end()) > At;
 }
 

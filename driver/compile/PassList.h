@@ -35,16 +35,23 @@ public:
 
   /// Nothing if none of the passes that mark that stage is in the list.
   std::optional<Position> positionOf(Stage S) const;
+  /// The first machine code that is known to be whole: the input if it is MIR, and otherwise what
+  /// selection leaves. A log has to say, since it may start anywhere.
+  std::optional<Position> firstSelected() const;
+  void setFirstSelected(std::optional<Position> At) { SelectedInLog.emplace(At); }
   Progress progressAt(Position At) const;
   /// The late passes that come before the start of a compile which runs to the end.
   Progress skipped() const;
   /// Whether code at \p At depends on what later passes find out about the functions that it calls.
   bool dependsOnFinishedCallees(Position At) const;
+  /// The compile fails before its end, so no callee is ever finished.
+  void markAsFailing() { Fails = true; }
 
 private:
   std::vector<std::string> Names;
   std::optional<Position> FirstMir;
-  bool IsWhole;
+  std::optional<std::optional<Position>> SelectedInLog;
+  bool IsWhole, Fails = false;
 };
 
 } // namespace amdgpulint

@@ -3,7 +3,6 @@
 #include "driver/compile/ModuleCut.h"
 #include "driver/input/ir/IrModule.h"
 #include "driver/input/ir/IrText.h"
-#include "driver/input/log/PassLog.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -12,9 +11,7 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
-/// For each function that it prints as MIR, llc walks the whole module. So a module with many is
-/// compiled in batches.
-constexpr size_t BatchSize = 128;
+constexpr size_t MostTwinsInBatch = 64;
 
 /// The first document of a MIR file, without its indentation.
 std::string irOfDump(StringRef Dump) {
@@ -27,10 +24,29 @@ std::string irOfDump(StringRef Dump) {
   return Ir;
 }
 
+llvm::Expected<Functions> functionsOf(IrFile File) {
+  Functions Read;
+  if (llvm::Error Failure = readIrFile(std::move(File), [&](const Snapshot &Code) {
+        Read.insert({Code.function().Name, Code});
+      }))
+    return Failure;
+  return Read;
+}
+
+/// A log does not tell where the early layout has put each object, but a MIR file does.
+Function withLocalOffsets(Function Logged, const Function &Dumped) {
+  llvm::DenseMap<int64_t, std::optional<int64_t>> Offsets;
+  for (const FrameObject &Object : Dumped.Frame)
+    if (Object.LocalOffset)
+      Offsets[Object.Number] = Object.LocalOffset;
+  for (FrameObject &Object : Logged.Frame)
+    Object.LocalOffset = Offsets.lookup(Object.Number);
+  return Logged;
+}
+
 } // namespace
 
-Recompiler::Recompiler(Compiler &Llc, const Source &Input, Source Compiled,
-                       std::function<bool(StringRef)> Wants)
+Recompiler::Recompiler(Compiler &Llc, const Source &Input, Source Compiled, NameFilter Wants)
     : Llc(Llc), Input(Input), Compiled(std::move(Compiled)), Wants(std::move(Wants)),
       Places(std::make_shared<InputPlaces>(Input)) {}
 
@@ -72,115 +88,93 @@ MirText Recompiler::mirTextAt(StringRef Dump, Position At) const {
           .Skipped = passes().skipped()};
 }
 
-llvm::Error Recompiler::readMirDump(Text Dump, Position At, std::function<bool(StringRef)> Wanted,
-                                    llvm::function_ref<void(Snapshot)> Each) const {
-  MirText Mir = mirTextAt(*Dump, At);
-  Mir.Wants = std::move(Wanted);
-  return readMir(Mir, [&](Snapshot Code) { Each(Places->tie(std::move(Code), Dump)); });
+std::shared_ptr<const LoggedRun> Recompiler::log(const Source &Module,
+                                                 llvm::ArrayRef<Position> Stops,
+                                                 PassPrinting::Way How,
+                                                 llvm::ArrayRef<StringRef> Names) {
+  return llvm::expectedToOptional(Llc.log(Module, Stops, How, Names)).value_or(nullptr);
 }
 
-llvm::Error Recompiler::correctCallers(const Source &Module, Position At, const Text &Dump,
-                                       Functions &Read) {
-  auto Ir = std::make_shared<IrText>(StringRef(*Dump).split("\n...\n").first);
+llvm::Expected<Snapshot> Recompiler::readLogged(std::shared_ptr<const LoggedRun> Run,
+                                                const Function &Dumped, Position At) const {
+  const LoggedDump &Dump = *Run->find(Dumped.Name, At);
+  MirText Mir = mirTextAt(Run->Ir->textOf(Dumped.Name), At);
+  Mir.Cpu = Dumped.Chip.Cpu;
+  Mir.Text = Dump.Text;
+  Mir.Heading = Dump.Heading;
+  std::optional<Snapshot> Read;
+  if (llvm::Error Failure = readLoggedMir(Mir, Dumped.Name, 1, Run->Ir,
+                                          [&](Snapshot Code) { Read = std::move(Code); }))
+    return Failure;
+  if (!Read->function().Frame.empty() && passes().lastAfter("localstackalloc", At))
+    Read = Snapshot(withLocalOffsets(Read->function(), Dumped), Read->Text);
+  return Places->tie(std::move(*Read), std::move(Run));
+}
+
+llvm::Error Recompiler::correctCallers(const Source &Module, Position At, Functions &Read,
+                                       StringRef Dump) {
+  IrText Ir(Dump.split("\n...\n").first);
   std::vector<StringRef> Callers;
   for (const auto &[Name, Code] : Read)
     if (llvm::any_of(Code.function().Symbols, [&](StringRef Symbol) {
-          return Ir->conventionOf(Symbol) == Convention::Callable;
+          return Ir.conventionOf(Symbol) == Convention::Callable;
         }))
       Callers.push_back(Name);
   if (Callers.empty())
     return llvm::Error::success();
-  auto Texts = std::make_shared<std::pair<Text, std::string>>(Dump, "");
-  if (llvm::Error Failure = Llc.logOfCallers(Module, At, Callers).moveInto(Texts->second))
+  std::shared_ptr<LoggedRun> Run;
+  if (llvm::Error Failure = Llc.log(Module, At, PassPrinting::Way::Always, Callers).moveInto(Run);
+      Failure || !Run)
     return Failure;
-
-  MirText Mir = mirTextAt(*Dump, At);
-  auto Instance = llvm::count(passes().names().take_front(At), passes().passBefore(At));
-  llvm::StringMap<decltype(Instance)> Seen;
-  for (const LoggedDump &Each : splitPassLog(Texts->second).Dumps) {
-    auto *Entry = Read.find(Each.FunctionName);
-    if (Entry == Read.end() || ++Seen[Each.FunctionName] != Instance)
-      continue;
-    Mir.Text = Each.Text;
-    Mir.Heading = Each.Heading;
-    if (llvm::Error Failure = readLoggedMir(Mir, Each.FunctionName, 1, Ir, [&](Snapshot Code) {
-          Entry->second = Places->tie(std::move(Code), Texts);
-        }))
+  for (StringRef Name : Callers) {
+    if (!Run->find(Name, At))
+      return llvm::createStringError(Llc.program() + " did not print " + Name + " after " +
+                                     passes().passBefore(At));
+    Snapshot &Code = Read.find(Name.str())->second;
+    if (llvm::Error Failure = readLogged(Run, Code.function(), At).moveInto(Code))
       return Failure;
   }
   return llvm::Error::success();
 }
 
-llvm::Expected<Functions> Recompiler::readFrom(const Source &Module, Position At,
-                                               const std::function<bool(StringRef)> &Wanted) {
+llvm::Expected<Functions> Recompiler::read(const Text &Dump, Position At, const NameFilter &Wanted,
+                                           bool OnlyCrossLane) const {
   Functions Read;
-  bool NamesClash = false;
-  auto Keep = [&](const Snapshot &Code) {
-    NamesClash |= !Read.insert({Code.function().Name, Code}).second;
-  };
-  IrFile Ir{.Code = Input, .Wants = Wanted, .NameValues = true};
-  if (At == 0 && !passes().isMir(At)) {
-    llvm::Error Failure = readIrFile(Ir, Keep);
-    if (!Failure)
-      return Read;
-    // LLVM 22 cannot read the input, but may read what the named llc prints of it.
-    llvm::consumeError(std::move(Failure));
+  if (!passes().isMir(At)) {
+    llvm::Expected<Source> Ir = Source::fromText(nameAt(At), irOfDump(*Dump));
+    if (!Ir)
+      return Ir.takeError();
+    return functionsOf(
+        {.Code = *Ir, .IsInput = false, .Wants = Wanted, .OnlyCrossLane = OnlyCrossLane});
   }
+  bool NamesClash = false;
+  MirText Mir = mirTextAt(*Dump, At);
+  Mir.Wants = Wanted;
+  if (llvm::Error Failure = readMir(Mir, [&](const Snapshot &Code) {
+        NamesClash |= !Read.insert({Code.function().Name, Places->tie(Code, Dump)}).second;
+      }))
+    return Failure;
+  if (NamesClash)
+    return llvm::createStringError(
+        "MIR cannot tell unnamed functions apart: run opt -passes=name-anon-globals first");
+  return Read;
+}
+
+llvm::Expected<Functions> Recompiler::readFrom(const Source &Module, Position At,
+                                               const NameFilter &Wanted, bool OnlyCrossLane) {
+  // Where LLVM 22 cannot read the input, it may read what the named llc prints of it.
+  if (At == 0 && !passes().isMir(At))
+    if (auto Read = llvm::expectedToOptional(functionsOf(
+            {.Code = Input, .Wants = Wanted, .NameValues = true, .OnlyCrossLane = OnlyCrossLane})))
+      return std::move(*Read);
   Text Dump;
   if (llvm::Error Failure = dump(Module, At).moveInto(Dump))
     return Failure;
-  if (passes().isMir(At)) {
-    if (llvm::Error Failure = readMirDump(Dump, At, Wanted, Keep))
+  llvm::Expected<Functions> Read = read(Dump, At, Wanted, OnlyCrossLane);
+  if (Read && passes().dependsOnFinishedCallees(At))
+    if (llvm::Error Failure = correctCallers(Module, At, *Read, *Dump))
       return Failure;
-    if (NamesClash)
-      return llvm::createStringError(
-          "MIR cannot tell unnamed functions apart: run opt -passes=name-anon-globals first");
-    if (passes().dependsOnFinishedCallees(At))
-      if (llvm::Error Failure = correctCallers(Module, At, Dump, Read))
-        return Failure;
-    return Read;
-  }
-  Ir.IsInput = Ir.NameValues = false;
-  if (llvm::Error Failure = Source::fromText(nameAt(At), irOfDump(*Dump)).moveInto(Ir.Code))
-    return Failure;
-  if (llvm::Error Failure = readIrFile(Ir, Keep))
-    return Failure;
   return Read;
-}
-
-std::optional<Functions> Recompiler::readInBatches(Position At, llvm::ArrayRef<StringRef> Names,
-                                                   const std::function<bool(StringRef)> &Wanted) {
-  std::vector<StringRef> All = Cutter.names();
-  std::set<StringRef> Defined(All.begin(), All.end());
-  Functions Read;
-  for (size_t First = 0; First < Names.size(); First += BatchSize) {
-    llvm::ArrayRef<StringRef> Some = Names.drop_front(First).take_front(BatchSize);
-    std::optional<Source> Cut = Cutter.keeping(Some);
-    // A function that a pass makes belongs to no batch.
-    auto IsWanted = [&](StringRef Name) {
-      return Wanted(Name) && (llvm::is_contained(Some, Name) || !Defined.contains(Name));
-    };
-    // llc may refuse a cut, say for the address of a block that is gone.
-    auto Part = Cut ? llvm::expectedToOptional(readFrom(*Cut, At, IsWanted)) : std::nullopt;
-    if (!Part)
-      return std::nullopt;
-    for (auto &Entry : *Part)
-      Read.insert(std::move(Entry));
-  }
-  return Read;
-}
-
-llvm::Expected<Functions> Recompiler::snapshots(Position At, llvm::ArrayRef<StringRef> Needed) {
-  std::set<StringRef> Chosen(Needed.begin(), Needed.end());
-  auto IsWanted = [&](StringRef Name) {
-    return Needed.empty() ? Wants(Name) : Chosen.contains(Name);
-  };
-  bool TakesMirDump =
-      passes().isMir(At) || (At == passes().positionOf(Stage::LoweredIr) && !LastMirDump);
-  if (TakesMirDump && (!Needed.empty() || Cutter.names().size() > 2 * BatchSize))
-    if (auto Read = readInBatches(At, Needed.empty() ? Cutter.names() : Needed.vec(), IsWanted))
-      return std::move(*Read);
-  return readFrom(Compiled, At, IsWanted);
 }
 
 void Recompiler::startBatch(llvm::ArrayRef<StringRef> FunctionNames) {
@@ -203,10 +197,9 @@ std::optional<Snapshot> Recompiler::at(StringRef FunctionName, Position At, Comp
 }
 
 std::optional<Snapshot> Recompiler::readPrinted(std::string Printed, Position At) const {
-  std::optional<Snapshot> Read;
-  llvm::consumeError(readMirDump(std::make_shared<const std::string>(std::move(Printed)), At, {},
-                                 [&](Snapshot Code) { Read = std::move(Code); }));
-  return Read;
+  auto Read = llvm::expectedToOptional(
+      read(std::make_shared<const std::string>(std::move(Printed)), At, {}));
+  return Read && !Read->empty() ? std::optional(Read->front().second) : std::nullopt;
 }
 
 std::optional<Snapshot> Recompiler::twinOf(const Function &F, Position At) {
@@ -216,7 +209,7 @@ std::optional<Snapshot> Recompiler::twinOf(const Function &F, Position At) {
     auto Ahead = llvm::ArrayRef(All).drop_until([&](StringRef Name) { return Name == F.Name; });
     startBatch(Ahead.empty()
                    ? llvm::ArrayRef<StringRef>(F.Name)
-                   : Ahead.take_front(std::clamp<size_t>(3 * Batch.Twins, 1, BatchSize / 2)));
+                   : Ahead.take_front(std::clamp<size_t>(3 * Batch.Twins, 1, MostTwinsInBatch)));
   }
   ++Batch.Twins;
   for (CompileScope Scope : {CompileScope::Batch, CompileScope::WholeModule}) {

@@ -16,12 +16,12 @@ namespace amdgpulint {
 
 /// The functions of a module at one position, in its order.
 using Functions = llvm::MapVector<std::string, Snapshot, llvm::StringMap<unsigned>>;
+using NameFilter = std::function<bool(llvm::StringRef)>;
 
 class Recompiler final : public History {
 public:
   /// \p Compiled is what llc is to be given for \p Input.
-  Recompiler(Compiler &Llc, const Source &Input, Source Compiled,
-             std::function<bool(llvm::StringRef)> Wants);
+  Recompiler(Compiler &Llc, const Source &Input, Source Compiled, NameFilter Wants);
 
   const PassList &passes() const override { return Llc.passes(); }
   void startBatch(llvm::ArrayRef<llvm::StringRef> FunctionNames) override;
@@ -29,8 +29,31 @@ public:
                              CompileScope Scope) override;
   std::vector<std::string> commandFor(llvm::StringRef FunctionName, Position At) const override;
 
-  /// The wanted functions at \p At. Unless \p Needed is empty, just those.
-  llvm::Expected<Functions> snapshots(Position At, llvm::ArrayRef<llvm::StringRef> Needed = {});
+  /// The wanted functions at \p At.
+  llvm::Expected<Functions> readAll(Position At) { return readFrom(Compiled, At, Wants); }
+
+  /// \name For `replay`. A module is the compiled one, or a cut of it.
+  /// @{
+  using Text = std::shared_ptr<const std::string>;
+  const Source &compiled() const { return Compiled; }
+  ModuleCutter &cutter() { return Cutter; }
+  /// Runs llc up to \p At.
+  llvm::Expected<Text> dump(const Source &Module, Position At);
+  /// Reads a dump's machine code, or its IR if \p At is a position of IR.
+  llvm::Expected<Functions> read(const Text &Dump, Position At, const NameFilter &Wanted,
+                                 bool OnlyCrossLane = false) const;
+  llvm::Expected<Functions> readFrom(const Source &Module, Position At, const NameFilter &Wanted,
+                                     bool OnlyCrossLane = false);
+  /// The functions of the input that have a cross-lane operation.
+  llvm::Expected<Functions> crossLaneInput() { return readFrom(Compiled, 0, Wants, true); }
+  /// As `Compiler::log`, but null if that fails.
+  std::shared_ptr<const LoggedRun> log(const Source &Module, llvm::ArrayRef<Position> Stops,
+                                       PassPrinting::Way How,
+                                       llvm::ArrayRef<llvm::StringRef> Names = {});
+  /// Reads what \p Run shows at \p At of the function that a MIR file has as \p Dumped.
+  llvm::Expected<Snapshot> readLogged(std::shared_ptr<const LoggedRun> Run, const Function &Dumped,
+                                      Position At) const;
+  /// @}
 
   /// \name For snapshots that are read live.
   /// @{
@@ -43,24 +66,17 @@ public:
   /// @}
 
 private:
-  using Text = std::shared_ptr<const std::string>;
-
-  llvm::Expected<Text> dump(const Source &Module, Position At);
-  llvm::Expected<Functions> readFrom(const Source &Module, Position At,
-                                     const std::function<bool(llvm::StringRef)> &Wanted);
-  /// Nothing if the module cannot be cut down to each batch of \p Names.
-  std::optional<Functions> readInBatches(Position At, llvm::ArrayRef<llvm::StringRef> Names,
-                                         const std::function<bool(llvm::StringRef)> &Wanted);
   MirText mirTextAt(llvm::StringRef Dump, Position At) const;
-  llvm::Error correctCallers(const Source &Module, Position At, const Text &Dump, Functions &Read);
-  llvm::Error readMirDump(Text Dump, Position At, std::function<bool(llvm::StringRef)> Wanted,
-                          llvm::function_ref<void(Snapshot)> Each) const;
+  /// A callee that is stopped early never tells its callers which registers it leaves alone, so
+  /// they come out differently. This replaces them with their code in a whole compile.
+  llvm::Error correctCallers(const Source &Module, Position At, Functions &Read,
+                             llvm::StringRef Dump);
 
   Compiler &Llc;
   const Source &Input;
   Source Compiled;
   ModuleCutter Cutter{Compiled};
-  std::function<bool(llvm::StringRef)> Wants;
+  NameFilter Wants;
   std::shared_ptr<InputPlaces> Places;
 
   /// The latest dump of `Compiled` that holds MIR. Its IR is as instruction selection saw it.

@@ -15,6 +15,8 @@ public:
   virtual bool wants(llvm::StringRef FunctionName) const = 0;
   /// One function's snapshots come in order.
   virtual void take(Position At, const Snapshot &Code) = 0;
+  /// Some functions cannot be shown at \p At, though their later snapshots will come.
+  virtual void miss(Position At, const std::string &Reason) = 0;
   /// The compile is over, and what its snapshots point into is about to go.
   virtual void dropSnapshots() = 0;
 };

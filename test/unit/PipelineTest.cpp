@@ -1,7 +1,8 @@
 #include "driver/check/FindingKey.h"
 #include "driver/check/Lint.h"
-#include "driver/compile/PassList.h"
-#include "driver/input/log/PassLog.h"
+#include "driver/compile/PassPrinting.h"
+#include "driver/support/Files.h"
+#include "driver/support/Programs.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -29,7 +30,7 @@ std::string describe(const Function &F, const Operand &O) {
 }
 
 /// Everything that a rule can see.
-std::string describe(const Function &F) {
+std::string describe(const Function &F, bool WithMasks) {
   std::string Text = formatv("{0} {1} wave{2} {3} {4}{5}{6}\n", F.Name, F.Chip.Cpu, F.Chip.WaveSize,
                              int(F.CalledAs), F.Done.Frame, F.Done.Waits, F.Done.WaitStates);
   Text += formatv("noalias {0}, {1} live\n", F.MayHaveNoAliasArguments,
@@ -45,9 +46,12 @@ std::string describe(const Function &F) {
                       int(I.Sync.Among), int(I.Sync.Acquires), int(I.Sync.Releases));
       // Its text spells the operand in words. It is a hint, which no rule reads.
       for (const Operand &O : I.Operands.drop_front(I.Op->Stem == "S_DELAY_ALU"))
-        // The program cannot show a call's mask until the callee is finished.
-        if (F.Done.Waits || !I.is(Role::Call) || O.isRegister())
+        // So does a log with the flag before each value of inline assembly.
+        if (!I.is(Unit::InlineAsm) || O.isRegister() || &O - I.Operands.data() < 2)
           Text += describe(F, O);
+      if (const CellSet *Kept = F.keptBy(I); Kept && WithMasks)
+        Text += (*Kept >> cell::Vgpr).to_string().substr(Kept->size() - 256) +
+                Kept->to_string().substr(Kept->size() - cell::Vcc);
       Text += '\n';
     }
   }
@@ -65,8 +69,9 @@ struct Recorder final : Checker {
   }
   bool appliesTo(const Function &F) const override { return F.WrittenAs == Form::Mir; }
   void check(Context &Now, Reporter & /*R*/) const override {
-    Seen[Now.function().Name].push_back(describe(Now.function()));
+    Seen[Now.function().Name].push_back(describe(Now.function(), WithMasks));
   }
+  bool WithMasks = true;
   mutable std::map<std::string, std::vector<std::string>> Seen;
 };
 
@@ -119,6 +124,42 @@ INSTANTIATE_TEST_SUITE_P(
                     "-mcpu=gfx1030 -global-isel", "-mcpu=gfx1200 -enable-misched=0",
                     "-mcpu=gfx1100 -mattr=+wavefrontsize64,+real-true16 -verify-machineinstrs"));
 
+class ReleaseTest : public testing::TestWithParam<int> {};
+
+TEST_P(ReleaseTest, LogsWhatItWouldWriteIfStopped) {
+  std::string Llc = "llc-" + std::to_string(GetParam());
+  if (llvm::errorToBool(findProgram(Llc).takeError()))
+    GTEST_SKIP() << Llc << " is not on PATH";
+  llvm::SmallString<128> Scratch;
+  ASSERT_FALSE(llvm::sys::fs::createUniqueDirectory("release", Scratch));
+  Source Input = llvm::cantFail(Source::open(TEST_DIR "/lit/pipeline/Inputs/frame.ll"));
+  auto SnapshotsUnless = [&](const std::string &Refused) {
+    Recorder Rule;
+    // A MIR file only names the convention, which we take to keep what any release's does.
+    Rule.WithMasks = false;
+    Job Task{.Path = Input.path(), .Rules = {&Rule}, .Cpu = "gfx900"};
+    Task.ScratchDirectory = Scratch.str();
+    Task.Llc = Task.ScratchDirectory + "/llc";
+    llvm::cantFail(writeTemporary(Task.Llc, "#!/bin/sh\ncase \"$*\" in " + Refused +
+                                                ") exit 1 ;; esac\nexec " + Llc + " \"$@\"\n"));
+    EXPECT_FALSE(llvm::sys::fs::setPermissions(Task.Llc, llvm::sys::fs::owner_all));
+    for (const Unchecked &Missed : lint(Task, Input).NotChecked)
+      ADD_FAILURE() << Missed.Reason;
+    return Rule.Seen;
+  };
+  auto Logged = SnapshotsUnless("*-stop-*=finalize-isel*"),
+       Stopped = SnapshotsUnless("*-print-regmask-*");
+  EXPECT_FALSE(llvm::sys::fs::remove_directories(Scratch));
+  for (const char *Name : {"framed", "empty", "assembly"}) {
+    ASSERT_EQ(Logged[Name].size(), 5U);
+    for (auto [Ours, Theirs] : llvm::zip_equal(Logged[Name], Stopped[Name]))
+      ASSERT_EQ(Ours, Theirs);
+  }
+  EXPECT_THAT(Logged["framed"][0], testing::HasSubstr("object -2 "));
+}
+
+INSTANTIATE_TEST_SUITE_P(OnPath, ReleaseTest, testing::Range(10, 23));
+
 PassList passes(StringRef Names, bool IsWhole) {
   PassList List(!IsWhole, IsWhole);
   for (StringRef Name : llvm::split(Names, ' '))
@@ -143,6 +184,34 @@ TEST(PassList, CountsOnlyThePassesThatRan) {
   EXPECT_TRUE(AfterWaits.Waits && !AfterWaits.WaitStates);
   Progress AfterHazards = passes("post-RA-hazard-rec branch-relaxation", false).progressAt(2);
   EXPECT_TRUE(!AfterHazards.Waits && AfterHazards.WaitStates);
+}
+
+/// For each stop at which the log shows `f`: the position, and the number of the dump.
+std::string placed(std::initializer_list<std::pair<StringRef, StringRef>> Dumps) {
+  PassList List = passes("amdgpu-isel finalize-isel greedy virtregrewriter greedy virtregrewriter "
+                         "postmisched block-placement si-memory-legalizer",
+                         true);
+  std::string Log, Result;
+  for (auto [Index, Dump] : llvm::enumerate(Dumps))
+    Log += formatv("*** IR Dump After Pass ({0}) on f ***\n# Machine code for function f: {1}\n"
+                   "bb.{2}:\n# End machine code for function f.\n",
+                   Dump.first, Dump.second, Index);
+  for (auto &[At, Dump] :
+       PassPrinting(List, {2, 6, 8}, PassPrinting::Way::IfChanged).place(Log).lookup("f"))
+    Result += formatv("{0}={1} ", At, Dump.Text[3]);
+  return Result;
+}
+
+TEST(PassPrinting, TakesTheLastChangeForTheCodeAtAStop) {
+  EXPECT_EQ(placed({{"amdgpu-isel", ""}, {"virtregrewriter", "NoVRegs"}, {"postmisched", ""}}),
+            "2=0 6=1 8=2 ");
+  EXPECT_EQ(placed({{"amdgpu-isel", ""}, {"finalize-isel", ""}, {"block-placement", ""}}),
+            "2=1 8=2 ");
+}
+
+TEST(PassPrinting, LeavesOutAStopThatAnUnprintedPassMayHaveChanged) {
+  EXPECT_EQ(placed({{"amdgpu-isel", ""}, {"virtregrewriter", ""}}), "2=0 ");
+  EXPECT_EQ(placed({{"postmisched", ""}, {"amdgpu-isel", ""}}), "");
 }
 
 TEST(Faults, PairLikeWithLikeAndLeaveASecondFaultOver) {

@@ -127,7 +127,8 @@ llvm::Error readIrFile(IrFile File, llvm::function_ref<void(Snapshot)> Each) {
   if (!Kept.Code.isText())
     Origin.ListingName += ".ll";
   for (llvm::Function &F : Parsed->Module->getFunctionDefs()) {
-    if (Kept.Wants && !Kept.Wants(F.getName()))
+    if ((Kept.Wants && !Kept.Wants(F.getName())) ||
+        (Kept.OnlyCrossLane && !hasCrossLaneOperation(F)))
       continue;
     Snapshot Code = readIr(F, Origin);
     auto Owner =

@@ -38,6 +38,8 @@ struct IrFile {
   bool Verify = false;
   /// Name its values as they are named before a compile.
   bool NameValues = false;
+  /// Functions with no cross-lane operation are not translated.
+  bool OnlyCrossLane = false;
   std::string Cpu, Features;
 };
 

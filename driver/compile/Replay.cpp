@@ -1,0 +1,197 @@
+#include "driver/compile/Replay.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+/// Each time that llc prints a machine function, it walks the whole module. So a module with many
+/// is compiled in batches, and where that cannot be done, llc has to print as seldom as it can.
+constexpr size_t BatchSize = 128, MostFunctionsForChanges = 512;
+
+/// A log's line is a poor quote, and its debug location is not that of the MIR file. So a finding
+/// points into the MIR file for that position, as it does with the embedded llc.
+class TwinListing final : public Listing {
+public:
+  TwinListing(std::shared_ptr<const Listing> Own, Recompiler &Past, Position At)
+      : Own(std::move(Own)), Past(Past), At(At) {}
+
+  Step locate(const Function &F, Place Where, Outcome &Into) const override {
+    if (!Twin)
+      Twin = Past.twinOf(F, At);
+    const std::optional<Snapshot> &Printed = *Twin;
+    return Printed ? Printed->Text->locate(Printed->function(), Where, Into)
+                   : Own->locate(F, Where, Into);
+  }
+
+private:
+  std::shared_ptr<const Listing> Own;
+  Recompiler &Past;
+  Position At;
+  mutable std::optional<std::optional<Snapshot>> Twin;
+};
+
+class Replay {
+public:
+  Replay(Recompiler &Past, SnapshotSink &Judge)
+      : Past(Past), Passes(Past.passes()), Judge(Judge), Stops(Judge.stops().drop_back()) {
+    // The positions of a late start are few, and some cannot be printed.
+    if (!Passes.isMir(0))
+      llvm::copy_if(Stops, std::back_inserter(Logged),
+                    [&](Position At) { return Passes.isMir(At); });
+  }
+
+  llvm::Error run() {
+    std::vector<StringRef> Names = Past.cutter().namesCalleesFirst();
+    if (Names.size() > 2 * BatchSize && showInBatches(Names))
+      return llvm::Error::success();
+    return show(
+        Past.compiled(), [&](StringRef Name) { return isDue(Name); },
+        Names.size() > MostFunctionsForChanges ? PassPrinting::Way::Always
+                                               : PassPrinting::Way::IfChanged);
+  }
+
+private:
+  bool isDue(StringRef Name) const { return !Shown.contains(Name) && Judge.wants(Name); }
+
+  /// Returns false if the rest needs the whole module.
+  bool showInBatches(std::vector<StringRef> Names) {
+    std::set<StringRef> Defined(Names.begin(), Names.end());
+    llvm::erase_if(Names, [&](StringRef Name) { return !isDue(Name); });
+    for (size_t First = 0; First < Names.size(); First += BatchSize) {
+      auto Batch = llvm::ArrayRef(Names).drop_front(First).take_front(BatchSize);
+      // A function that a pass makes belongs to no batch.
+      auto IsWanted = [&](StringRef Name) {
+        return isDue(Name) && (llvm::is_contained(Batch, Name) || !Defined.contains(Name));
+      };
+      // llc may refuse a cut, say for the address of a block that is gone.
+      std::optional<Source> Cut = Past.cutter().keeping(Batch);
+      if (!Cut || llvm::errorToBool(show(*Cut, IsWanted, PassPrinting::Way::IfChanged)))
+        return false;
+    }
+    return !Names.empty();
+  }
+
+  llvm::Error show(const Source &Module, const NameFilter &Wanted, PassPrinting::Way How) {
+    std::shared_ptr<const LoggedRun> Run = Logged.empty() ? nullptr : Past.log(Module, Logged, How);
+    // A run without a log also has the clearer complaint.
+    Recompiler::Text End = Run ? Recompiler::Text(Run, &Run->Mir) : nullptr;
+    if (llvm::Error Failure =
+            End ? llvm::Error::success() : Past.dump(Module, Passes.end()).moveInto(End))
+      return Failure;
+    Functions Last;
+    if (llvm::Error Failure = Past.read(End, Passes.end(), Wanted).moveInto(Last))
+      return Failure;
+
+    std::vector<std::shared_ptr<const LoggedRun>> Runs;
+    if (Run)
+      Runs.push_back(Run);
+    // No pass on the way to some stop has changed these.
+    if (std::vector<StringRef> Names = lacking(Last, Runs, Logged); Run && !Names.empty())
+      if (auto Again = Past.log(cutTo(Names, Module), Logged, PassPrinting::Way::Always, Names))
+        Runs.push_back(Again);
+    std::map<Position, Functions> Dumped = dumpsOfTheRest(Module, End, Last, Runs);
+
+    for (auto &[Name, Final] : Last.takeVector()) {
+      for (Position At : Stops)
+        if (std::optional<Snapshot> Code = snapshotOf(Final.function(), At, Runs, Dumped[At]))
+          Judge.take(At, *Code);
+      Judge.take(Passes.end(), Snapshot(std::move(Final)));
+      Shown.insert(Name);
+    }
+    return llvm::Error::success();
+  }
+
+  using RunList = llvm::ArrayRef<std::shared_ptr<const LoggedRun>>;
+
+  static std::shared_ptr<const LoggedRun> runShowing(RunList Runs, StringRef Name, Position At) {
+    for (const std::shared_ptr<const LoggedRun> &Run : Runs)
+      // Only a MIR file numbers a fence's tags as its IR does.
+      if (const LoggedDump *Dump = Run->find(Name, At); Dump && !Dump->Text.contains(" mmra "))
+        return Run;
+    return nullptr;
+  }
+
+  static std::vector<StringRef> lacking(const Functions &All, RunList Runs,
+                                        llvm::ArrayRef<Position> Needed) {
+    std::vector<StringRef> Names;
+    for (const std::string &Name : All.keys())
+      if (!llvm::all_of(Needed, [&](Position At) { return runShowing(Runs, Name, At); }))
+        Names.emplace_back(Name);
+    return Names;
+  }
+
+  Source cutTo(llvm::ArrayRef<StringRef> Names, const Source &Otherwise) {
+    return Past.cutter().keeping(Names).value_or(Otherwise);
+  }
+
+  /// What the logs do not have: the IR, and machine code for which llc has to be stopped.
+  std::map<Position, Functions> dumpsOfTheRest(const Source &Module, const Recompiler::Text &End,
+                                               const Functions &Last, RunList Runs) {
+    std::map<Position, Functions> Dumped;
+    for (Position At : Stops) {
+      std::vector<StringRef> Names = lacking(Last, Runs, At);
+      // As with the embedded llc, the rules on IR see only functions with cross-lane operations.
+      if (!Passes.isMir(At))
+        llvm::erase_if(Names, [&](StringRef Name) { return !inputIr().contains(Name.str()); });
+      if (Names.empty() || (At == 0 && !Passes.isMir(0)))
+        continue;
+      std::set<StringRef> Chosen(Names.begin(), Names.end());
+      auto Wanted = [&](StringRef Name) { return Chosen.contains(Name); };
+      bool IsInEnd = At == Passes.positionOf(Stage::LoweredIr);
+      keep(At,
+           IsInEnd ? Past.read(End, At, Wanted, /*OnlyCrossLane=*/true)
+                   : Past.readFrom(Names.size() < Last.size() ? cutTo(Names, Module) : Module, At,
+                                   Wanted),
+           Dumped[At]);
+    }
+    return Dumped;
+  }
+
+  const Functions &inputIr() {
+    if (!InputIr)
+      keep(0, Past.crossLaneInput(), InputIr.emplace());
+    return *InputIr;
+  }
+
+  void keep(Position At, llvm::Expected<Functions> Read, Functions &Into) {
+    if (llvm::Error Failure = std::move(Read).moveInto(Into))
+      Judge.miss(At, llvm::toString(std::move(Failure)));
+  }
+
+  std::optional<Snapshot> snapshotOf(const Function &Final, Position At, RunList Runs,
+                                     const Functions &Dumped) {
+    const Functions &Read = At == 0 && !Passes.isMir(0) ? inputIr() : Dumped;
+    if (const auto *Found = Read.find(Final.Name); Found != Read.end())
+      return Found->second;
+    std::shared_ptr<const LoggedRun> Run = runShowing(Runs, Final.Name, At);
+    if (!Run)
+      return std::nullopt;
+    llvm::Expected<Snapshot> Code = Past.readLogged(Run, Final, At);
+    if (!Code) {
+      Judge.miss(At, llvm::toString(Code.takeError()));
+      return std::nullopt;
+    }
+    Code->Text = std::make_shared<TwinListing>(Code->Text, Past, At);
+    return std::move(*Code);
+  }
+
+  Recompiler &Past;
+  const PassList &Passes;
+  SnapshotSink &Judge;
+  /// All but the last, and those of them that a log can show.
+  llvm::ArrayRef<Position> Stops;
+  std::vector<Position> Logged;
+  llvm::StringSet<> Shown;
+  std::optional<Functions> InputIr;
+};
+
+} // namespace
+
+llvm::Error replay(Recompiler &Past, SnapshotSink &Judge) {
+  llvm::Error Outcome = Replay(Past, Judge).run();
+  Judge.dropSnapshots();
+  return Outcome;
+}
+
+} // namespace amdgpulint
