@@ -2,7 +2,7 @@
 
 #include "driver/input/Clues.h"
 #include "driver/input/mc/Callees.h"
-#include "driver/input/mc/FunctionBuilder.h"
+#include "driver/input/mc/FlowGraph.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"

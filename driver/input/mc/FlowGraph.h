@@ -1,6 +1,6 @@
 /// \file
 /// Cuts a span of decoded code into runs without branches, and groups the runs into functions by
-/// what reaches what.
+/// what reaches what. A function's convention is then told from how it ends.
 #pragma once
 
 #include "driver/input/mc/CodeObject.h"
@@ -47,5 +47,19 @@ struct FlowGraph {
 
 /// Whether \p Code starts with the wait for everything that the ABI has a callee make.
 bool startsWithEntryWait(llvm::ArrayRef<Slot> Code);
+
+/// Why a function cannot be checked.
+struct Obstacle {
+  /// Of the instruction that is in the way.
+  uint32_t Offset;
+  /// What is wrong with it: "cannot be decoded".
+  llvm::StringRef Predicate;
+};
+
+/// Fills in the blocks and the convention of \p Into, whose arena must be the decoder's. Each
+/// instruction's origin is its offset. After an obstacle \p Into has no blocks, unless what there
+/// is of it can still be checked.
+std::optional<Obstacle> buildFunction(const FlowGraph &Graph, const Routine &Which,
+                                      llvm::ArrayRef<Remark> Remarks, Function &Into);
 
 } // namespace amdgpulint

@@ -1,4 +1,4 @@
-#include "driver/input/mc/FunctionBuilder.h"
+#include "driver/input/mc/FlowGraph.h"
 
 #include "driver/input/Clues.h"
 #include "driver/input/mc/JumpTargets.h"
@@ -18,6 +18,11 @@ constexpr llvm::StringRef Unresolved = "jumps to an address that cannot be resol
 enum class Jump : uint8_t { Return, ReturnOutsideAbi, TailCall, Unresolved };
 
 class FunctionBuilder {
+  auto runs() const {
+    return llvm::map_range(Which.Runs,
+                           [this](unsigned Index) -> const Run & { return Runs[Index]; });
+  }
+
 public:
   FunctionBuilder(const FlowGraph &Graph, const Routine &Which, ArrayRef<Remark> Remarks,
                   Function &F)
@@ -48,15 +53,6 @@ public:
   }
 
 private:
-  struct RunAt {
-    const std::vector<Run> *Runs;
-    const Run &operator()(unsigned Index) const { return (*Runs)[Index]; }
-  };
-  llvm::iterator_range<llvm::mapped_iterator<std::vector<unsigned>::const_iterator, RunAt>>
-  runs() const {
-    return llvm::map_range(Which.Runs, RunAt{&Runs});
-  }
-
   /// The scalar registers that the function reads and writes, leaving out its calls.
   struct Uses {
     std::bitset<cell::Vgpr> Read, Written;
