@@ -154,15 +154,20 @@ bool LogHistory::showsPassSince(StringRef Pass, Position UpTo) const {
 bool LogHistory::endsInFinalCode() const {
   if (showsPassSince("si-insert-waitcnts", Passes.end()))
     return true;
-  bool NeedsNoWait = false;
+  bool IsFinished = false;
   llvm::consumeError(readDump(*States.back(), [&](const Snapshot &Code) {
     const Function &F = Code.function();
-    NeedsNoWait = progressShownBy(F).Frame && F.CalledAs != Convention::Callable &&
-                  llvm::none_of(F.Instructions, [](const Instruction &I) {
-                    return I.is(Role::Fence) || I.has(Trait::Soft) || I.has(Trait::Load);
-                  });
+    auto Has = [&](auto Test) { return llvm::any_of(F.Instructions, Test); };
+    // A callee waits for its caller's loads.
+    bool MayNeedWait = F.CalledAs == Convention::Callable ||
+                       Has([](auto &I) { return I.is(Role::Fence) || I.has(Trait::Soft); }) ||
+                       (Has([](auto &I) { return I.has(Trait::Load); }) &&
+                        !Has(std::mem_fn(&Instruction::isCall)));
+    // llc finishes one function before it starts on the next.
+    bool IsFollowed = States.back() != &Facts.Log.Dumps.back();
+    IsFinished = progressShownBy(F).Frame && (IsFollowed || !MayNeedWait);
   }));
-  return NeedsNoWait;
+  return IsFinished;
 }
 
 bool LogHistory::breaksOff() const {

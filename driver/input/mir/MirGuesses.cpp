@@ -143,8 +143,9 @@ bool isWrittenByHand(llvm::StringRef File) {
 }
 
 bool endsBeforeBody(llvm::StringRef File) {
-  llvm::StringRef Last = File.rsplit("\nname:").second;
-  return !Last.empty() && !Last.contains("\n...") && !Last.split("\nbody:").second.contains("bb.");
+  llvm::StringRef Last = File.substr(File.rfind("\nname:") + 1);
+  return Last.starts_with("name:") && !Last.contains("\n...") &&
+         !Last.split("\nbody:").second.contains("bb.");
 }
 
 void guessProgress(Function &F, bool IsByHand) {
@@ -159,7 +160,7 @@ void setProgress(Function &F, Progress Run, Progress Skipped) {
   F.Done = SkipsAny ? Run | (Skipped & progressShownBy(F)) : Run;
 }
 
-Convention conventionShownBy(const Function &F) {
+std::optional<Convention> conventionShownBy(const Function &F) {
   bool Ends = false;
   for (const Instruction &I : F.Instructions) {
     // A shader that returns a value runs on into its epilog.
@@ -170,8 +171,7 @@ Convention conventionShownBy(const Function &F) {
       return Convention::Callable;
     Ends |= EndsShader || I.is(Role::EndProgram);
   }
-  // llc takes a function with no IR to be callable.
-  return Ends ? Convention::Unknown : Convention::Callable;
+  return Ends ? std::optional(Convention::Unknown) : std::nullopt;
 }
 
 std::optional<unsigned> waveSizeShownBy(const Function &F) {

@@ -21,8 +21,8 @@ bool endsBeforeBody(llvm::StringRef File);
 /// For code that is checked as it stands. A pass that may have run is taken as done, in doubt.
 void guessProgress(Function &F, bool IsByHand);
 
-/// For a function whose IR is not at hand.
-Convention conventionShownBy(const Function &F);
+/// For a function whose IR is not at hand. Nothing if it neither returns nor ends.
+std::optional<Convention> conventionShownBy(const Function &F);
 
 /// 32 or 64, if the code names a lane mask.
 std::optional<unsigned> waveSizeShownBy(const Function &F);

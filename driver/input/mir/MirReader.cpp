@@ -154,6 +154,12 @@ private:
       return;
     if (!Doc.Name)
       return fail({Start, "expected a function with a `name:`"});
+    // A test may declare a callee so. Where the file ends in it, its body is missing.
+    if (Mir.IsInput && Doc.Body.trim().empty()) {
+      if (endsBeforeBody(Mir.Text) && !Mir.Text.substr(Start - Mir.Text.begin()).contains("\n---"))
+        Problems.push_back("the MIR of " + *Doc.Name + " is cut off");
+      return;
+    }
     HasFunction = true;
     if (!Mir.Wants || Mir.Wants(*Doc.Name))
       translate(Doc);
@@ -171,8 +177,8 @@ private:
       Operands.declare(Id, ClassName);
     if (std::optional<SyntaxError> Failure = readMirBody(Doc.Body, Operands, F))
       return fail(*Failure);
-    if (Mir.IsInput && isCutOff(Doc, F))
-      Problems.push_back("the MIR of " + F.Name + " is cut off, or has no body");
+    if (Mir.IsInput && !IsLog && isCutOff(Doc, F))
+      Problems.push_back("the MIR of " + F.Name + " is cut off");
     readFences(Doc.Body, *Ir, F);
     F.FlatAvoidsScratch = Ir->attributeOf(F.Name, "amdgpu-no-flat-scratch-init").has_value();
     F.CalledAs = conventionOf(Doc, F);
@@ -191,11 +197,9 @@ private:
   /// Tests may leave out a function's last instructions or the `...` after it, but llc does
   /// neither.
   bool isCutOff(const Document &Doc, const Function &F) const {
-    if (Doc.Body.trim().empty())
-      return true;
     if (Doc.Body.end() < Mir.Text.rtrim().end())
       return false;
-    return (F.Instructions.empty() && F.Blocks.size() == 1) ||
+    return F.Instructions.empty() ||
            (Doc.HasFrameInfo && fallsThrough(F.body(F.Blocks.size() - 1)));
   }
 
@@ -209,7 +213,8 @@ private:
     for (Convention Stated : {Doc.CalledAs, Ir->conventionOf(F.Name)})
       if (Stated != Convention::Unknown)
         return Stated;
-    return conventionShownBy(F);
+    // llc takes a function of a MIR file that has no IR to be callable.
+    return conventionShownBy(F).value_or(IsLog ? Convention::Unknown : Convention::Callable);
   }
 
   MirListing::Text textOf(const Document &Doc) {
