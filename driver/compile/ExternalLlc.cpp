@@ -199,8 +199,9 @@ llvm::Expected<std::shared_ptr<LoggedRun>> ExternalLlc::log(const Source &Input,
   if (!Done)
     return llvm::createStringError(program() + " did not stop after its last pass");
   auto Run = std::make_shared<LoggedRun>(std::move(Done->Output), std::move(Done->Log));
-  Run->Dumps = Printing.place(Run->Log);
-  Run->Ir = std::make_shared<IrText>(StringRef(Run->Mir).split("\n...\n").first);
+  StringRef Ir = StringRef(Run->Mir).split("\n...\n").first;
+  Run->Dumps = Printing.place(Run->Log, Ir);
+  Run->Ir = std::make_shared<IrText>(Ir);
   return Run;
 }
 

@@ -4,6 +4,7 @@
 #include "driver/input/ir/IrText.h"
 #include "driver/input/ir/ValueNames.h"
 
+#include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -18,6 +19,7 @@ namespace {
 
 /// A cut that leaves more than this share of the code does not pay for itself.
 constexpr double LargestUsefulCut = 0.9;
+constexpr size_t BytesPerInstruction = 60;
 
 std::vector<std::string> globalsIn(StringRef Text) {
   std::vector<std::string> Names;
@@ -175,6 +177,23 @@ std::vector<StringRef> ModuleCutter::namesCalleesFirst() {
       }
     }
   return Order;
+}
+
+std::vector<ModuleCutter::Group> ModuleCutter::groups() {
+  llvm::EquivalenceClasses<StringRef> Linked;
+  for (StringRef Name : names())
+    Linked.insert(Name);
+  for (const auto &[Name, B] : Bodies)
+    for (const std::string &User : B.UsedBy)
+      Linked.unionSets(Name, User);
+  llvm::MapVector<StringRef, Group> ByLeader;
+  for (StringRef Name : namesCalleesFirst()) {
+    Group &Own = ByLeader[Linked.getLeaderValue(Name)];
+    Own.Names.push_back(Name);
+    Own.Instructions +=
+        Bodies.find(Name.str())->second.Size / (Module.isText() ? BytesPerInstruction : 1);
+  }
+  return {ByLeader.values().begin(), ByLeader.values().end()};
 }
 
 std::optional<Source> ModuleCutter::keeping(llvm::ArrayRef<StringRef> Names) {

@@ -23,8 +23,15 @@ public:
 
   /// The functions that it defines, in its order. Empty if it is not IR that we can rewrite.
   std::vector<llvm::StringRef> names();
-  /// The same, with each after those that it uses, as far as cycles allow.
-  std::vector<llvm::StringRef> namesCalleesFirst();
+
+  /// Functions that use no other function of the module, and that no other uses.
+  struct Group {
+    /// Each comes after those that it uses, as far as cycles allow.
+    std::vector<llvm::StringRef> Names;
+    /// An estimate, if the module is text.
+    size_t Instructions = 0;
+  };
+  std::vector<Group> groups();
 
 private:
   struct Body {
@@ -35,6 +42,7 @@ private:
   };
 
   void read();
+  std::vector<llvm::StringRef> namesCalleesFirst();
   void readText();
   void readBitcode();
   std::string cutText(const llvm::StringSet<> &Kept) const;

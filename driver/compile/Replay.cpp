@@ -5,9 +5,36 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
-/// Each time that llc prints a machine function, it walks the whole module. So a module with many
-/// is compiled in batches, and where that cannot be done, llc has to print as seldom as it can.
-constexpr size_t BatchSize = 128, MostFunctionsForChanges = 512;
+/// Each time that llc prints a machine function, it walks the whole module. So a module is compiled
+/// in batches. Where its functions times its instructions come to this, the walks cost as much as
+/// starting llc again.
+constexpr size_t MostWorkInBatch = 150'000;
+/// A group that is larger is split, although its shared functions are then compiled many times.
+constexpr size_t LargestGroup = 256;
+/// For a module that has more and cannot be cut, llc has to print as seldom as it can.
+constexpr size_t MostFunctionsForChanges = 512;
+
+using Batch = std::vector<StringRef>;
+
+std::vector<Batch> batchesOf(llvm::ArrayRef<ModuleCutter::Group> Groups) {
+  std::vector<Batch> Batches;
+  std::optional<size_t> InstructionsInOpen;
+  for (const auto &[Names, Instructions] : Groups) {
+    if (Names.size() > LargestGroup) {
+      for (size_t First = 0; First < Names.size(); First += LargestGroup / 2)
+        Batches.push_back(llvm::ArrayRef(Names).drop_front(First).take_front(LargestGroup / 2));
+      InstructionsInOpen.reset();
+      continue;
+    }
+    if (!InstructionsInOpen || *InstructionsInOpen * Batches.back().size() > MostWorkInBatch) {
+      Batches.emplace_back();
+      InstructionsInOpen = 0;
+    }
+    llvm::append_range(Batches.back(), Names);
+    *InstructionsInOpen += Instructions;
+  }
+  return Batches;
+}
 
 /// A log's line is a poor quote, and its debug location is not that of the MIR file. So a finding
 /// points into the MIR file for that position, as it does with the embedded llc.
@@ -42,8 +69,9 @@ public:
   }
 
   llvm::Error run() {
-    std::vector<StringRef> Names = Past.cutter().namesCalleesFirst();
-    if (Names.size() > 2 * BatchSize && showInBatches(Names))
+    std::vector<StringRef> Names = Past.cutter().names();
+    std::vector<Batch> Batches = batchesOf(Past.cutter().groups());
+    if (Batches.size() > 1 && showInBatches(Batches, {Names.begin(), Names.end()}))
       return llvm::Error::success();
     return show(
         Past.compiled(), [&](StringRef Name) { return isDue(Name); },
@@ -55,21 +83,21 @@ private:
   bool isDue(StringRef Name) const { return !Shown.contains(Name) && Judge.wants(Name); }
 
   /// Returns false if the rest needs the whole module.
-  bool showInBatches(std::vector<StringRef> Names) {
-    std::set<StringRef> Defined(Names.begin(), Names.end());
-    llvm::erase_if(Names, [&](StringRef Name) { return !isDue(Name); });
-    for (size_t First = 0; First < Names.size(); First += BatchSize) {
-      auto Batch = llvm::ArrayRef(Names).drop_front(First).take_front(BatchSize);
+  bool showInBatches(llvm::ArrayRef<Batch> Batches, const std::set<StringRef> &Defined) {
+    for (Batch Names : Batches) {
+      llvm::erase_if(Names, [&](StringRef Name) { return !isDue(Name); });
+      if (Names.empty())
+        continue;
       // A function that a pass makes belongs to no batch.
       auto IsWanted = [&](StringRef Name) {
-        return isDue(Name) && (llvm::is_contained(Batch, Name) || !Defined.contains(Name));
+        return isDue(Name) && (llvm::is_contained(Names, Name) || !Defined.contains(Name));
       };
       // llc may refuse a cut, say for the address of a block that is gone.
-      std::optional<Source> Cut = Past.cutter().keeping(Batch);
+      std::optional<Source> Cut = Past.cutter().keeping(Names);
       if (!Cut || llvm::errorToBool(show(*Cut, IsWanted, PassPrinting::Way::IfChanged)))
         return false;
     }
-    return !Names.empty();
+    return !Shown.empty();
   }
 
   llvm::Error show(const Source &Module, const NameFilter &Wanted, PassPrinting::Way How) {

@@ -197,7 +197,7 @@ std::string placed(std::initializer_list<std::pair<StringRef, StringRef>> Dumps)
                    "bb.{2}:\n# End machine code for function f.\n",
                    Dump.first, Dump.second, Index);
   for (auto &[At, Dump] :
-       PassPrinting(List, {2, 6, 8}, PassPrinting::Way::IfChanged).place(Log).lookup("f"))
+       PassPrinting(List, {2, 6, 8}, PassPrinting::Way::IfChanged).place(Log, "").lookup("f"))
     Result += formatv("{0}={1} ", At, Dump.Text[3]);
   return Result;
 }

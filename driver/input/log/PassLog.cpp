@@ -145,7 +145,10 @@ private:
     Open.FunctionName = std::move(Name);
     Open.Line = LineNumber;
     HasMir |= IsMir;
-    if (llvm::is_contained(SingleMachinePasses, Open.Pass))
+    // LLVM 11 runs this one twice, so it counts only in a log that does not show selection.
+    bool MayRepeat = Open.Pass == "finalize-isel" &&
+                     SingleRuns.contains({"amdgpu-isel", Open.IsBefore, Open.FunctionName});
+    if (llvm::is_contained(SingleMachinePasses, Open.Pass) && !MayRepeat)
       noteSingleRun(Open.FunctionName);
     // A function that is machine code and meets its first IR pass again is being compiled anew.
     if (auto Known = Spans.find(Open.FunctionName); !IsMir && Known != Spans.end())
