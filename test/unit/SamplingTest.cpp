@@ -1,6 +1,7 @@
 /// \file
 /// The driver's side of a rule that samples: what it is shown, and what becomes of its verdicts.
 #include "driver/check/Lint.h"
+#include "driver/gate/Baseline.h"
 #include "driver/support/Files.h"
 #include "driver/support/Programs.h"
 
@@ -166,6 +167,15 @@ attributes #0 = { "amdgpu-num-vgpr"="32" })");
   EXPECT_THAT(blamed(Result), ElementsAre("twoaddressinstruction"));
 }
 
+TEST_P(SamplingTest, ComparesPastWhereTheVerifierStopsLlc) {
+  Rule.IsFaulty = isAllocated;
+  Outcome Result = check(contentOf(TEST_DIR "/lit/pipeline/Inputs/rejected-later.mir"),
+                         {"-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx90a",
+                          "-start-before=register-coalescer", "-verify-machineinstrs"});
+  EXPECT_EQ(Result.NotChecked.size(), 1U);
+  EXPECT_THAT(blamed(Result), ElementsAre("virtregrewriter"));
+}
+
 TEST_P(SamplingTest, ShowsCalleesFirstAndKeepsFactsAboutThem) {
   constexpr StringRef Calls = R"(
 define amdgpu_kernel void @top() {
@@ -211,6 +221,32 @@ TEST_P(SamplingTest, LeavesAFaultToTheRuleThatExplainsIt) {
   EXPECT_EQ(check(After).Findings.size(), 1U);
   Other.IsAboutValues = false;
   EXPECT_EQ(check(After).Findings.size(), 2U);
+}
+
+TEST(Coverage, IsReportedAndFailsNoGate) {
+  Input In{.Path = "a.ll", .Checks = {{.Task = {.Rules = {findChecker("mode-leak")}}}}};
+  In.Checks[0].Result = {.Compared = {5, 200, 181},
+                         .NotCompared = {{"it is rare", "e", "mode-leak"},
+                                         {"it is common", "f", "mode-leak"},
+                                         {"it is common", "g", "mode-leak"}},
+                         .Functions = 8};
+  Report Verdict(In);
+  EXPECT_EQ(Verdict.exitStatus(), 0);
+  EXPECT_THAT(textReport(Verdict, /*Color=*/false),
+              HasSubstr("Compared values in 5 of 8 functions, running 90% of the code\n"
+                        "  not compared: f and 1 other: it is common\n"
+                        "  not compared: e: it is rare\n"));
+  EXPECT_THAT(jsonReport(Verdict),
+              testing::AllOf(HasSubstr("\"instructionsRun\": 181"), HasSubstr("it is rare")));
+  EXPECT_THAT(sarifReport(Verdict), HasSubstr("Compared values in 5 of 8"));
+
+  Baseline Undecided =
+      applyBaseline({{"a.ll", "mode-leak", "f", "1:1"}, {"a.ll", "mode-leak", "h", "2:1"}}, Verdict,
+                    /*ReportMissingFiles=*/false);
+  ASSERT_EQ(Undecided.size(), 1U);
+  EXPECT_EQ(Undecided[0].Function, "f");
+  ASSERT_EQ(Verdict.Notices.size(), 1U);
+  EXPECT_THAT(Verdict.Notices[0].Message, HasSubstr("function h"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Compilers, SamplingTest, testing::Values("", LLC));
