@@ -10,6 +10,9 @@ target_compile_definitions(unit-tests PRIVATE TEST_DIR="${CMAKE_CURRENT_SOURCE_D
 target_compile_options(unit-tests PRIVATE -O0)
 add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
 
+add_executable(plant-values mutation/PlantValues.cpp)
+target_link_libraries(plant-values PRIVATE driver checkers)
+
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P
                              ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
 

@@ -34,6 +34,8 @@ struct Operand {
   bool IsUndef : 1 = false;
   /// The compiler meant nothing to read this result: evidence of its intent, never of safety.
   bool IsDead : 1 = false;
+  /// It is a whole virtual register of 16 bits.
+  bool IsNarrow : 1 = false;
   /// Empty unless this is a register, so `Reg.overlaps` needs no test of the kind.
   Register Reg;
   int64_t Value = 0;
@@ -42,6 +44,7 @@ struct Operand {
   static Operand def(Register R) { return {.Is = Kind::Register, .IsDef = true, .Reg = R}; }
   static Operand of(Kind K, int64_t Value) { return {.Is = K, .Value = Value}; }
 
+  Half part() const { return IsNarrow ? Half::Low : Reg.Part; }
   bool isRegister() const { return Is == Kind::Register; }
   bool isImmediate() const { return Is == Kind::Immediate; }
   bool isWrite() const { return Reg.Count && IsDef; }

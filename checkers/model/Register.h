@@ -85,6 +85,9 @@ struct Register {
 /// The bank of one of LLVM's register classes or banks, in either case: `sreg_64_xexec`, `vgpr`.
 Bank bankOfClass(llvm::StringRef ClassName);
 
+inline bool isNarrowClass(llvm::StringRef ClassName) {
+  return ClassName.equals_insensitive("vgpr_16");
+}
 /// How many cells a register of that class has, if its name tells.
 std::optional<unsigned> cellsOfClass(llvm::StringRef ClassName);
 

@@ -137,6 +137,14 @@ Register LiveReader::virtualRegister(const MachineOperand &Live) {
   return Result;
 }
 
+bool LiveReader::isNarrow(const MachineOperand &Live) {
+  const llvm::MachineRegisterInfo &Virtuals = Current->getRegInfo();
+  const llvm::TargetRegisterClass *Class = Virtuals.getRegClassOrNull(Live.getReg());
+  return Class && remember(NarrowClasses, Class->getID(), [&] {
+           return isNarrowClass(Virtuals.getTargetRegisterInfo()->getRegClassName(Class));
+         });
+}
+
 CellSet LiveReader::keptBy(const MachineOperand &Mask) {
   if (Singles.empty())
     for (unsigned Number : llvm::seq(1U, Current->getSubtarget().getRegisterInfo()->getNumRegs()))
@@ -166,6 +174,7 @@ Operand LiveReader::operand(const MachineOperand &Live, Function &Into) {
             .IsImplicit = Live.isImplicit(),
             .IsUndef = Live.isUndef(),
             .IsDead = Live.isDead(),
+            .IsNarrow = Live.getReg().isVirtual() && isNarrow(Live),
             .Reg = Live.getReg().isVirtual() ? virtualRegister(Live)
                                              : physicalRegister(Live.getReg())};
   case MachineOperand::MO_Immediate:

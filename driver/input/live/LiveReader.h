@@ -22,6 +22,7 @@ public:
 private:
   Register physicalRegister(unsigned Number);
   Register virtualRegister(const llvm::MachineOperand &Live);
+  bool isNarrow(const llvm::MachineOperand &Live);
   CellSet keptBy(const llvm::MachineOperand &Mask);
   Operand symbol(const llvm::MachineOperand &Live, llvm::StringRef Name, Function &Into) const;
   Operand operand(const llvm::MachineOperand &Live, Function &Into);
@@ -31,6 +32,7 @@ private:
   std::vector<const Opcode *> Opcodes;
   /// The registers that are one whole cell.
   std::vector<unsigned> Singles;
+  std::vector<std::optional<bool>> NarrowClasses;
   /// The last two as they would be for virtual register 0.
   std::vector<std::optional<Register>> Physical, OfClass, OfSubregister;
 };

@@ -88,11 +88,12 @@ private:
     for (auto [Index, Text] : llvm::enumerate(Parts.Operands))
       if (auto Failure = Operands.read(Text, Index < Parts.Results, Read[Index]))
         return Failure;
-    Unresolved.push_back(Read);
-    Memory.read(Parts.Memory,
-                F.append({.Op = &Opcode::named(Parts.Opcode),
-                          .Operands = Read,
-                          .Origin = static_cast<uint32_t>(Line.data() - Body.data())}));
+    Instruction &I = F.append({.Op = &Opcode::named(Parts.Opcode),
+                               .Operands = Read,
+                               .Origin = static_cast<uint32_t>(Line.data() - Body.data())});
+    // The function may have corrected the operands, in a copy that is ours to finish.
+    Unresolved.emplace_back(const_cast<Operand *>(I.Operands.data()), I.Operands.size());
+    Memory.read(Parts.Memory, I);
     return std::nullopt;
   }
 

@@ -114,6 +114,7 @@ std::optional<unsigned> MirOperandReader::virtualIndex(StringRef Id) {
 void MirOperandReader::setClass(Virtual &V, StringRef ClassName, StringRef Type) {
   if (Bank File = bankOfClass(ClassName); File != Bank::Unknown)
     V.File = File;
+  V.IsNarrow |= isNarrowClass(ClassName);
   if (std::optional<unsigned> Cells = cellsOfClass(ClassName))
     V.Cells = *Cells;
   else if (!Type.empty())
@@ -212,6 +213,7 @@ void MirOperandReader::resolve(Operand &O) {
   O.Reg = Register::makeVirtual(numberOf(V), Part.Count ? Part.Count : V.Cells, V.File);
   O.Reg.First += Part.First;
   O.Reg.Part = Part.Part;
+  O.IsNarrow = V.IsNarrow;
 }
 
 } // namespace amdgpulint

@@ -30,6 +30,7 @@ private:
     std::optional<unsigned> Number;
     unsigned Cells = 1;
     Bank File = Bank::Unknown;
+    bool IsNarrow = false;
   };
 
   std::optional<SyntaxError> readPercent(llvm::StringRef Text, Operand &Into);

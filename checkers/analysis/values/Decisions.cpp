@@ -1,0 +1,153 @@
+#include "checkers/analysis/values/Decisions.h"
+
+#include "checkers/analysis/values/StackLayout.h"
+#include "checkers/model/semantics/Arithmetic.h"
+
+namespace amdgpulint::values {
+namespace {
+
+using namespace relation;
+
+/// Never 0, nor one of the two that a `DenseMap` keeps for itself.
+uint32_t keyOf(uint64_t A, uint64_t B, uint64_t Kind) {
+  uint64_t Mixed = (A + Kind) * 0x9e3779b97f4a7c15;
+  Mixed = ((Mixed ^ Mixed >> 29) + B) * 0xbf58476d1ce4e5b9;
+  return ((Mixed ^ Mixed >> 32) * 0x94d049bb133111eb >> 33) | 1;
+}
+
+uint8_t mirrored(uint8_t Relations) {
+  return (Relations & ~(Less | Greater)) | (Relations & Less ? Greater : 0) |
+         (Relations & Greater ? Less : 0);
+}
+
+std::pair<uint64_t, uint64_t> operandsOf(const Decisions::Operands &In, unsigned Lane) {
+  return {uint64_t{In.HighA[Lane]} << 32 | In.A[Lane], uint64_t{In.HighB[Lane]} << 32 | In.B[Lane]};
+}
+
+bool isUnplacedAddress(uint32_t Value) {
+  return Value >= StackLayout::UnplacedStart && Value < StackLayout::UnplacedEnd;
+}
+
+} // namespace
+
+void Decisions::reset(const Scenario &Given) {
+  Run = &Given;
+  Answers.clear();
+  Histories.assign(Given.Answers.size(), {});
+  Order.clear();
+  HasLied = false;
+}
+
+/// Passes trade such comparisons for tests of bits and masks.
+bool Decisions::isPlain(uint64_t A, uint64_t B, const Site &At) const {
+  uint64_t All = At.IsWide ? ~uint64_t{0} : ~0U;
+  auto IsSimple = [&](uint64_t X) { return !(X & (X - 1)) || X == All; };
+  if (((A - B + 1) & All) <= 2 || (IsSimple(A) && IsSimple(B)))
+    return true;
+  return (!A || !B) && At.IsWide == (Shape.Size == 64) && Shape.isEven(A | B);
+}
+
+Decisions::Question Decisions::askOfFloats(const Site &At, uint64_t A, uint64_t B) const {
+  uint8_t Relations = At.HoldsFor;
+  bool IsNegated = Relations & Unordered;
+  if (Relations != InClass) {
+    Relations = (A > B ? mirrored(Relations) : Relations) ^ (IsNegated ? 15 : 0);
+    if (A >= B)
+      std::swap(A, B);
+    if (A == B)
+      Relations &= Equal;
+  }
+  if (!Relations)
+    return {.Truth = IsNegated};
+  uint32_t Key = keyOf(A, B, uint64_t{At.Seed} << 8 | Relations);
+  return {Key, IsNegated, static_cast<bool>(scramble(Key + Run->Seed) & 1) != IsNegated};
+}
+
+Decisions::Question Decisions::ask(const Site &At, uint64_t A, uint64_t B) const {
+  if (At.IsFloat)
+    return askOfFloats(At, A, B);
+  uint64_t Sign = !At.Seed ? 0 : uint64_t{1} << (At.IsWide ? 63 : 31);
+  uint8_t Relations = At.HoldsFor;
+  bool Truth = Relations & (A == B ? Equal : (A ^ Sign) < (B ^ Sign) ? Less : Greater);
+  if (Relations % 7 == 0 || isPlain(A, B, At))
+    return {.Truth = Truth};
+  bool IsNegated = Relations != Less && Relations != Equal && Relations != Greater;
+  Relations ^= IsNegated ? 7 : 0;
+  if (Relations == Greater || (Relations == Equal && A > B))
+    std::swap(A, B);
+  // Without signs, x < 1 and 0 < x are tests for 0.
+  if (Relations != Equal && !Sign && (B == 1 || !A))
+    return {keyOf(0, A ? A : B, Equal + At.IsWide * 8), IsNegated == (B == 1), Truth};
+  return {keyOf(A, B, Relations == Equal ? Equal + At.IsWide * 8 : Sign + Less), IsNegated, Truth};
+}
+
+void Decisions::choose(const Site &At, uint32_t Number, const Operands &In, LaneSet Counted,
+                       Lanes &Out) {
+  History &Past = Histories[Number];
+  uint32_t Luck = hashOf(Number, Past.Visits, 0, Run->Seed);
+  constexpr uint32_t HonestRounds = 4;
+  bool IsFree = !At.IsConstant && (!Run->IsHonest || Past.Visits >= HonestRounds);
+  // Later rounds of a loop go either way, so that it ends soon.
+  LaneSet Wanted = !Past.Visits ? Run->Answers[Number]
+                   : Luck & 1   ? Luck >> 8
+                   : Luck & 2   ? AllLanes
+                                : 0;
+  LaneSet Said = Wanted & ~Counted;
+  for (unsigned Lane : llvm::seq(LaneCount)) {
+    auto [A, B] = operandsOf(In, Lane);
+    bool Counts = Counted >> Lane & 1;
+    if (!Counts ||
+        (Lane && Counted >> (Lane - 1) & 1 && operandsOf(In, Lane - 1) == std::pair(A, B))) {
+      Out[Lane] = Counts && Out[Lane - 1];
+      continue;
+    }
+    Question Q = ask(At, A, B);
+    bool Answer = Q.Truth;
+    if (Q.Key && !(HasUnplaced && (isUnplacedAddress(A) || isUnplacedAddress(B)))) {
+      if (IsFree)
+        Answer = Wanted >> Lane & 1;
+      Answer = Answers.try_emplace(Q.Key, Answer != Q.IsNegated).first->second != Q.IsNegated;
+      HasLied |= Answer != Q.Truth && !At.IsFloat;
+    }
+    Out[Lane] = Answer;
+  }
+  if (!Counted || Past.Visits++)
+    return;
+  for (unsigned Lane : llvm::seq(LaneCount))
+    Said |= Out[Lane] << Lane;
+  Past.AtFirst = At.IsScalar ? -Out[0] : Said;
+  Order.push_back(Number);
+}
+
+std::optional<bool> Decisions::lookUp(Question Q) const {
+  auto Found = Answers.find(Q.Key);
+  return Found == Answers.end() ? std::nullopt : std::optional(Found->second != Q.IsNegated);
+}
+
+void Decisions::follow(const Site &At, const Operands &In, LaneSet Counted, Lanes &Out) const {
+  for (unsigned Lane : llvm::seq(LaneCount)) {
+    auto [A, B] = operandsOf(In, Lane);
+    bool Counts = Counted >> Lane & 1;
+    if (!Counts ||
+        (Lane && Counted >> (Lane - 1) & 1 && operandsOf(In, Lane - 1) == std::pair(A, B))) {
+      Out[Lane] = Counts && Out[Lane - 1];
+      continue;
+    }
+    Question Q = ask(At, A, B);
+    std::optional<bool> Answer = Q.Key ? lookUp(Q) : Q.Truth;
+    if (bool IsOrder = !(At.HoldsFor & Less) != !(At.HoldsFor & Greater);
+        !Answer && !At.IsFloat && IsOrder) {
+      // x < 10 may have been spelled x <= 9.
+      Site Other = At;
+      Other.HoldsFor ^= Equal;
+      uint64_t Shift = !(At.HoldsFor & Less) == !(At.HoldsFor & Equal) ? 1 : -1;
+      uint64_t All = At.IsWide ? ~uint64_t{0} : ~0U;
+      for (Question Same : {ask(Other, A, (B + Shift) & All), ask(Other, (A - Shift) & All, B)})
+        if (!Answer && Same.Truth == Q.Truth)
+          Answer = lookUp(Same);
+    }
+    Out[Lane] = Answer.value_or(Q.Truth);
+  }
+}
+
+} // namespace amdgpulint::values

@@ -1,0 +1,213 @@
+#include "checkers/analysis/values/Validation.h"
+
+#include "checkers/analysis/values/Excuses.h"
+#include "checkers/analysis/values/Explorer.h"
+#include "checkers/model/semantics/Transfer.h"
+
+#include <set>
+
+namespace amdgpulint::values {
+namespace {
+
+/// Each is multiplied by the effort. A budget is in runs through the whole of both programs.
+constexpr uint64_t BudgetToExplore = 60, BudgetToRepeat = 30, SpareSteps = 4000;
+constexpr unsigned FewestRuns = 4, RepeatsPerSite = 8, MostRepeats = 200;
+/// A run that takes more steps than this many times its program's is cut short.
+constexpr uint64_t LongestRun = 6, SlowestSpills = 30, StepsForLoops = 6000;
+
+bool uses(const Function &F, Role Does) {
+  return llvm::any_of(F.Instructions, [&](const Instruction &I) { return I.is(Does); });
+}
+
+bool usesQuads(const Function &F) {
+  return uses(F, Role::WholeQuad) || uses(F, Role::EnterWholeQuad);
+}
+
+/// The opcodes whose meaning is only roughly known, so that a change among them cannot be judged.
+std::set<llvm::StringRef> roughOpcodes(const Function &F) {
+  std::set<llvm::StringRef> Found;
+  for (const Instruction &I : F.Instructions) {
+    const Transfer *Moves = Transfer::of(*I.Op);
+    Behaviour Kind = behaviourOf(*I.Op);
+    if (Kind == Behaviour::Opaque || (Moves && Moves->IsFormatted) ||
+        ((Kind == Behaviour::Effect || Kind == Behaviour::ImageRead) && I.Op->isVector()))
+      Found.insert(I.has(Trait::Matrix) ? I.Op->Stem : I.Op->Name);
+  }
+  return Found;
+}
+
+/// One snapshot, ready to run.
+struct Side {
+  Side(const Function &F, const Function &Earlier, const StackLayout &Stack, const Wave &Shape,
+       Agreement &Agreed, const CalleeWrites &Callees)
+      : Code(lower(F, Earlier, Stack, Callees)), Runs(Code, Shape, Stack, Agreed, &F == &Earlier) {}
+
+  Program Code;
+  Interpreter Runs;
+};
+
+class Validator {
+public:
+  Validator(const Function &Earlier, const Function &Later, const CalleeWrites &Callees)
+      : Earlier(Earlier), Later(Later), Callees(Callees), Shape(Earlier.Chip.WaveSize),
+        Stack(Earlier, Later), Agreed(Shape, Stack),
+        Old(Earlier, Earlier, Stack, Shape, Agreed, Callees),
+        New(Later, Earlier, Stack, Shape, Agreed, Callees),
+        GainsQuads(usesQuads(Later) && !usesQuads(Earlier)) {}
+
+  Verdict run(uint64_t Effort) {
+    Result.WhyNot = Old.Code.Obstacle.empty() ? New.Code.Obstacle : Old.Code.Obstacle;
+    if (!Result.WhyNot.empty())
+      return Result;
+    Explorer Guide(Old.Code, limits(), Effort);
+    uint64_t Size = Old.Code.Steps.size() + New.Code.Steps.size(), Exploring = 0;
+    unsigned Compared = 0, Repeats = 0;
+    // Without comparisons there is one way through it.
+    unsigned RepeatsWanted =
+        Effort * std::min<size_t>(FewestRuns + RepeatsPerSite * Old.Code.Sites.size(), MostRepeats);
+    while (!Result.Fault && Repeats < RepeatsWanted &&
+           (Repeats < FewestRuns ||
+            Spent - Exploring < Effort * (BudgetToRepeat * Size + SpareSteps))) {
+      const Scenario &Run = Guide.next(Exploring < Effort * (BudgetToExplore * Size + SpareSteps));
+      uint64_t SpentBefore = Spent;
+      const Record &Due = runEarlier(Old, Run);
+      bool IsNew = Guide.learn(Old.Runs, Agreed.Answers, Due);
+      if (Due.Ended != Ending::Void && (IsNew || !Guide.isExploring() || Compared < FewestRuns)) {
+        Guide.countComparison(Old.Runs);
+        Compared += check(Run, Due, Guide);
+      }
+      Guide.isExploring() ? void(Exploring += Spent - SpentBefore) : void(++Repeats);
+    }
+    Result.InstructionsRun = Guide.instructionsRun();
+    if (Result.Fault)
+      Result.WhyNot.clear();
+    else if (!Compared && Result.WhyNot.empty())
+      Result.WhyNot = "no run of it was defined";
+    return Result;
+  }
+
+private:
+  Explorer::Limits limits() const {
+    auto Synchronizes = [](const Step &S) { return S.is(Action::Synchronize); };
+    return {.IsUniform = Old.Code.CopiesLanesToScalars,
+            .HasQuads = usesQuads(Later),
+            .Synchronizes = llvm::any_of(Old.Code.Steps, Synchronizes)};
+  }
+
+  const Record &runEarlier(Side &Which, const Scenario &Run, Trace *Into = nullptr) {
+    size_t Size = Which.Code.Steps.size();
+    const Record &Seen = Which.Runs.run(Run, LongestRun * Size + StepsForLoops, Into);
+    // Setting a run up has its price too.
+    Spent += Seen.StepsRun + Size / 16 + 50;
+    return Seen;
+  }
+
+  const Record &runLater(const Scenario &Run, const Record &Due, Trace *Into = nullptr) {
+    uint64_t Factor = Due.Ended == Ending::Returned ? SlowestSpills : 2;
+    const Record &Seen =
+        New.Runs.run(Run, Factor * (Due.StepsRun + New.Code.Steps.size()) + StepsForLoops, Into);
+    Spent += Seen.StepsRun;
+    return Seen;
+  }
+
+  /// Returns whether the run was one that can be judged.
+  bool check(const Scenario &Run, const Record &Due, Explorer &Guide) {
+    const Record &Made = runLater(Run, Due);
+    if (!firstDifference(Due, Made)) {
+      if (Due.Ended == Ending::Returned && Stack.hasCaller() && Run.Are == Scenario::Inputs::Wide)
+        Result.Changed |= New.Runs.changedRegisters();
+      return Due.Ended == Ending::Returned || !Due.Observations.empty();
+    }
+    return examine(Run, Guide);
+  }
+
+  /// Runs it again with traces.
+  bool examine(const Scenario &Run, Explorer &Guide) {
+    std::optional<Record> Elsewhere;
+    if (Stack.hasUnplaced()) {
+      if (!Moved) {
+        MovedStack.emplace(Earlier, Later, /*Shift=*/0x1234000);
+        Moved.emplace(Earlier, Earlier, *MovedStack, Shape, Agreed, Callees);
+      }
+      Elsewhere = runEarlier(*Moved, Run);
+      Record Due = runEarlier(Old, Run);
+      if (!keepCommon(Due, *Elsewhere))
+        return false;
+      if (!firstDifference(Due, runLater(Run, Due)))
+        return true;
+    }
+    Trace OfEarlier, OfLater;
+    Record Due = runEarlier(Old, Run, &OfEarlier);
+    if (Elsewhere)
+      keepCommon(Due, *Elsewhere);
+    std::optional<Difference> Found = firstDifference(Due, runLater(Run, Due, &OfLater));
+    Spent += 10 * Due.StepsRun;
+    if (!Found)
+      return true;
+    if (GainsQuads && Due.SplitQuad && !isOfHelperLane(*Found, Run))
+      return false;
+    if (reordersSeparateAccesses(OfEarlier, OfLater, Run)) {
+      Guide.Allowed.AllowsAliases = false;
+      return false;
+    }
+    Cause Began = causeOf(*Found, OfEarlier, OfLater, Shape);
+    if (std::optional<llvm::StringRef> Rough = roughChange()) {
+      Result.WhyNot =
+          ("it differs in a way that cannot be judged, since a pass rewrote " + *Rough).str();
+      return false;
+    }
+    Result.Fault = {.Shown = *Found,
+                    .Began = Began,
+                    .EarlierShower = Old.Code.Origins[Found->Earlier.At.StepIndex],
+                    .LaterShower = New.Code.Origins[Found->Later.At.StepIndex],
+                    .LaneNumber = Shape.Numbers[Began.Lane],
+                    .IsSteered = Agreed.Answers.hasLied()};
+    return true;
+  }
+
+  /// Helper lanes change what lanes see of each other, also through LDS, but no other memory.
+  bool isOfHelperLane(const Difference &Found, const Scenario &Run) const {
+    return Found.Is == Difference::Kind::Extra && Found.Later.What == Showing::Store &&
+           !(Run.Active >> Found.Later.Lane & 1) &&
+           !New.Code.instructionOf(Found.Later.At.StepIndex).is(Unit::Lds);
+  }
+
+  /// A rough opcode that the later code has and the earlier code has not.
+  std::optional<llvm::StringRef> roughChange() const {
+    // A copy of SCC gives 1, but just after selection it stands for a mask of all lanes.
+    auto CopiesScc = [](const Instruction &I) { return I.is(Role::Copy) && I.reads(cell::Scc); };
+    auto Spreads = [](const Instruction &I) {
+      return I.is(Role::Select) && !I.sources().empty() && I.sources().front().Value == -1;
+    };
+    if (llvm::any_of(Earlier.Instructions, CopiesScc) &&
+        llvm::count_if(Later.Instructions, Spreads) > llvm::count_if(Earlier.Instructions, Spreads))
+      return "a copy of scc";
+    std::set<llvm::StringRef> Known = roughOpcodes(Earlier);
+    for (llvm::StringRef Name : roughOpcodes(Later))
+      if (!Known.contains(Name))
+        return Name;
+    return std::nullopt;
+  }
+
+  const Function &Earlier, &Later;
+  const CalleeWrites &Callees;
+  Wave Shape;
+  StackLayout Stack;
+  Agreement Agreed;
+  Side Old, New;
+  /// The earlier code with its unplaced objects elsewhere, to tell what depends on their addresses.
+  std::optional<StackLayout> MovedStack;
+  std::optional<Side> Moved;
+  bool GainsQuads;
+  uint64_t Spent = 0;
+  Verdict Result;
+};
+
+} // namespace
+
+Verdict validate(const Function &Earlier, const Function &Later, const CalleeWrites &Callees,
+                 unsigned Effort) {
+  return Validator(Earlier, Later, Callees).run(Effort);
+}
+
+} // namespace amdgpulint::values
