@@ -10,8 +10,8 @@ namespace amdgpulint::values {
 namespace {
 
 /// Each is multiplied by the effort. A budget is in runs through the whole of both programs.
-constexpr uint64_t BudgetToExplore = 60, BudgetToRepeat = 30, SpareSteps = 4000;
-constexpr unsigned FewestRuns = 4, RepeatsPerSite = 8, MostRepeats = 200;
+constexpr uint64_t BudgetToExplore = 60, BudgetToRepeat = 30, SpareSteps = 8000;
+constexpr unsigned FewestRuns = 4, RepeatsPerFork = 8, MostRepeats = 200;
 /// A run that takes more steps than this many times its program's is cut short.
 constexpr uint64_t LongestRun = 6, SlowestSpills = 30, StepsForLoops = 6000;
 
@@ -62,9 +62,11 @@ public:
     Explorer Guide(Old.Code, limits(), Effort);
     uint64_t Size = Old.Code.Steps.size() + New.Code.Steps.size(), Exploring = 0;
     unsigned Compared = 0, Repeats = 0;
-    // Without comparisons there is one way through it.
-    unsigned RepeatsWanted =
-        Effort * std::min<size_t>(FewestRuns + RepeatsPerSite * Old.Code.Sites.size(), MostRepeats);
+    // Each selection hides a value from some runs.
+    size_t Forks = Old.Code.Sites.size() + llvm::count_if(Old.Code.Steps, [](const Step &S) {
+                     return S.is(Micro::Select);
+                   });
+    size_t RepeatsWanted = Effort * std::min<size_t>(RepeatsPerFork * (Forks + 1), MostRepeats);
     while (!Result.Fault && Repeats < RepeatsWanted &&
            (Repeats < FewestRuns ||
             Spent - Exploring < Effort * (BudgetToRepeat * Size + SpareSteps))) {
@@ -165,11 +167,12 @@ private:
     return true;
   }
 
-  /// Helper lanes change what lanes see of each other, also through LDS, but no other memory.
+  /// Helper lanes change what lanes see of each other. LLVM keeps them from writing buffers and
+  /// from exports, and leaves other stores to the front end.
   bool isOfHelperLane(const Difference &Found, const Scenario &Run) const {
-    return Found.Is == Difference::Kind::Extra && Found.Later.What == Showing::Store &&
-           !(Run.Active >> Found.Later.Lane & 1) &&
-           !New.Code.instructionOf(Found.Later.At.StepIndex).is(Unit::Lds);
+    const Instruction &I = New.Code.instructionOf(Found.Later.At.StepIndex);
+    return Found.Is == Difference::Kind::Extra && !(Run.Active >> Found.Later.Lane & 1) &&
+           (I.is(Unit::Buffer) || I.is(Unit::Export));
   }
 
   /// A rough opcode that the later code has and the earlier code has not.

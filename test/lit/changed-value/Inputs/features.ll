@@ -25,11 +25,11 @@ define amdgpu_ps void @kills(float %x, float %y, ptr addrspace(1) %out) {
   ret void
 }
 
-define amdgpu_ps void @demotes(float %y, ptr addrspace(1) %out) {
+define amdgpu_ps void @demotes(<4 x i32> inreg %out, float %y) {
   %quad = call float @llvm.amdgcn.wqm.f32(float %y)
   %stay = fcmp olt float %quad, 4.0
   call void @llvm.amdgcn.wqm.demote(i1 %stay)
-  store float %quad, ptr addrspace(1) %out
+  call void @llvm.amdgcn.raw.buffer.store.f32(float %quad, <4 x i32> %out, i32 0, i32 0, i32 0)
   ret void
 }
 
