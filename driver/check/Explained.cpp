@@ -8,9 +8,10 @@ namespace amdgpulint {
 namespace {
 
 /// The pass that was seen to make the fault, or nothing. The rewriter only writes down what the
-/// allocator decided, so they count as one.
+/// allocator decided, so they count as one. Code that was wrong when it was selected may go
+/// differently after any pass, so that is as good as no pass.
 std::optional<std::string> observedPass(const LocatedFinding &Found) {
-  if (!Found.Guilty || !Found.Guilty->Observed)
+  if (!Found.Guilty || !Found.Guilty->Observed || Found.Guilty->Pass.ends_with("-isel"))
     return std::nullopt;
   StringRef Pass = Found.Guilty->Pass;
   return Pass == "greedy" || Pass.starts_with("regalloc") ? "virtregrewriter" : Pass.str();

@@ -15,6 +15,13 @@ uint32_t keyOf(uint64_t A, uint64_t B, uint64_t Kind) {
   return ((Mixed ^ Mixed >> 32) * 0x94d049bb133111eb >> 33) | 1;
 }
 
+uint64_t allOnes(bool IsWide) { return IsWide ? ~uint64_t{0} : ~0U; }
+
+/// For two numbers in an order. A test of one bit is always true to life.
+uint32_t keyOfGap(uint64_t Gap, uint64_t Sign, bool IsWide) {
+  return !(Gap & (Gap - 1)) || !((Gap - 1) & (Gap - 2)) ? 0 : keyOf(Gap, Sign, 2 + IsWide);
+}
+
 uint8_t mirrored(uint8_t Relations) {
   return (Relations & ~(Less | Greater)) | (Relations & Less ? Greater : 0) |
          (Relations & Greater ? Less : 0);
@@ -38,15 +45,6 @@ void Decisions::reset(const Scenario &Given) {
   HasLied = false;
 }
 
-/// Passes trade such comparisons for tests of bits and masks.
-bool Decisions::isPlain(uint64_t A, uint64_t B, const Site &At) const {
-  uint64_t All = At.IsWide ? ~uint64_t{0} : ~0U;
-  auto IsSimple = [&](uint64_t X) { return !(X & (X - 1)) || X == All; };
-  if (((A - B + 1) & All) <= 2 || (IsSimple(A) && IsSimple(B)))
-    return true;
-  return (!A || !B) && At.IsWide == (Shape.Size == 64) && Shape.isEven(A | B);
-}
-
 Decisions::Question Decisions::askOfFloats(const Site &At, uint64_t A, uint64_t B) const {
   uint8_t Relations = At.HoldsFor;
   bool IsNegated = Relations & Unordered;
@@ -63,22 +61,34 @@ Decisions::Question Decisions::askOfFloats(const Site &At, uint64_t A, uint64_t 
   return {Key, IsNegated, static_cast<bool>(scramble(Key + Run->Seed) & 1) != IsNegated};
 }
 
+/// Passes trade some of these for tests of bits and masks.
+uint32_t Decisions::keyOfEquality(uint64_t A, uint64_t B, bool IsWide) const {
+  auto IsSimple = [&](uint64_t X) { return !(X & (X - 1)) || X == allOnes(IsWide); };
+  bool TestsMask = (!A || !B) && IsWide == (Shape.Size == 64) && Shape.isEven(A | B);
+  if (A == B || TestsMask || (IsSimple(A) && IsSimple(B)))
+    return 0;
+  // Without signs, x < 1 and 0 < x are tests for 0.
+  return A && B ? keyOf(std::min(A, B), std::max(A, B), IsWide) : keyOfGap(A | B, 0, IsWide);
+}
+
 Decisions::Question Decisions::ask(const Site &At, uint64_t A, uint64_t B) const {
   if (At.IsFloat)
     return askOfFloats(At, A, B);
-  uint64_t Sign = !At.Seed ? 0 : uint64_t{1} << (At.IsWide ? 63 : 31);
+  uint64_t All = allOnes(At.IsWide), Sign = At.Seed ? All / 2 + 1 : 0;
   uint8_t Relations = At.HoldsFor;
   bool Truth = Relations & (A == B ? Equal : (A ^ Sign) < (B ^ Sign) ? Less : Greater);
-  if (Relations % 7 == 0 || isPlain(A, B, At))
+  if (Relations == 0 || Relations == (Less | Equal | Greater))
     return {.Truth = Truth};
-  bool IsNegated = Relations != Less && Relations != Equal && Relations != Greater;
-  Relations ^= IsNegated ? 7 : 0;
-  if (Relations == Greater || (Relations == Equal && A > B))
+  if (Relations == Equal || Relations == (Less | Greater))
+    return {keyOfEquality(A, B, At.IsWide), !Truth, Truth};
+  // From here on it is whether A is below B, or the opposite.
+  bool IsNegated = Relations & Equal;
+  if (IsNegated ? Relations & Less : Relations & Greater)
     std::swap(A, B);
-  // Without signs, x < 1 and 0 < x are tests for 0.
-  if (Relations != Equal && !Sign && (B == 1 || !A))
-    return {keyOf(0, A ? A : B, Equal + At.IsWide * 8), IsNegated == (B == 1), Truth};
-  return {keyOf(A, B, Relations == Equal ? Equal + At.IsWide * 8 : Sign + Less), IsNegated, Truth};
+  // x < 10 is the opposite of 9 < x, and the gap from the lesser to the greater is the same in
+  // both.
+  bool IsBelow = Truth != IsNegated;
+  return {keyOfGap((IsBelow ? B - A : A - B + 1) & All, Sign, At.IsWide), !Truth, Truth};
 }
 
 void Decisions::choose(const Site &At, uint32_t Number, const Operands &In, LaneSet Counted,
@@ -119,11 +129,6 @@ void Decisions::choose(const Site &At, uint32_t Number, const Operands &In, Lane
   Order.push_back(Number);
 }
 
-std::optional<bool> Decisions::lookUp(Question Q) const {
-  auto Found = Answers.find(Q.Key);
-  return Found == Answers.end() ? std::nullopt : std::optional(Found->second != Q.IsNegated);
-}
-
 void Decisions::follow(const Site &At, const Operands &In, LaneSet Counted, Lanes &Out) const {
   for (unsigned Lane : llvm::seq(LaneCount)) {
     auto [A, B] = operandsOf(In, Lane);
@@ -134,19 +139,8 @@ void Decisions::follow(const Site &At, const Operands &In, LaneSet Counted, Lane
       continue;
     }
     Question Q = ask(At, A, B);
-    std::optional<bool> Answer = Q.Key ? lookUp(Q) : Q.Truth;
-    if (bool IsOrder = !(At.HoldsFor & Less) != !(At.HoldsFor & Greater);
-        !Answer && !At.IsFloat && IsOrder) {
-      // x < 10 may have been spelled x <= 9.
-      Site Other = At;
-      Other.HoldsFor ^= Equal;
-      uint64_t Shift = !(At.HoldsFor & Less) == !(At.HoldsFor & Equal) ? 1 : -1;
-      uint64_t All = At.IsWide ? ~uint64_t{0} : ~0U;
-      for (Question Same : {ask(Other, A, (B + Shift) & All), ask(Other, (A - Shift) & All, B)})
-        if (!Answer && Same.Truth == Q.Truth)
-          Answer = lookUp(Same);
-    }
-    Out[Lane] = Answer.value_or(Q.Truth);
+    auto Found = Q.Key ? Answers.find(Q.Key) : Answers.end();
+    Out[Lane] = Found == Answers.end() ? Q.Truth : Found->second != Q.IsNegated;
   }
 }
 

@@ -49,8 +49,7 @@ private:
 
   Question ask(const Site &At, uint64_t A, uint64_t B) const;
   Question askOfFloats(const Site &At, uint64_t A, uint64_t B) const;
-  std::optional<bool> lookUp(Question Q) const;
-  bool isPlain(uint64_t A, uint64_t B, const Site &At) const;
+  uint32_t keyOfEquality(uint64_t A, uint64_t B, bool IsWide) const;
 
   const Wave &Shape;
   /// Some addresses are not the same in the later code, which could not look them up.

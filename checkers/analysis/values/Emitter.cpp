@@ -1,5 +1,6 @@
 #include "checkers/analysis/values/Emitter.h"
 
+#include "checkers/analysis/values/CounterDistance.h"
 #include "checkers/model/semantics/Arithmetic.h"
 #include "checkers/model/semantics/Behaviour.h"
 
@@ -177,34 +178,17 @@ Slot Emitter::readSpecial(Cell C) {
   }
 }
 
-/// An address is added to the program counter, so its offset has the bytes in between.
-int64_t Emitter::distanceFromCounter() const {
-  const Instruction &I = F[Current];
-  // Up to release 17 the pseudo has them already, and shows it by its second offset.
-  if (behaviourOf(*I.Op) == Behaviour::SymbolAddress) {
-    llvm::ArrayRef<Operand> Halves = I.sources();
-    auto OffsetOf = [&](const Operand &O) { return F.Relocations[O.Value].Offset; };
-    bool IsPlain = Halves.size() < 2 || (Halves[1].Is == Operand::Kind::Symbol
-                                             ? OffsetOf(Halves[1]) == OffsetOf(Halves[0])
-                                             : OffsetOf(Halves[0]) % 8 != 4);
-    return IsPlain ? 0 : 4;
-  }
-  constexpr InstrId LongestBundle = 6;
-  for (InstrId Back = 1;
-       I.Op->Stem.starts_with("S_ADD") && Back <= std::min(Current, LongestBundle); ++Back)
-    if (behaviourOf(*F[Current - Back].Op) == Behaviour::ProgramCounter &&
-        F[Current - Back].Operands.front().Reg.overlaps(I.Operands.front().Reg))
-      return 4 * Back;
-  return 0;
-}
-
 Slot Emitter::readSymbol(const Operand &O, unsigned Index) {
   const Relocation &Which = F.Relocations[O.Value];
   uint32_t Name = seedOf(F.Symbols[O.Value]) + Which.IsTableEntry;
   // The low half leaves room for any offset, so that no sum carries.
   if (Which.IsHigh || Index)
     return constant(scramble(Name));
-  return constant((Name & 0x3fff0000) + 0x60000000 + Which.Offset - distanceFromCounter());
+  bool IsPseudo = behaviourOf(*F[Current].Op) == Behaviour::SymbolAddress;
+  if (IsPseudo && !PseudoDistance)
+    PseudoDistance = distanceInPseudos(Earlier, Stack.later());
+  int64_t Distance = IsPseudo ? *PseudoDistance : distanceFromCounter(F, Current);
+  return constant((Name & 0x3fff0000) + 0x60000000 + Which.Offset - Distance);
 }
 
 Slot Emitter::read(const Operand &O, unsigned Index) {

@@ -97,7 +97,6 @@ private:
   Slot newSlot(Cell Stands);
   Slot append(Step S);
   Slot readSpecial(Cell C);
-  int64_t distanceFromCounter() const;
   Slot readSymbol(const Operand &O, unsigned Index);
   bool writeInPlace(size_t Index);
 
@@ -115,6 +114,7 @@ private:
   InstrId Current = 0;
   size_t FirstStep = 0;
   bool UsesMode = false;
+  std::optional<int64_t> PseudoDistance;
 };
 
 } // namespace amdgpulint::values

@@ -204,6 +204,8 @@ void lowerEffect(Emitter &E, const Instruction &I, Behaviour Kind) {
   default:
     break;
   }
+  if (releasesVgprs(I, E.F.Chip))
+    return;
   // Passes may reorder these, so each is known by its operands.
   bool IsMemory = !I.is(Unit::Salu);
   Slot Event = IsMemory ? hashOfCells(E, I, I.sources()) : hashOfSources(E, I, I.sources());

@@ -3,7 +3,8 @@
 namespace amdgpulint::values {
 namespace {
 
-constexpr uint32_t OnStack = ~2U, LargestLoan = 512, MostArgumentBytes = 1 << 16;
+constexpr uint32_t OnStack = ~2U, LargestLoan = 512, LargestAllocation = 16,
+                   MostArgumentBytes = 1 << 16;
 
 template <typename Visitor> void forEachLane(LaneSet Set, Visitor Visit) {
   for (; Set; Set &= Set - 1)
@@ -15,6 +16,9 @@ template <typename Visitor> void forEachLane(LaneSet Set, Visitor Visit) {
 World::World(const StackLayout &Stack, Agreement &Agreed, const Program &Code, bool IsEarlier)
     : Stack(Stack), Agreed(Agreed), IsEarlier(IsEarlier), Held(Stack, Agreed.Constant, IsEarlier),
       AliveAtEntry(Stack.objects().size(), AllLanes) {
+  // Only code without a prologue moves the stack pointer for nothing but allocations.
+  if (Code.Code->VirtualRegisterCount)
+    StackAtEntry = Stack.stackPointerOf(*Code.Code).value_or(StackAtEntry);
   if (!AliveAtEntry.empty())
     for (const Step &S : Code.Steps)
       if (S.is(Action::Lifetime) && S.Detail)
@@ -205,18 +209,26 @@ void World::handOver(const Now &N, uint32_t Call, uint32_t Argument, const Lanes
     }
 }
 
-void World::lend(const Now &N, uint32_t Call, const Lanes &Pointers) {
-  if (Alive.empty())
-    return;
-  forEachLane(IsEarlier ? N.Active : 0, [&](uint8_t Lane) {
-    std::optional<unsigned> Index = Stack.objectAt(Pointers[Lane]);
-    if (!Index || !(Alive[*Index] >> Lane & 1) || !Stack.objects()[*Index].IsVariable)
-      return;
+std::optional<Agreement::Loan> World::loanOf(const Now &N, uint32_t Pointer, uint8_t Lane) const {
+  if (std::optional<unsigned> Index = Stack.objectAt(Pointer)) {
     const StackLayout::Object &Lent = Stack.objects()[*Index];
-    Agreed.Loans[{Call, N.S.Constant}].push_back(
-        {static_cast<int32_t>(Lent.Address - Pointers[Lane]), std::min(Lent.Size, LargestLoan),
-         Lane});
-  });
+    if (!Lent.IsVariable || !(Alive[*Index] >> Lane & 1))
+      return std::nullopt;
+    return {{static_cast<int32_t>(Lent.Address - Pointer), std::min(Lent.Size, LargestLoan), Lane}};
+  }
+  // What has been allocated since the start lies below the stack pointer.
+  uint32_t Top = N.StackPointer >> Stack.scaleShift();
+  if (Pointer < StackAtEntry >> Stack.scaleShift() || Pointer >= Top || !Stack.isOwn(Pointer))
+    return std::nullopt;
+  return {{0, std::min(Top - Pointer, LargestAllocation), Lane}};
+}
+
+void World::lend(const Now &N, uint32_t Call, const Lanes &Pointers) {
+  if (IsEarlier && (!Alive.empty() || N.StackPointer > StackAtEntry))
+    forEachLane(N.Active, [&](uint8_t Lane) {
+      if (std::optional<Agreement::Loan> Lent = loanOf(N, Pointers[Lane], Lane))
+        Agreed.Loans[{Call, N.S.Constant}].push_back(*Lent);
+    });
   handOver(N, Call, N.S.Constant, Pointers);
 }
 

@@ -72,12 +72,14 @@ private:
   void noteOutgoing(const Now &N, const Addresses &Where, LaneSet Wanted);
   void noteOrder(const Now &N, LaneSet Wanted, bool IsOrdered, const Lanes &Tags);
   void trace(const Now &N, const Addresses &Where, LaneSet Wanted, const Lanes &Values);
+  std::optional<Agreement::Loan> loanOf(const Now &N, uint32_t Pointer, uint8_t Lane) const;
   void handOver(const Now &N, uint32_t Call, uint32_t Argument, const Lanes &Pointers);
 
   const StackLayout &Stack;
   Agreement &Agreed;
   bool IsEarlier, KeepsOrder = false;
   Memory Held;
+  uint32_t StackAtEntry = ~0U;
   const Scenario *Run = nullptr;
   std::vector<TracedAccess> *Traced = nullptr;
   llvm::SmallDenseMap<uint32_t, uint32_t> Counts;

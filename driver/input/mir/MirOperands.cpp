@@ -49,7 +49,9 @@ CellSet keptBy(StringRef Mask) {
     if (Last.Count == 1 && Last.Part == Half::Both)
       Kept.set(Last.First);
   }
-  if (!Mask.contains(" more...") || Last.Count != 1 || Last.Part != Half::Both)
+  bool EndsInSpecials = Last.First >= cell::Vcc && Last.First < cell::Vgpr;
+  if (!Mask.contains(" more...") ||
+      (!EndsInSpecials && (Last.Count != 1 || Last.Part != Half::Both)))
     return Kept;
   bool EndsInSgprs = Last.First < cell::Vcc, EndsInVgprs = Last.File == Bank::Vector;
   for (Cell C : llvm::seq(cell::PhysicalEnd)) {
