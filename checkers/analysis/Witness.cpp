@@ -10,82 +10,56 @@ constexpr unsigned MaxForks = 64;
 
 enum class Direction : uint8_t { Forward, Backward, BackToEntry };
 
-class Searcher {
-public:
-  Searcher(const Function &F, Direction Way) : F(F), Way(Way) {}
-
-  CodePath run(InstrId Start, SearchGuide Guide) {
-    Queue.push_back({Start, 0});
-    for (size_t Index = 0; Index < Queue.size(); ++Index) {
-      Search Verdict = Index ? Guide(F[Queue[Index].At]) : Search::Continue;
-      if (Verdict == Search::DeadEnd)
-        continue;
-      if (Verdict == Search::Found)
-        return pathOf(Index);
-      expand(Index);
-      if (Way == Direction::BackToEntry && PassedEntry)
-        return pathOf(Index);
-    }
-    return {};
-  }
-
-private:
+/// The path runs from what was found to \p Start.
+CodePath search(const Function &F, InstrId Start, Direction Way, SearchGuide Guide) {
+  bool Forward = Way == Direction::Forward, PassedEntry = false;
   struct Node {
     InstrId At;
     size_t Parent;
   };
-
-  bool forward() const { return Way == Direction::Forward; }
-
-  void expand(size_t Index) {
+  std::vector<Node> Queue = {{Start, 0}};
+  llvm::DenseSet<BlockId> Entered;
+  auto Expand = [&](size_t Index) {
     InstrId At = Queue[Index].At;
     const Block &Home = F.Blocks[F[At].Block];
-    if (At != (forward() ? Home.End - 1 : Home.Begin)) {
-      Queue.push_back({forward() ? At + 1 : At - 1, Index});
-      return;
-    }
-    llvm::SmallVector<const Block *> Leaving{&Home};
-    while (!Leaving.empty()) {
+    if (At != (Forward ? Home.End - 1 : Home.Begin))
+      return Queue.push_back({Forward ? At + 1 : At - 1, Index});
+    for (llvm::SmallVector<const Block *> Leaving{&Home}; !Leaving.empty();) {
       const Block &Left = *Leaving.pop_back_val();
       PassedEntry |= Left.Id == 0;
-      for (BlockId Id : forward() ? Left.Successors : Left.Predecessors) {
+      for (BlockId Id : Forward ? Left.Successors : Left.Predecessors) {
         const Block &Next = F.Blocks[Id];
         if (!Entered.insert(Id).second)
           continue;
         if (Next.empty())
           Leaving.push_back(&Next);
         else
-          Queue.push_back({forward() ? Next.Begin : Next.End - 1, Index});
+          Queue.push_back({Forward ? Next.Begin : Next.End - 1, Index});
       }
     }
-  }
-
-  CodePath pathOf(size_t Index) const {
+  };
+  for (size_t Index = 0; Index < Queue.size(); ++Index) {
+    Search Verdict = Index ? Guide(F[Queue[Index].At]) : Search::Continue;
+    if (Verdict == Search::Continue)
+      Expand(Index);
+    if (Verdict != Search::Found && !(Way == Direction::BackToEntry && PassedEntry))
+      continue;
     CodePath Path{Queue[Index].At};
-    while (Index) {
-      Index = Queue[Index].Parent;
-      Path.push_back(Queue[Index].At);
-    }
-    if (forward())
-      std::reverse(Path.begin(), Path.end());
+    while (Index)
+      Path.push_back(Queue[Index = Queue[Index].Parent].At);
     return Path;
   }
-
-  const Function &F;
-  Direction Way;
-  std::vector<Node> Queue;
-  llvm::DenseSet<BlockId> Entered;
-  bool PassedEntry = false;
-};
+  return {};
+}
 
 } // namespace
 
-CodePath shortestPathFrom(const Function &F, InstrId First, SearchGuide Guide) {
-  return Searcher(F, Direction::Forward).run(First, Guide);
+bool leadsTo(const Function &F, InstrId First, SearchGuide Guide) {
+  return !search(F, First, Direction::Forward, Guide).empty();
 }
 
 CodePath shortestPathTo(const Function &F, InstrId Last, SearchGuide Guide) {
-  return Searcher(F, Direction::Backward).run(Last, Guide);
+  return search(F, Last, Direction::Backward, Guide);
 }
 
 CodePath shortestPathBetween(const Function &F, InstrId First, InstrId Last) {
@@ -95,7 +69,7 @@ CodePath shortestPathBetween(const Function &F, InstrId First, InstrId Last) {
 }
 
 CodePath shortestPathFromEntry(const Function &F, InstrId Last, SearchGuide Guide) {
-  return Searcher(F, Direction::BackToEntry).run(Last, Guide);
+  return search(F, Last, Direction::BackToEntry, Guide);
 }
 
 void addWitness(Finding &Found, const Function &F, const CodePath &Path, std::string AtStart,

@@ -15,8 +15,8 @@ using SearchGuide = llvm::function_ref<Search(const Instruction &)>;
 /// Instructions in the order that they run, both ends included. Empty if there is no such path.
 using CodePath = std::vector<InstrId>;
 
-/// From \p First to the nearest instruction after it that \p Guide finds.
-CodePath shortestPathFrom(const Function &F, InstrId First, SearchGuide Guide);
+/// Whether \p Guide finds an instruction on some way from \p First.
+bool leadsTo(const Function &F, InstrId First, SearchGuide Guide);
 
 /// From the nearest instruction before \p Last that \p Guide finds, to \p Last.
 CodePath shortestPathTo(const Function &F, InstrId Last, SearchGuide Guide);
@@ -25,6 +25,11 @@ CodePath shortestPathBetween(const Function &F, InstrId First, InstrId Last);
 
 /// From the function's first instruction to \p Last, past nothing that \p Guide calls a dead end.
 CodePath shortestPathFromEntry(const Function &F, InstrId Last, SearchGuide Guide);
+
+/// Underlines \p O, an operand of \p At, or all of \p At if it is null.
+inline Place placeOf(const Function &F, InstrId At, const Operand *O) {
+  return O ? Place(At, O - F[At].Operands.data()) : Place(At);
+}
 
 /// Appends the two ends of \p Path with these texts, and the way of each branch between them.
 void addWitness(Finding &Found, const Function &F, const CodePath &Path, std::string AtStart,

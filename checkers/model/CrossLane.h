@@ -44,4 +44,12 @@ const Opcode &operationOf(const Function &F, const Instruction &I);
 /// Whether \p I takes one bit a lane from the scalar register \p Source, and not a number.
 bool readsAsLaneMask(const Instruction &I, const Operand &Source);
 
+/// One lane's bit of the result of scalar logic. Empty if it depends on an input that is unknown.
+inline std::optional<bool> evaluate(uint8_t Truth, std::optional<bool> A, std::optional<bool> B) {
+  uint8_t Rows = (!A ? 0b1111 : *A ? 0b1100 : 0b0011) & (!B ? 0b1111 : *B ? 0b1010 : 0b0101);
+  if ((Truth & Rows) == Rows || !(Truth & Rows))
+    return (Truth & Rows) != 0;
+  return std::nullopt;
+}
+
 } // namespace amdgpulint

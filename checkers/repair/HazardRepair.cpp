@@ -1,4 +1,4 @@
-#include "checkers/repair/HazardRepair.h"
+#include "checkers/repair/Repairs.h"
 
 #include "checkers/model/Wait.h"
 

@@ -1,4 +1,4 @@
-#include "checkers/repair/RestoreFirst.h"
+#include "checkers/repair/Repairs.h"
 
 #include "checkers/analysis/Moves.h"
 

@@ -1,4 +1,4 @@
-#include "checkers/repair/WaitRepair.h"
+#include "checkers/repair/Repairs.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -9,12 +9,11 @@ namespace {
 constexpr unsigned LongestClause = 64;
 
 /// A wait that can be rewritten to do the job. No counter moves between it and the fault.
-std::optional<InstrId> waitToTighten(const Function &F, const InFlight::Fault &Fault,
-                                     InstrId Floor) {
+std::optional<InstrId> waitToTighten(const Function &F, const Conflict &Fault, InstrId Floor) {
   for (InstrId Id : llvm::reverse(llvm::seq(Floor, Fault.At))) {
     if (F[Id].is(Role::Wait) && !F[Id].IsFromInlineAsm) {
       Wait Has = Wait::of(F[Id], F.Chip);
-      if (!Has.empty() && Has.tighten(Fault.Why.Needed).spell(F.Chip).size() == 1)
+      if (!Has.empty() && Has.tighten(Fault.Needed).spell(F.Chip).size() == 1)
         return Id;
     } else if (!MemoryTraits::of(*F[Id].Op).IsPlain && !F[Id].is(Unit::Meta)) {
       break;
@@ -40,9 +39,9 @@ std::string quoted(const Wait &W, const Target &Chip) {
       llvm::map_range(Lines, [](const Spelling &S) { return "`" + S.Assembly + "`"; }), " and ");
 }
 
-Repair waitRepair(const Function &F, const InFlight::Fault &Fault, InstrId Floor) {
+Repair waitRepair(const Function &F, const Conflict &Fault, InstrId Floor) {
   Floor = std::clamp(Floor, F.Blocks[F[Fault.At].Block].Begin, Fault.At);
-  Wait Needed = Fault.Why.Needed;
+  Wait Needed = Fault.Needed;
   if (std::optional<InstrId> Weak = waitToTighten(F, Fault, Floor)) {
     Needed.tighten(Wait::of(F[*Weak], F.Chip));
     return {"tighten the wait to " + quoted(Needed, F.Chip),
@@ -57,7 +56,7 @@ Repair waitRepair(const Function &F, const InFlight::Fault &Fault, InstrId Floor
   At = F[At].is(Unit::InlineAsm) ? At : Fault.At;
   std::optional<InstrId> Clause = clauseHolding(F, Fault.At);
   // No wait may stand inside a clause, and one ahead of it helps only if the cause is there too.
-  if (InstrId Cause = Fault.Why.Cause.Origin;
+  if (InstrId Cause = Fault.Cause.Origin;
       Clause && (*Clause < Floor || (Cause > *Clause && Cause < Fault.At)))
     Clause.reset();
   // The counts were worked out for the middle of the clause, and are too weak ahead of it.

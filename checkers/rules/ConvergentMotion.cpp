@@ -23,7 +23,7 @@ constexpr Wording Wordings[] = {
 bool mayHaveMotion(Context &Before) {
   const Function &F = Before.function();
   return (F.Blocks.size() > 1 || hasKillOrMaskWrite(F)) &&
-         !Before.get<LaneDependence>().operations().empty();
+         !Before.get<LaneDependence>().Operations.empty();
 }
 
 bool canChangeResult(const Motion &Moved, Context &Before) {

@@ -4,7 +4,7 @@
 /// allocator puts there does nothing for them.
 #include "checkers/analysis/lanes/LostValues.h"
 #include "checkers/core/Checker.h"
-#include "checkers/repair/RestoreFirst.h"
+#include "checkers/repair/Repairs.h"
 
 namespace amdgpulint {
 namespace {
@@ -41,10 +41,9 @@ Finding &reportLost(Context &Ctx, const LostValues::AtSkip &At, Reporter &R) {
   Found.Label = "does nothing for " + Lanes;
   Found.Why = "those lanes are off until the restore, so they go on with whatever the destination "
               "held before";
-  Place Reader(First.Use.Reader, First.Use.OperandIndex);
   Found.note(S.Restore, "wakes them too late")
       .note(S.Narrowing, "they are switched off here")
-      .note(Reader, "they read the stale value here");
+      .note(First.Use.Reader, "they read the stale value here");
   InstrId Noted = First.Write;
   for (const LostValue &Other : At.Lost)
     if (std::exchange(Noted, Other.Write) != Other.Write)
@@ -59,7 +58,7 @@ Finding &reportLost(Context &Ctx, const LostValues::AtSkip &At, Reporter &R) {
       .step(S.Restore, "the lane is woken");
   for (InstrId Carrier : First.Use.Carriers)
     Found.step(Carrier, "the stale value is passed on");
-  return Found.step(Reader, "the lane reads the stale value");
+  return Found.step(First.Use.Reader, "the lane reads the stale value");
 }
 
 Finding *reportHarmless(Context &Ctx, const Skip &S, Reporter &R) {

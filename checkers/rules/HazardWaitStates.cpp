@@ -2,8 +2,11 @@
 /// Invariant: on every path, two instructions that the hardware does not keep apart by itself have
 /// the wait states, or the cure, that the chip needs between them.
 #include "checkers/analysis/Witness.h"
+#include "checkers/analysis/hazard/Hazards.h"
 #include "checkers/core/Checker.h"
-#include "checkers/repair/HazardRepair.h"
+#include "checkers/repair/Repairs.h"
+
+#include "llvm/ADT/DenseMap.h"
 
 using llvm::formatv;
 
@@ -12,8 +15,35 @@ namespace {
 
 using hazard::Breach;
 
-Place placeOf(const Function &F, InstrId At, const Operand *O) {
-  return O ? Place(At, O - F[At].Operands.data()) : Place(At);
+/// One missing `s_nop` exposes all the instructions behind it; only the first is worth a report.
+/// The rest are returned in layout order.
+std::vector<Breach> withoutFollowOns(std::vector<Breach> All) {
+  llvm::stable_sort(All, [](const Breach &A, const Breach &B) {
+    return std::tuple(A.consumer(), B.isCertain(), B.missing()) <
+           std::tuple(B.consumer(), A.isCertain(), A.missing());
+  });
+  std::vector<Breach> Kept;
+  llvm::DenseMap<InstrId, unsigned> Padding;
+  for (Breach &Next : All) {
+    unsigned Gained = 0;
+    for (InstrId At : llvm::drop_begin(Next.Path))
+      Gained += Padding.lookup(At);
+    if (Next.missing() && Gained >= Next.missing())
+      continue;
+    auto SameConsumer =
+        llvm::make_range(llvm::partition_point(
+                             Kept, [&](const Breach &B) { return B.consumer() < Next.consumer(); }),
+                         Kept.end());
+    if (llvm::any_of(SameConsumer, [&](const Breach &B) {
+          return B.Of->CuredBy == Next.Of->CuredBy &&
+                 (Next.missing() || B.Of->ClearedBy == Next.Of->ClearedBy);
+        }))
+      continue;
+    if (Next.missing() && Next.isCertain())
+      Padding[Next.consumer()] = Next.missing();
+    Kept.push_back(std::move(Next));
+  }
+  return Kept;
 }
 
 std::string triggerOf(const Breach &B) {
@@ -72,11 +102,15 @@ struct HazardWaitStates final : Checker {
                               F.Chip.Cpu.empty() ? "an unnamed chip" : F.Chip.Cpu));
     if (!F.UnreadAssembly.empty())
       return R.giveUp(F.UnreadAssembly);
-    const auto &Found = Ctx.get<hazard::Hazards>();
-    for (const Breach &B : Found.Breaches)
+    hazard::ProfiledCode Code(F);
+    std::vector<Breach> All;
+    bool IsComplete = findOpenWindows(Code, All);
+    findTrippedLatches(Code, All);
+    findBadSequences(Code, All);
+    for (const Breach &B : withoutFollowOns(std::move(All)))
       if (F.Done.SgprWaits || B.Of->Pass != hazard::SgprWaitPass)
         report(B, F, R);
-    if (!Found.Complete)
+    if (!IsComplete)
       R.giveUp("too many paths lie within the reach of its hazards");
   }
 };

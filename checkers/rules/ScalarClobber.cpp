@@ -3,11 +3,18 @@
 /// one of each, and many instructions write them in passing, so anything that lands between a
 /// definition and its reader changes the program without a trace.
 #include "checkers/analysis/Calls.h"
+#include "checkers/analysis/Origins.h"
+#include "checkers/analysis/Pairing.h"
 #include "checkers/analysis/Witness.h"
-#include "checkers/analysis/scalar/SccRewiring.h"
+#include "checkers/analysis/scalar/SpecialValues.h"
 #include "checkers/core/Checker.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringSet.h"
+
+#include <map>
+
+using llvm::StringRef;
 
 namespace amdgpulint {
 namespace {
@@ -52,7 +59,7 @@ bool mayBeUndefinedBranch(const Function &F, const DoubtfulRead &Use) {
 /// `llvm.amdgcn.div.fmas` may be given an undefined flag, and that is not encoded either. In a real
 /// division the flag comes from `v_div_scale`.
 bool hasUndefinedFlag(const Function &F, const DoubtfulRead &Use) {
-  auto Is = [](llvm::StringRef Start) {
+  auto Is = [](StringRef Start) {
     return [=](const Instruction &I) { return I.Op->Stem.starts_with(Start); };
   };
   return F.WrittenAs == Form::Encoded && Is("V_DIV_FMAS")(F[Use.Reader]) &&
@@ -118,6 +125,119 @@ void checkUnset(const Function &F, const SpecialValues &Values, const DoubtfulRe
     suspect(Found, "could not prove that the source has a condition for this branch");
 }
 
+auto incidentalReads(Context &Code) {
+  return llvm::make_filter_range(
+      Code.get<SpecialValues>().doubtfulReads(),
+      [](const DoubtfulRead &Use) { return Use.has(Doubt::Incidental); });
+}
+
+/// What stays of an opcode when it is shrunk, or fused with a write of `exec`: `S_AND`.
+StringRef operationOf(const Instruction &I) {
+  if (purposeOfWrite(I, cell::Scc) == Purpose::Comparison)
+    return "S_CMP";
+  StringRef Operation = I.Op->Stem.take_front(I.Op->Stem.find('_', 2));
+  return Operation == "S_ADDK" ? "S_ADD" : Operation;
+}
+
+/// What lowering puts amid other code: updates of `exec` and of the live mask, and stack addresses.
+bool mayComeFromLowering(const Instruction &I) {
+  return I.writes(cell::Exec) ||
+         llvm::is_contained<StringRef>({"S_ANDN2", "S_WQM", "S_ADD", "S_SUB", "S_LSHR"},
+                                       operationOf(I));
+}
+
+size_t comparisonsIn(const Function &F) {
+  return llvm::count_if(F.Instructions, [](const Instruction &I) {
+    return I.writes(cell::Scc) && purposeOfWrite(I, cell::Scc) == Purpose::Comparison;
+  });
+}
+
+/// A reader of SCC is known by its opcode and result. A branch may be inverted, so all are alike.
+std::optional<std::pair<StringRef, Cell>> keyOfReader(const Instruction &I) {
+  if (!I.reads(cell::Scc) || I.is(Unit::Meta))
+    return std::nullopt;
+  return I.results().empty() ? std::pair(StringRef(), Cell())
+                             : std::pair(I.Op->Stem, I.results().front().Reg.First);
+}
+
+/// Readers of SCC that passes have cut off from their definition, where each snapshot alone looks
+/// correct. Instructions have no identity between snapshots, so two coarser things are compared:
+///
+/// - which of the operations that lowering inserts have their by-product read at all;
+/// - once registers are allocated, the definitions of each reader that can be paired by its opcode
+///   and result.
+///
+/// Precision: the first misses a clobber by an operation whose by-product is rightly read elsewhere
+/// in the function.
+class SccRewiring {
+public:
+  SccRewiring(Context &Before, Context &After) {
+    addNewByProducts(Before, After);
+    // A new comparison may be what restores SCC after it was saved.
+    if (!Before.function().VirtualRegisterCount && !incidentalReads(Before).empty() &&
+        comparisonsIn(After.function()) <= comparisonsIn(Before.function()))
+      addChangedWriters(Before, After);
+  }
+
+  /// In the later snapshot: each such reader, and what it now gets its value from.
+  std::map<InstrId, InstrId> WriterByReader;
+  bool IsComplete = true;
+
+private:
+  llvm::SmallVector<InstrId> writersOf(Context &Code, const Instruction &Reader) {
+    Origins::Set All = Code.get<LastWrites>().before(Reader, {cell::Scc});
+    IsComplete &= !Origins::isPartial(All);
+    llvm::SmallVector<InstrId> Writers;
+    for (const ValueOrigin &From : All)
+      if (From.isComputed())
+        Writers.push_back(From.By);
+    return Writers;
+  }
+
+  void addNewByProducts(Context &Before, Context &After) {
+    const Function &Old = Before.function(), &New = After.function();
+    llvm::SmallVector<std::pair<InstrId, InstrId>> Suspects;
+    for (const DoubtfulRead &Use : incidentalReads(After))
+      for (InstrId Writer : writersOf(After, New[Use.Reader])) {
+        Purpose For = purposeOfWrite(New[Writer], cell::Scc);
+        bool IsIncidental = For == Purpose::ByProduct ||
+                            (For == Purpose::Carry && !takesCarry(*New[Use.Reader].Op));
+        if (IsIncidental && mayComeFromLowering(New[Writer]))
+          Suspects.emplace_back(Use.Reader, Writer);
+      }
+    if (Suspects.empty())
+      return;
+    llvm::StringSet<> Intended;
+    for (const DoubtfulRead &Use : incidentalReads(Before))
+      for (InstrId Writer : writersOf(Before, Old[Use.Reader]))
+        Intended.insert(operationOf(Old[Writer]));
+    // A kill becomes a test of whether any lane is left.
+    if (llvm::any_of(Old.Instructions, [](const Instruction &I) { return I.is(Role::KillLanes); }))
+      Intended.insert_range(std::array{"S_AND", "S_ANDN2"});
+    for (auto [Reader, Writer] : Suspects)
+      if (IsComplete && !Intended.contains(operationOf(New[Writer])))
+        WriterByReader.emplace(Reader, Writer);
+  }
+
+  void addChangedWriters(Context &Before, Context &After) {
+    const Function &Old = Before.function(), &New = After.function();
+    for (const Peers &Readers : peersByKey(Old.Instructions, New.Instructions, keyOfReader)) {
+      // Blocks may be laid out anew, but within one such readers keep their order.
+      if (!Readers.areAsMany() || Readers.Were.front()->Block != Readers.Were.back()->Block ||
+          Readers.Are.front()->Block != Readers.Are.back()->Block)
+        continue;
+      for (auto [Was, Is] : Readers.pairs()) {
+        llvm::StringSet<> Intended;
+        for (InstrId Writer : writersOf(Before, *Was))
+          Intended.insert(operationOf(Old[Writer]));
+        for (InstrId Writer : writersOf(After, *Is))
+          if (IsComplete && !Intended.empty() && !Intended.contains(operationOf(New[Writer])))
+            WriterByReader.emplace(New.idOf(*Is), Writer);
+      }
+    }
+  }
+};
+
 struct ScalarClobber final : Checker {
   llvm::SmallVector<Look, 2> looks() const override {
     return {{Stage::Optimized}, {Stage::Final}, {Stage::Final, Stage::Optimized}};
@@ -138,9 +258,9 @@ struct ScalarClobber final : Checker {
     if (!appliesTo(Before.function()))
       return;
     SccRewiring Rewired(Before, After);
-    if (!Rewired.isComplete())
+    if (!Rewired.IsComplete)
       R.giveUp("a read of SCC has too many definitions to compare");
-    if (Rewired.writerByReader().empty())
+    if (Rewired.WriterByReader.empty())
       return;
     Reporter Alone(R.strict());
     check(After, Alone);
@@ -148,7 +268,7 @@ struct ScalarClobber final : Checker {
     for (const Finding &Found : Alone.Findings)
       Known.insert(Found.At.Instr);
     const Function &F = After.function();
-    for (auto [Reader, Writer] : Rewired.writerByReader())
+    for (auto [Reader, Writer] : Rewired.WriterByReader)
       if (!Known.contains(Reader))
         reportOverwritten(F, {Reader, cell::Scc}, shortestPathBetween(F, Writer, Reader), R);
   }

@@ -19,9 +19,9 @@ bool mayLoopOnLanes(const Function &F) {
 }
 
 void report(const Function &F, const LoopEscape &Escape, Reporter &R) {
-  Place Read(Escape.Reader, Escape.OperandIndex);
   Finding &Found = R.report(
-      Read, "{0} is set in a loop that lanes leave at different times, and read per lane after it",
+      Escape.Read,
+      "{0} is set in a loop that lanes leave at different times, and read per lane after it",
       Escape.Value);
   Found.Label = "sees only the last trip";
   Found.LikelyPass = "machine-sink";
@@ -42,7 +42,7 @@ void report(const Function &F, const LoopEscape &Escape, Reporter &R) {
       .step(Escape.Definition, "a lane's last trip sets the value")
       .step(Escape.Exit, "that lane leaves, and others go round again")
       .step(Escape.Definition, "a later trip overwrites the value")
-      .step(Read, "the lane that left reads it");
+      .step(Escape.Read, "the lane that left reads it");
 }
 
 struct TemporalDivergence final : Checker {

@@ -5,7 +5,6 @@
 ///
 /// Such a write is a clobber if the lane later uses the register as its own, or gives it back to a
 /// caller, and the write does not put back what the lane held when it was parked.
-#include "checkers/analysis/Witness.h"
 #include "checkers/analysis/lanes/LaneUses.h"
 #include "checkers/analysis/lanes/LaneValues.h"
 #include "checkers/analysis/lanes/Skips.h"
@@ -102,10 +101,8 @@ std::optional<Clobber> findClobber(LaneSearch &Search, LaneUses &Uses, WholeWave
     LanePoint After{N, W.Instr + 1};
     std::optional<LaneUse> Use = Uses.find(After, W.Holder);
     ValueOrigin Value = ValueOrigin::in(W.Holder);
-    std::optional<LaneDifference> Difference = !Use ? std::nullopt
-                                               : Use->IsCallers
-                                                   ? findCallersLoss(Search, After, Value)
-                                                   : findDifference(Search, After, Value, Value);
+    std::optional<LaneDifference> Difference =
+        Use ? findDifference(Search, After, Value, Value, Use->IsCallers) : std::nullopt;
     if (!Difference)
       continue;
     std::vector<NodeId> &Path = Difference->Path;
@@ -123,10 +120,7 @@ bool callsOverParkedLanes(Context &Ctx) {
   const Function &F = Ctx.function();
   const auto &Exec = Ctx.get<ExecWrites>();
   return llvm::any_of(F.ids(), [&](InstrId Call) {
-    return F[Call].is(Role::Call) && Exec.isInWindow(Call) &&
-           !shortestPathTo(F, Call, [&](const Instruction &I) {
-              return Exec.steers(F.idOf(I)) ? Search::Found : Search::Continue;
-            }).empty();
+    return F[Call].is(Role::Call) && Exec.isInWindow(Call) && Exec.followsSteering(F, Call);
   });
 }
 
@@ -145,10 +139,9 @@ void report(const Clobber &C, Reporter &R) {
                           "not respect the mask that protects them"
                         : "a function must preserve the inactive lanes of every VGPR, and nothing "
                           "saves and restores this one";
-  Place Reader(C.Use.Reader, C.Use.OperandIndex);
   const char *Harm =
       C.Parking ? "those lanes read the wrong value here" : "it is not restored by here";
-  Found.note(Reader, Harm);
+  Found.note(C.Use.Reader, Harm);
   if (C.Origin)
     Found.step(*C.Origin, "the lane computes the value");
   if (C.Parking)
@@ -156,7 +149,7 @@ void report(const Clobber &C, Reporter &R) {
   Found.step(C.Write, IsSlot ? "its slot is overwritten" : "its register is overwritten");
   for (InstrId Carrier : C.Use.Carriers)
     Found.step(Carrier, "the wrong value is passed on");
-  Found.step(Reader, Harm);
+  Found.step(C.Use.Reader, Harm);
   Found.LikelyPass = IsSlot ? "stack-slot-coloring" : C.Parking ? "greedy" : "prologepilog";
 }
 
@@ -185,7 +178,7 @@ struct WwmClobber final : Checker {
     // Further writes to a register that is already lost are the same fault.
     llvm::DenseSet<std::pair<Cell, InstrId>> Reported;
     for (const Clobber &C : llvm::make_second_range(ByWrite))
-      if (Reported.insert({C.Holder, C.Use.Reader}).second)
+      if (Reported.insert({C.Holder, C.Use.Reader.Instr}).second)
         report(C, R);
     if (Gap)
       R.giveUp(*Gap);

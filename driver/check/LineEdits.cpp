@@ -1,6 +1,6 @@
 #include "driver/check/Edits.h"
 
-#include "checkers/repair/WaitRepair.h"
+#include "checkers/repair/Repairs.h"
 
 using llvm::StringRef;
 

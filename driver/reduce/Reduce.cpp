@@ -2,9 +2,9 @@
 
 #include "checkers/core/Checker.h"
 #include "driver/check/Lint.h"
+#include "driver/compile/LlcArguments.h"
 #include "driver/compile/ModuleCut.h"
 #include "driver/fix/Repairer.h"
-#include "driver/gate/Options.h"
 #include "driver/reduce/Reducer.h"
 #include "driver/report/Report.h"
 #include "driver/report/Version.h"
@@ -16,8 +16,57 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
+using llvm::StringRef;
+
 namespace amdgpulint {
 namespace {
+
+/// Comments, such as old `RUN:` lines, and the name of llvm-reduce's temporary file.
+bool isNoise(StringRef Line) {
+  bool IsComment = Line.starts_with(";") || Line.starts_with("#");
+  return IsComment || Line.starts_with("source_filename");
+}
+
+std::string asLitTest(const Job &Task, StringRef Text, bool IsMir) {
+  StringRef Comment = IsMir ? "# " : "; ";
+  // MIR that is checked as it stands needs no compile.
+  auto Arguments = llvm::expectedToOptional(LlcArguments::parse(Task.LlcArguments));
+  bool IsCompiled = !IsMir || (Arguments && Arguments->startsLate());
+  std::string Words = printable(shellCommand(Task.LlcArguments));
+  std::string Flags = std::string(Task.Strict ? " --strict" : "") +
+                      (Task.Finished ? " --finished" : "") +
+                      (Task.Effort ? " --effort=" + std::to_string(Task.Effort) : "");
+  std::string Test =
+      (Comment +
+       (IsCompiled ? "RUN: llc " + Words + " %s -o -\n"
+                   : "RUN: not amdgpu-lint" + Flags + " %s -- " + Words + "\n") +
+       Comment + "amdgpu-lint" + Flags + " reports " + Task.Rules.front()->name() + " here.\n")
+          .str();
+  for (StringRef Line : llvm::split(Text.rtrim(), '\n'))
+    if (!isNoise(Line) && !(Line.empty() && Test.ends_with("\n\n")))
+      (Test += Line) += '\n';
+  return Test;
+}
+
+/// Replaces \p Path by \p Code as a lit test, under a `RUN:` line for \p Task.
+llvm::Error startLitTest(const std::string &Path, const Job &Task, const Source &Code) {
+  auto IsOurs = [](StringRef Old) {
+    StringRef Second = Old.split('\n').second.split('\n').first.ltrim(";# ").rtrim();
+    return Second.starts_with("amdgpu-lint ") && Second.ends_with(" here.");
+  };
+  if (llvm::Error Precious = checkReplaceable(Path, "a test that reduce wrote", IsOurs))
+    return Precious;
+  return writeOutput(Path, asLitTest(Task, Code.text(), Code.kind() == InputKind::Mir));
+}
+
+/// The same, unless \p Path is as small already.
+llvm::Error keepIfSmaller(const std::string &Path, const Job &Task, const Source &Code) {
+  auto Size = [](StringRef Text) { return std::pair(Text.count('\n'), Text.size()); };
+  std::string Test = asLitTest(Task, Code.text(), Code.kind() == InputKind::Mir);
+  if (std::string Best = contentOf(Path); !Best.empty() && Size(Best) <= Size(Test))
+    return llvm::Error::success();
+  return startLitTest(Path, Task, Code);
+}
 
 struct ChosenFinding {
   /// Narrowed to the finding's rule.
@@ -53,13 +102,13 @@ bool stillFires(const Job &Task, const Source &Candidate, Level Severity, double
 
 /// \p Code without the functions that do not bear on \p Name. llvm-reduce takes many compiles of
 /// the whole module to find them, and removes none from MIR.
-std::optional<Source> firstCut(const Source &Code, llvm::StringRef Name) {
+std::optional<Source> firstCut(const Source &Code, StringRef Name) {
   if (Code.kind() != InputKind::Mir)
     return ModuleCutter(Code).keeping(Name);
-  constexpr llvm::StringRef Separator = "\n---";
-  std::vector<llvm::StringRef> Kept;
-  for (llvm::StringRef Document : llvm::split(Code.text(), Separator)) {
-    llvm::StringRef Named = Document.split("\nname:").second.split('\n').first.trim(" \t'\"");
+  constexpr StringRef Separator = "\n---";
+  std::vector<StringRef> Kept;
+  for (StringRef Document : llvm::split(Code.text(), Separator)) {
+    StringRef Named = Document.split("\nname:").second.split('\n').first.trim(" \t'\"");
     if (Named.empty() || Named == Name)
       Kept.push_back(Document);
   }
@@ -112,7 +161,7 @@ llvm::Expected<std::string> shrink(const ChosenFinding &First, const Source &Cod
 
 /// What a bug report needs: the compiler, the command, the test, and the finding with its blame.
 llvm::Expected<int> describeResult(const Job &Task, const Source &Code, const std::string &Path,
-                                   llvm::StringRef Ending, RunLimits Limits) {
+                                   StringRef Ending, RunLimits Limits) {
   llvm::Expected<Source> Reduced = Source::open(Path);
   if (!Reduced)
     return Reduced.takeError();

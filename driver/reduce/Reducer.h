@@ -1,5 +1,5 @@
 /// \file
-/// Runs llvm-reduce, with this program as its test, and keeps the smallest input so far.
+/// Runs llvm-reduce, with this program as its test.
 #pragma once
 
 #include "driver/input/Source.h"
@@ -27,11 +27,5 @@ Outcome runReducer(const Job &Task, const Source &Code, const Goal &Wanted, unsi
 
 /// What the job's llc says that it is.
 std::string compilerVersion(const Job &Task);
-
-/// Replaces \p Path by \p Code as a lit test, under a `RUN:` line for \p Task.
-llvm::Error startLitTest(const std::string &Path, const Job &Task, const Source &Code);
-
-/// The same, unless \p Path is as small already.
-llvm::Error keepIfSmaller(const std::string &Path, const Job &Task, const Source &Code);
 
 } // namespace amdgpulint

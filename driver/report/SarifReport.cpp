@@ -3,12 +3,15 @@
 #include "checkers/core/Checker.h"
 #include "driver/report/Report.h"
 #include "driver/report/RulePages.h"
-#include "driver/report/SarifArtifacts.h"
 #include "driver/report/Version.h"
+#include "driver/support/Json.h"
+#include "driver/support/Paths.h"
 #include "driver/support/Printable.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using llvm::StringRef;
 
@@ -17,6 +20,77 @@ namespace {
 
 // GitHub rejects a run that has more.
 constexpr size_t MostResults = 25000, MostLocations = 1000, LongestDescription = 1024;
+
+constexpr const char *SourceRoot = "SRCROOT";
+/// GitHub takes 10 MB after gzip, which shrinks listings about ten times.
+constexpr size_t MostEmbeddedBytes = 48 << 20;
+
+std::string uriPath(StringRef Path) {
+  std::string Encoded;
+  for (char C : Path)
+    Encoded += llvm::isAlnum(C) || StringRef("/-._~").contains(C)
+                   ? std::string(1, C)
+                   : "%" + llvm::toHex(StringRef(&C, 1));
+  return Encoded;
+}
+
+Json locationOfFile(const std::string &Path) {
+  if (isBelow(Path, "."))
+    return {{"uri", uriPath(relativePath(Path, "."))}, {"uriBaseId", SourceRoot}};
+  return {{"uri", "file://" + uriPath(absolutePath(Path).string())}};
+}
+
+/// The files that a SARIF run points into: the user's by URI, and ours with their text embedded.
+class SarifArtifacts {
+public:
+  /// An `artifactLocation` for the input, a source file, or a listing of \p From.
+  Json locate(const std::string &File, const Input &In, const Check *From = nullptr) {
+    if (From)
+      if (auto Listing = From->Result.Listings.find(File); Listing != From->Result.Listings.end()) {
+        size_t Number = CheckNumbers.try_emplace(From, CheckNumbers.size() + 1).first->second;
+        std::string Name = File;
+        llvm::replace(Name, '/', '_');
+        return add({{"uri", "listings/" + llvm::utostr(Number) + "/" + uriPath(Name)}},
+                   Listing->second);
+      }
+    // `--fix` and `--diff` hold the text of a real file too.
+    if (File != In.Path || !In.HeldBytes ||
+        (File != "-" && File != "/dev/stdin" && llvm::sys::fs::is_regular_file(File)))
+      return add(locationOfFile(File), "");
+    StringRef Bytes = In.HeldBytes->getBuffer();
+    return add(
+        {{"uri", File == "-" ? "stdin" : "pipes/" + uriPath(llvm::sys::path::filename(File))}},
+        Bytes.take_front(16).contains('\0') ? "" : Bytes);
+  }
+
+  /// The run's `artifacts`, which the locations index.
+  Json takeAll() { return std::move(Artifacts); }
+  /// The run's `originalUriBaseIds`.
+  static Json bases() {
+    std::string Root = StringRef(absolutePath(".").string()).rtrim('/').str();
+    return {{SourceRoot, {{"uri", "file://" + uriPath(Root) + "/"}}}};
+  }
+
+private:
+  Json add(Json Location, StringRef Contents) {
+    auto [Entry, IsNew] = IndexOfUri.try_emplace(Location["uri"], Artifacts.size());
+    if (IsNew) {
+      Artifacts.push_back({{"location", Location}});
+      if (!Contents.empty() && Embedded + Contents.size() <= MostEmbeddedBytes) {
+        Embedded += Contents.size();
+        Artifacts.back()["contents"] = {{"text", Contents.str()}};
+      }
+    }
+    Location["index"] = Entry->second;
+    return Location;
+  }
+
+  Json Artifacts = Json::array();
+  std::map<std::string, size_t> IndexOfUri;
+  /// Two checks may give their listings the same name.
+  std::map<const Check *, size_t> CheckNumbers;
+  size_t Embedded = 0;
+};
 
 /// Section 3.11: braces are doubled, and `[text](target)` would be a link.
 Json message(StringRef Text) {

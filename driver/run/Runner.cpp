@@ -148,7 +148,7 @@ private:
                                                Limits.TimeoutSeconds)));
     else
       return false;
-    Progress.forgetActivity();
+    reportProgress("");
     return true;
   }
 

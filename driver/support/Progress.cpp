@@ -68,8 +68,6 @@ void ProgressLine::show(size_t Done, size_t Total, llvm::StringRef Path) {
   Visible = true;
 }
 
-void ProgressLine::forgetActivity() { reportProgress(""); }
-
 void ProgressLine::erase() {
   if (std::exchange(Visible, false))
     tellUser(ClearLine);

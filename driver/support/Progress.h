@@ -20,8 +20,6 @@ public:
   ProgressLine &operator=(const ProgressLine &) = delete;
 
   void show(size_t Done, size_t Total, llvm::StringRef Path);
-  /// Forgets what a job that has ended reported.
-  void forgetActivity();
   void erase();
 
 private:

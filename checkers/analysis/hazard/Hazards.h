@@ -3,7 +3,6 @@
 #pragma once
 
 #include "checkers/analysis/Witness.h"
-#include "checkers/core/Context.h"
 #include "checkers/model/hazard/Hazard.h"
 
 namespace amdgpulint::hazard {
@@ -27,7 +26,13 @@ struct Breach {
 
 /// A function with each instruction classified, as the three searches below take it.
 struct ProfiledCode {
-  explicit ProfiledCode(const Function &F);
+  explicit ProfiledCode(const Function &F) : F(F), Profiles(F.Instructions.size()) {
+    for (BlockId B : F.Order)
+      for (InstrId I : F.Blocks[B].ids()) {
+        Profiles[I] = Profile::of(F[I], F);
+        Present |= Profiles[I].Is;
+      }
+  }
 
   bool has(const Step &S) const { return Present & S.AnyOf; }
 
@@ -41,13 +46,5 @@ struct ProfiledCode {
 bool findOpenWindows(const ProfiledCode &Code, std::vector<Breach> &Found);
 void findTrippedLatches(const ProfiledCode &Code, std::vector<Breach> &Found);
 void findBadSequences(const ProfiledCode &Code, std::vector<Breach> &Found);
-
-struct Hazards {
-  explicit Hazards(Context &Ctx);
-
-  /// In layout order. One that the cure of an earlier one would also end is left out.
-  std::vector<Breach> Breaches;
-  bool Complete = true;
-};
 
 } // namespace amdgpulint::hazard

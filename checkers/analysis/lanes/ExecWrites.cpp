@@ -1,5 +1,7 @@
 #include "checkers/analysis/lanes/ExecWrites.h"
 
+#include "checkers/analysis/Witness.h"
+
 namespace amdgpulint {
 namespace {
 
@@ -42,6 +44,11 @@ ExecWrites::ExecWrites(Context &Ctx)
   for (const Block &B : F.Blocks)
     if (Writes.find_first_in(B.Begin, B.End) >= 0)
       findWindows(F, B);
+}
+
+bool ExecWrites::followsSteering(const Function &F, InstrId I) const {
+  auto Guide = [&](auto &On) { return steers(F.idOf(On)) ? Search::Found : Search::Continue; };
+  return !shortestPathTo(F, I, Guide).empty();
 }
 
 void ExecWrites::findWindows(const Function &F, const Block &B) {

@@ -27,6 +27,8 @@ public:
   bool isInWindow(InstrId I) const { return Inside[I]; }
   /// A write that parks or wakes lanes for control flow.
   bool steers(InstrId I) const { return Writes[I] && !Inside[I] && !Inside[I + 1]; }
+  /// Whether some way to \p I passes such a write.
+  bool followsSteering(const Function &F, InstrId I) const;
 
 private:
   void findWindows(const Function &F, const Block &B);

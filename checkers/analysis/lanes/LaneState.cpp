@@ -1,19 +1,13 @@
 #include "checkers/analysis/lanes/LaneState.h"
 
+#include "checkers/model/CrossLane.h"
+
 namespace amdgpulint {
 namespace {
 
 uint64_t entryFor(Home At) { return uint64_t{At.Where} << 9 | At.Lane << 1; }
 Home homeOf(uint64_t Entry) {
   return {static_cast<Cell>(Entry >> 9), static_cast<uint8_t>(Entry >> 1)};
-}
-
-/// Empty if it depends on an input that is unknown.
-std::optional<bool> evaluate(uint8_t Truth, std::optional<bool> A, std::optional<bool> B) {
-  uint8_t Rows = (!A ? 0b1111 : *A ? 0b1100 : 0b0011) & (!B ? 0b1111 : *B ? 0b1010 : 0b0101);
-  if ((Truth & Rows) == Rows || !(Truth & Rows))
-    return (Truth & Rows) != 0;
-  return std::nullopt;
 }
 
 } // namespace

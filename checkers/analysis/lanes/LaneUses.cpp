@@ -85,12 +85,9 @@ bool LaneUses::isUse(const LaneNode &N, const Instruction &I, Cell Holder) const
 }
 
 LaneUse LaneUses::describe(size_t Index, const Instruction &Reader) const {
-  LaneUse Use{Search.graph().function().idOf(Reader)};
-  Use.IsCallers =
-      Search.graph().function().leaves(Reader) && !Search.graph()[Queue[Index].At.Node].Awake;
-  if (const Operand *O =
-          operandReading(Reader, Queue[Index].Holder, Search.graph().function().Chip))
-    Use.OperandIndex = O - Reader.Operands.data();
+  const Function &F = Search.graph().function();
+  LaneUse Use{placeOf(F, F.idOf(Reader), operandReading(Reader, Queue[Index].Holder, F.Chip))};
+  Use.IsCallers = F.leaves(Reader) && !Search.graph()[Queue[Index].At.Node].Awake;
   for (; Index; Index = Queue[Index].Parent) {
     LanePoint At = Queue[Index].At;
     if (At.Instr == Search.graph()[At.Node].Begin)

@@ -7,14 +7,14 @@
 /// not pick.
 #pragma once
 
+#include "checkers/analysis/Witness.h"
 #include "checkers/analysis/lanes/LaneSearch.h"
 
 namespace amdgpulint {
 
 struct LaneUse {
-  InstrId Reader;
-  /// Empty where a call or a return takes the value without naming it.
-  std::optional<unsigned> OperandIndex;
+  /// It has no operand where a call or a return takes the value without naming it.
+  Place Reader;
   /// From the node where the search began to the reader's.
   std::vector<NodeId> Path;
   /// The moves that carried the value there.

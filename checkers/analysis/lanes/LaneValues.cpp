@@ -57,9 +57,12 @@ Verdict scan(LaneSearch &Search, Item &Now) {
   }
 }
 
-std::optional<LaneDifference> search(LaneSearch &Search, Item Start, bool OnlyParked) {
+} // namespace
+
+std::optional<LaneDifference> findDifference(LaneSearch &Search, LanePoint At, ValueOrigin Expected,
+                                             ValueOrigin Actual, bool IsCallers) {
   const LaneGraph &Graph = Search.graph();
-  std::vector<Item> Queue{Start};
+  std::vector<Item> Queue{{At, Expected, Actual}};
   std::set<std::tuple<NodeId, ValueOrigin, ValueOrigin, bool>> Seen;
   for (size_t Index = 0; Index < Queue.size(); ++Index) {
     Item Now = Queue[Index];
@@ -74,23 +77,12 @@ std::optional<LaneDifference> search(LaneSearch &Search, Item Start, bool OnlyPa
     }
     if (Result == Verdict::Open)
       for (NodeId Previous : Graph[Now.At.Node].Predecessors)
-        if (!(OnlyParked && Graph[Previous].Awake) &&
+        if (!(IsCallers && Graph[Previous].Awake) &&
             Seen.emplace(Previous, Now.Expected, Now.Actual, Now.StillParked).second)
           Queue.push_back(
               {{Previous, Graph[Previous].End}, Now.Expected, Now.Actual, Now.StillParked, Index});
   }
   return std::nullopt;
-}
-
-} // namespace
-
-std::optional<LaneDifference> findDifference(LaneSearch &Search, LanePoint At, ValueOrigin Expected,
-                                             ValueOrigin Actual) {
-  return search(Search, {At, Expected, Actual}, /*OnlyParked=*/false);
-}
-
-std::optional<LaneDifference> findCallersLoss(LaneSearch &Search, LanePoint At, ValueOrigin Value) {
-  return search(Search, {At, Value, Value}, /*OnlyParked=*/true);
 }
 
 } // namespace amdgpulint

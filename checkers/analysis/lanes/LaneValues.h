@@ -20,11 +20,9 @@ struct LaneDifference {
 };
 
 /// A way to \p At on which the two differ. If the lane is not awake there, it is expected to keep
-/// what it held when it was parked, whatever whole-wave code has written since.
+/// what it held when it was parked, whatever whole-wave code has written since. With
+/// \p IsCallers, only a lane that is off from the function's entry to \p At counts.
 std::optional<LaneDifference> findDifference(LaneSearch &Search, LanePoint At, ValueOrigin Expected,
-                                             ValueOrigin Actual);
-
-/// The same for a lane that is off from the function's entry to \p At: the caller's.
-std::optional<LaneDifference> findCallersLoss(LaneSearch &Search, LanePoint At, ValueOrigin Value);
+                                             ValueOrigin Actual, bool IsCallers = false);
 
 } // namespace amdgpulint

@@ -77,9 +77,9 @@ bool outlastsStretch(const Function &F, const Skip &S, size_t Position) {
           Spoilt.erase(C);
   }
   return llvm::any_of(Spoilt, [&](Cell C) {
-    return !shortestPathFrom(F, S.Stretch.back(), [&](const Instruction &I) {
-              return I.reads(C) ? Search::Found : I.writes(C) ? Search::DeadEnd : Search::Continue;
-            }).empty();
+    return leadsTo(F, S.Stretch.back(), [&](const Instruction &I) {
+      return I.reads(C) ? Search::Found : I.writes(C) ? Search::DeadEnd : Search::Continue;
+    });
   });
 }
 
@@ -95,7 +95,7 @@ void findLaneReads(Context &Ctx, LostValues::AtSkip &At, const WriteOfCell &Writ
       continue;
     if (Views V(Ctx, At.Where, Position, C);
         V.Expected != V.Actual && outlastsStretch(F, At.Where, Position))
-      At.Lost.push_back({C, Written.lookup(C), std::nullopt, {I, F[I].results().size()}});
+      At.Lost.push_back({C, Written.lookup(C), std::nullopt, {Place(I, F[I].results().size())}});
   }
 }
 

@@ -34,52 +34,38 @@ HomeSet liveHomesWritten(const Function &F, const Instruction &I, llvm::ArrayRef
   return Written;
 }
 
-class BackwardWalk {
-public:
-  BackwardWalk(Context &Ctx, const RememberedConditions &Remembered)
-      : Ctx(Ctx), F(Ctx.function()), Remembered(Remembered) {}
-
-  /// Turns what is live after \p B into what is live before it; leaves its operations in
-  /// `Reversed`.
-  void through(BlockId B, HomeSet &Live) {
-    for (const Instruction &I : llvm::reverse(F.body(B))) {
-      MoveList Moves = movesOf(Ctx, I);
-      llvm::SmallVector<MaskOp, 4> Ops;
-      if (!Live.empty())
-        for (Home Written : liveHomesWritten(F, I, Moves, Live))
-          addMaskOps(F, I, Moves, Written, Ops);
-      if (I.writes(cell::Exec) && !I.is(Unit::Meta))
-        addMaskOps(F, I, Moves, ExecHome, Ops);
-      for (MaskOp &Op : llvm::reverse(Ops))
-        step(Op, Live);
+/// Turns what is live after \p B into what is live before it. Returns its operations, last first.
+std::vector<MaskOp> walkBack(Context &Ctx, BlockId B, const RememberedConditions &Remembered,
+                             HomeSet &Live) {
+  const Function &F = Ctx.function();
+  std::vector<MaskOp> Reversed;
+  for (const Instruction &I : llvm::reverse(F.body(B))) {
+    MoveList Moves = movesOf(Ctx, I);
+    llvm::SmallVector<MaskOp, 4> Ops;
+    if (!Live.empty())
+      for (Home Written : liveHomesWritten(F, I, Moves, Live))
+        addMaskOps(F, I, Moves, Written, Ops);
+    if (I.writes(cell::Exec) && !I.is(Unit::Meta))
+      addMaskOps(F, I, Moves, ExecHome, Ops);
+    for (MaskOp &Op : llvm::reverse(Ops)) {
+      llvm::erase(Live, Op.To);
+      for (MaskInput *In : {&Op.A, &Op.B})
+        In->LivesOn = In->At == ExecHome || llvm::binary_search(Live, In->At);
+      for (const MaskInput &In : {Op.A, Op.B})
+        if (In.Is == MaskInput::Kind::Stored && In.At != ExecHome &&
+            (!In.Narrows || Remembered.All || Remembered.At.contains(Op.Instr)))
+          insert(Live, In.At);
+      Reversed.push_back(Op);
     }
   }
-
-  std::vector<MaskOp> Reversed;
-
-private:
-  void step(MaskOp Op, HomeSet &Live) {
-    llvm::erase(Live, Op.To);
-    for (MaskInput *In : {&Op.A, &Op.B})
-      In->LivesOn = In->At == ExecHome || llvm::binary_search(Live, In->At);
-    for (const MaskInput &In : {Op.A, Op.B})
-      if (In.Is == MaskInput::Kind::Stored && In.At != ExecHome &&
-          (!In.Narrows || Remembered.All || Remembered.At.contains(Op.Instr)))
-        insert(Live, In.At);
-    Reversed.push_back(Op);
-  }
-
-  Context &Ctx;
-  const Function &F;
-  const RememberedConditions &Remembered;
-};
+  return Reversed;
+}
 
 } // namespace
 
 MaskSlice::MaskSlice(Context &Ctx, const RememberedConditions &Remembered)
     : LiveIn(Ctx.function().Blocks.size()) {
   const Function &F = Ctx.function();
-  BackwardWalk Walk(Ctx, Remembered);
   std::vector<std::vector<MaskOp>> OpsOfBlock(F.Blocks.size());
   llvm::BitVector Stale(F.Blocks.size(), true);
   for (bool Changed = true; std::exchange(Changed, false);)
@@ -91,8 +77,7 @@ MaskSlice::MaskSlice(Context &Ctx, const RememberedConditions &Remembered)
       for (BlockId Next : F.Blocks[B].Successors)
         for (Home H : LiveIn[Next])
           insert(Live, H);
-      Walk.through(B, Live);
-      OpsOfBlock[B] = std::exchange(Walk.Reversed, {});
+      OpsOfBlock[B] = walkBack(Ctx, B, Remembered, Live);
       if (Live == LiveIn[B])
         continue;
       LiveIn[B] = std::move(Live);

@@ -2,7 +2,6 @@
 
 #include "checkers/analysis/Cfg.h"
 #include "checkers/analysis/Moves.h"
-#include "checkers/analysis/Witness.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -22,10 +21,7 @@ bool mayWake(const Instruction &I) {
 
 /// A fragment written by hand may start with lanes parked, and their mask in a register.
 bool restoresGivenMask(const Function &F, const ExecWrites &Exec, const Skip &S) {
-  auto Steers = [&](const Instruction &I) {
-    return Exec.steers(F.idOf(I)) ? Search::Found : Search::Continue;
-  };
-  return F[S.Restore].Op->Truth == truth::Or && shortestPathTo(F, S.Branch, Steers).empty();
+  return F[S.Restore].Op->Truth == truth::Or && !Exec.followsSteering(F, S.Branch);
 }
 
 bool isMaskedWrite(Context &Ctx, const ExecWrites &Exec, InstrId Id) {

@@ -194,9 +194,9 @@ bool SpecialValues::isScrap(const Instruction &Writer, Cell C) const {
 }
 
 bool SpecialValues::isEverRead(const Instruction &Writer, Cell C) const {
-  return !shortestPathFrom(F, F.idOf(Writer), [&](const Instruction &I) {
-            return reads(I, C) ? Search::Found : writes(I, C) ? Search::DeadEnd : Search::Continue;
-          }).empty();
+  return leadsTo(F, F.idOf(Writer), [&](const Instruction &I) {
+    return reads(I, C) ? Search::Found : writes(I, C) ? Search::DeadEnd : Search::Continue;
+  });
 }
 
 Search SpecialValues::judge(const Instruction &I, Cell C, Doubt D) const {

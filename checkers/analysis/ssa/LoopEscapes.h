@@ -4,6 +4,7 @@
 #pragma once
 
 #include "checkers/core/Context.h"
+#include "checkers/core/Finding.h"
 
 namespace amdgpulint {
 
@@ -18,8 +19,8 @@ struct LoopEscape {
 
   Kind Is;
   Register Value;
-  InstrId Definition, Exit, Reader;
-  unsigned OperandIndex;
+  InstrId Definition, Exit;
+  Place Read;
 };
 
 /// On virtual registers, where `LoopScalars` tells which values are lost. Nothing if `Divergence`

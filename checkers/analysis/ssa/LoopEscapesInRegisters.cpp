@@ -169,7 +169,7 @@ std::vector<LoopEscape> escapesInRegisters(Context &Ctx) {
         continue;
       Reported.insert(Source);
       Escapes.push_back({*Is, Source->writes().begin()->Reg, F.idOf(*Source),
-                         Problem.Divergent[*Left].Exit, F.idOf(I), static_cast<unsigned>(Index)});
+                         Problem.Divergent[*Left].Exit, Place(F.idOf(I), Index)});
     }
   });
   return Escapes;

@@ -4,10 +4,28 @@
 #include "checkers/analysis/ssa/Counterparts.h"
 
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/SetVector.h"
 
 namespace amdgpulint {
 namespace {
+
+/// Each bit of the result comes from the same bit of the operands.
+bool worksBitByBit(const Instruction &I) {
+  return (I.is(Role::Bitwise) || I.is(Role::Copy) || I.is(Role::Phi)) && resultOf(I).isScalar();
+}
+
+/// The instructions whose scalar result is read as a number, so that the bits of inactive lanes
+/// count.
+std::vector<bool> readAsData(const Function &F, const Values &Uses) {
+  std::vector<const Instruction *> Read;
+  for (const Instruction &I : F.Instructions)
+    if (!worksBitByBit(I) && !I.is(Unit::Meta) && !(I.is(Role::Bitwise) && I.reads(cell::Exec)))
+      for (const Operand &O : virtualReads(I))
+        if (O.Reg.isScalar() && !readsAsLaneMask(I, O))
+          Read.push_back(Uses.definitionOf(O.Reg));
+  return Uses.markBackwards(std::move(Read), [](const Instruction &I) {
+    return worksBitByBit(I) && !I.reads(cell::Exec);
+  });
+}
 
 std::vector<InstrId> decidedBranches(const Function &Before, const Counterparts &Match) {
   std::vector<InstrId> Decided;
@@ -75,9 +93,9 @@ public:
   MotionFinder(Context &Before, Context &After)
       : Before(Before), After(After), Old(Before.function()), New(After.function()),
         Match(Before, After), HasKills(hasKillOrMaskWrite(Old)) {
-    for (const auto &Op : Before.get<LaneDependence>().operations())
+    for (const auto &Op : Before.get<LaneDependence>().Operations)
       ++Surplus[{Old[Op.Id].Block, Old[Op.Id].Op->Stem}];
-    for (const auto &Op : After.get<LaneDependence>().operations())
+    for (const auto &Op : After.get<LaneDependence>().Operations)
       if (BlockId Home = Match.blockBefore(New[Op.Id].Block); Home != NoBlock)
         --Surplus[{Home, New[Op.Id].Op->Stem}];
   }
@@ -151,17 +169,12 @@ private:
 
   /// Whether \p I depends on a phi of that loop's header.
   bool variesIn(BlockId Header, const Instruction &I) {
-    llvm::SmallSetVector<const Instruction *, 8> Slice;
-    Slice.insert(&I);
-    for (size_t Done = 0; Done < Slice.size(); ++Done) {
-      if (Slice[Done]->is(Role::Phi) && Slice[Done]->Block == Header)
-        return true;
-      for (const Operand &O : virtualReads(*Slice[Done]))
-        if (const Instruction *Source = Before.get<Values>().definitionOf(O.Reg);
-            Source && Before.get<Loops>().contains(Header, Source->Block))
-          Slice.insert(Source);
-    }
-    return false;
+    std::vector<bool> Feeds =
+        Before.get<Values>().markBackwards({&I}, [&](const Instruction &Source) {
+          return Before.get<Loops>().contains(Header, Source.Block);
+        });
+    return llvm::any_of(Old.Blocks[Header].ids(),
+                        [&](InstrId Id) { return Feeds[Id] && Old[Id].is(Role::Phi); });
   }
 
   /// Users also get another operation when a phi loses a dead predecessor. That is not a merge.
@@ -200,9 +213,36 @@ private:
 
 } // namespace
 
+LaneDependence::LaneDependence(Context &Ctx) {
+  const Function &F = Ctx.function();
+  std::vector<const Instruction *> WholeWaveResults;
+  for (const Instruction &I : F.Instructions)
+    if (CrossLane Cross = crossLaneOf(F, I)) {
+      Operations.push_back({F.idOf(I), Cross});
+      if (Cross.Family == "wwm")
+        WholeWaveResults.push_back(&I);
+    }
+  if (Operations.empty())
+    return;
+
+  const Values &Uses = Ctx.get<Values>();
+  std::vector<bool> IsData = F.WrittenAs == Form::Mir ? readAsData(F, Uses) : std::vector<bool>();
+  llvm::erase_if(Operations, [&](const Operation &Op) {
+    return !Uses.isUsed(F[Op.Id]) || Ctx.get<Loops>().rankOf(F[Op.Id].Block) == NoBlock ||
+           (F[Op.Id].is(Role::Compare) && !IsData[Op.Id]);
+  });
+
+  // What feeds a `wwm` runs on every lane wherever it stands, back to the `set.inactive`.
+  auto IsInside = [&](const Instruction &I) { return crossLaneOf(F, I).Family != "set.inactive"; };
+  std::vector<bool> FeedsWholeWave = Uses.markBackwards(std::move(WholeWaveResults), IsInside);
+  for (Operation &Op : Operations)
+    if (FeedsWholeWave[Op.Id] && IsInside(F[Op.Id]))
+      Op.Is.Depends = Dependence::None;
+}
+
 Motions::Motions(Context &Before, Context &After) {
   MotionFinder Finder(Before, After);
-  for (const auto &Op : Before.get<LaneDependence>().operations())
+  for (const auto &Op : Before.get<LaneDependence>().Operations)
     if (std::optional<Motion> Moved = Finder.motionOf(Op))
       Found.push_back(*Moved);
   Gap = Finder.Gap;

@@ -7,9 +7,25 @@
 /// therefore enough for one of the two snapshots to show that a branch is uniform.
 #pragma once
 
-#include "checkers/analysis/ssa/LaneDependence.h"
+#include "checkers/core/Context.h"
+#include "checkers/model/CrossLane.h"
 
 namespace amdgpulint {
+
+/// The cross-lane operations of a function in SSA form, and what each one's result depends on,
+/// given how it is used.
+struct LaneDependence {
+  struct Operation {
+    InstrId Id;
+    CrossLane Is;
+  };
+
+  explicit LaneDependence(Context &Ctx);
+
+  /// Leaves out those that never run or have no user, and compares whose mask is only read lane by
+  /// lane.
+  std::vector<Operation> Operations;
+};
 
 struct Motion {
   enum class Kind : uint8_t { Merged, Hoisted, Sunk };

@@ -55,6 +55,23 @@ llvm::ArrayRef<InstrId> Values::usersOf(Register R) const {
   return llvm::ArrayRef(Users).slice(FirstUser[Number], FirstUser[Number + 1] - FirstUser[Number]);
 }
 
+std::vector<bool>
+Values::markBackwards(std::vector<const Instruction *> Pending,
+                      llvm::function_ref<bool(const Instruction &)> LooksBehind) const {
+  std::vector<bool> Marked(F.Instructions.size());
+  while (!Pending.empty()) {
+    const Instruction *I = Pending.back();
+    Pending.pop_back();
+    if (!I || Marked[F.idOf(*I)])
+      continue;
+    Marked[F.idOf(*I)] = true;
+    if (LooksBehind(*I))
+      for (const Operand &O : virtualReads(*I))
+        Pending.push_back(definitionOf(O.Reg));
+  }
+  return Marked;
+}
+
 bool Values::isUsed(const Instruction &I) const {
   return llvm::any_of(virtualWrites(I), [&](const Operand &O) { return !usersOf(O.Reg).empty(); });
 }

@@ -26,6 +26,10 @@ public:
   llvm::ArrayRef<InstrId> usersOf(Register R) const;
   bool isUsed(const Instruction &I) const;
 
+  /// Marks the instructions in \p Pending, and those behind each marked one that \p LooksBehind.
+  std::vector<bool> markBackwards(std::vector<const Instruction *> Pending,
+                                  llvm::function_ref<bool(const Instruction &)> LooksBehind) const;
+
 private:
   static constexpr InstrId Never = ~0U, Several = Never - 1;
 

@@ -61,7 +61,7 @@ std::optional<Doubt> ConflictFinder::aliases(const Pending &Dma, const Instructi
 bool ConflictFinder::leavesToCaller(const Instruction &I) const {
   if (!I.is(Role::IndirectJump))
     return I.is(Role::Return);
-  return I.reads(cell::Sgpr + 30) && F.isReturn(I) && F.CalledAs == Convention::Callable;
+  return I.reads(abi::ReturnAddress) && F.isReturn(I) && F.CalledAs == Convention::Callable;
 }
 
 std::optional<Conflict> ConflictFinder::findInMemory(const Instruction &I,
@@ -120,6 +120,8 @@ std::optional<Conflict> ConflictFinder::find(const Instruction &I, llvm::ArrayRe
     for (const Pending &P : Outstanding.entries())
       if (std::optional<Conflict> InMemory = findInMemory(I, Events, P, Lds))
         merge(Found, *InMemory);
+  if (Found)
+    Found->At = F.idOf(I);
   // One wait at the entry is the cure for everything that the caller left.
   if (Found && Found->Cause.Origin == Pending::FromCaller && Found->Cause.Reg.Count)
     for (const Pending &P : Outstanding.entries())

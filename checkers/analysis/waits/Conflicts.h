@@ -31,6 +31,7 @@ struct Conflict {
   const Operand *Through = nullptr;
   /// The weakest wait that covers them all.
   Wait Needed;
+  InstrId At = 0;
 };
 
 /// What may have been put into LDS, other than by transfers that are still outstanding.

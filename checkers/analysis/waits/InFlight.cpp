@@ -12,7 +12,7 @@ using Duty = Pending::Duty;
 
 /// What a walk over the solved states saw.
 struct Record {
-  std::vector<InFlight::Fault> Faults;
+  std::vector<Conflict> Faults;
   /// An instruction, and the origin of an event that it saw finished.
   llvm::DenseSet<std::pair<InstrId, InstrId>> Finished;
 };
@@ -69,7 +69,7 @@ public:
     InstrId At = F.idOf(I);
     if (MemoryTraits::of(*I.Op).IsPlain) {
       if (ConflictFinder::mayTouch(I, S.Events))
-        resolveConflict(S, I, At, {});
+        resolveConflict(S, I, {});
       return passFences(S, FencesAfter, At);
     }
     if (I.is(Role::Wait))
@@ -106,7 +106,7 @@ private:
     Synchronization Order = I.Sync.isAtomic() ? orderingOf(I) : Synchronization();
     if (Order.Releases && !I.has(Trait::Load))
       incur(S, Order, Duty::Release, Pending::NoFence);
-    resolveConflict(S, I, At, Events);
+    resolveConflict(S, I, Events);
 
     for (Event E : Events)
       issue(S, I, At, E, Order);
@@ -150,20 +150,14 @@ private:
     });
   }
 
-  void resolveConflict(State &S, const Instruction &I, InstrId At,
-                       llvm::ArrayRef<Event> Events) const {
+  void resolveConflict(State &S, const Instruction &I, llvm::ArrayRef<Event> Events) const {
     std::optional<Conflict> Found = Conflicts.find(I, Events, S.Events, S.Lds);
     if (!Found)
       return;
     SawConflict = true;
     finish(S, std::nullopt, [&](const Pending &P) { return covers(Found->Needed, P); });
-    if (!Recording)
-      return;
-    const Operand *O = std::exchange(Found->Through, nullptr);
-    InFlight::Fault &New = Recording->Faults.emplace_back(
-        InFlight::Fault{At, std::nullopt, O ? O->Reg : Found->Cause.Reg, *Found});
-    if (O)
-      New.OperandIndex = O - I.Operands.data();
+    if (Recording)
+      Recording->Faults.push_back(*Found);
   }
 
   void issue(State &S, const Instruction &I, InstrId At, Event E,
@@ -266,7 +260,7 @@ InFlight::InFlight(const Function &F, std::vector<FenceSite> Fences)
 
 InFlight::~InFlight() = default;
 
-llvm::ArrayRef<InFlight::Fault> InFlight::faults() {
+llvm::ArrayRef<Conflict> InFlight::faults() {
   if (!Solved->Rules.SawConflict)
     return {};
   return Solved->record().Faults;

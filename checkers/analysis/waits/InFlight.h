@@ -18,10 +18,21 @@
 
 #include "checkers/analysis/Witness.h"
 #include "checkers/analysis/waits/Conflicts.h"
-#include "checkers/analysis/waits/FenceSites.h"
 #include "checkers/core/Context.h"
 
 namespace amdgpulint {
+
+/// Where a fence stood, in code that no longer has it.
+struct FenceSite {
+  /// In the earlier snapshot.
+  InstrId Fence;
+  Synchronization Order;
+  /// The counters that it concerns.
+  Wait Drains;
+  /// In the later one: right after an instruction, or else at the start of `Block`.
+  std::optional<InstrId> After;
+  BlockId Block = 0;
+};
 
 class InFlight {
 public:
@@ -33,17 +44,8 @@ public:
   InFlight(const Function &F, std::vector<FenceSite> Fences);
   ~InFlight();
 
-  struct Fault {
-    InstrId At;
-    /// The operand of that instruction through which it conflicts, if any.
-    std::optional<unsigned> OperandIndex;
-    Register Reg;
-    /// Its `Through` is null.
-    Conflict Why;
-  };
-
   /// In layout order.
-  llvm::ArrayRef<Fault> faults();
+  llvm::ArrayRef<Conflict> faults();
   /// If so, there may be more faults.
   bool exceededBudget() const;
 

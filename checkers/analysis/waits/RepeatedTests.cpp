@@ -72,15 +72,9 @@ RepeatedTests::RepeatedTests(const Function &F) : Exits(F.Blocks.size()) {
     }
   }
   for (const Instruction &I : F.Instructions)
-    Exits[I.Block].Forgets |= changedBy(I);
-}
-
-Outcomes RepeatedTests::changedBy(const Instruction &I) const {
-  Outcomes Changed = 0;
-  for (auto [Index, Test] : llvm::enumerate(Tests))
-    if (writesSourceOf(I, *Test))
-      Changed |= Outcomes{3} << 2 * Index;
-  return Changed;
+    for (auto [Index, Test] : llvm::enumerate(Tests))
+      if (writesSourceOf(I, *Test))
+        Exits[I.Block].Forgets |= Outcomes{3} << 2 * Index;
 }
 
 std::optional<Outcomes> RepeatedTests::follow(Outcomes Known, BlockId From, BlockId To) const {

@@ -33,8 +33,6 @@ private:
     BlockId Target = 0;
   };
 
-  Outcomes changedBy(const Instruction &I) const;
-
   std::vector<const Instruction *> Tests;
   std::vector<Exit> Exits;
 };

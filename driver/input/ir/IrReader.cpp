@@ -1,16 +1,63 @@
 #include "driver/input/ir/IrReader.h"
 
 #include "checkers/model/CrossLane.h"
-#include "driver/input/ir/IrListing.h"
+#include "driver/input/ir/IrText.h"
 
+#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Intrinsics.h"
+#include "llvm/IR/Module.h"
 
 namespace amdgpulint {
 namespace {
+
+/// The way back from a function that was read from IR to its lines.
+class IrListing final : public Listing {
+public:
+  IrListing(const llvm::Function &Live, IrOrigin From) : Live(Live), From(std::move(From)) {}
+
+  Step locate(const Function &F, Place At, Outcome &Into) const override {
+    if (From.File && From.File->isText()) {
+      if (!Text)
+        Text.emplace(From.File->path(), From.File->text());
+    } else {
+      std::string Name = From.ListingName + " (" + F.Name + ")";
+      if (!Text)
+        Text.emplace(Name, Printed = print(F));
+      Into.Listings.try_emplace(Name, Printed);
+    }
+    return {.Code = Text->locateAsWritten(F, F[At.Instr]), .Source = sourceOf(Locations[At.Instr])};
+  }
+
+  /// By instruction.
+  std::vector<const llvm::DILocation *> Locations;
+
+private:
+  /// Passes may have changed a function that was read from bitcode, so it is read once more.
+  std::string print(const Function &F) const {
+    std::string Result;
+    llvm::raw_string_ostream Out(Result);
+    if (!From.File) {
+      Live.print(Out);
+      return Result;
+    }
+    llvm::LLVMContext Context;
+    auto Module = llvm::expectedToOptional(llvm::getLazyBitcodeModule(From.File->bytes(), Context));
+    llvm::Function *Original = Module ? (*Module)->getFunction(F.Name) : nullptr;
+    if (Original && !llvm::errorToBool(Original->materialize()))
+      Original->print(Out);
+    return Result;
+  }
+
+  const llvm::Function &Live;
+  IrOrigin From;
+  mutable std::string Printed;
+  mutable std::optional<IrText> Text;
+};
 
 /// An intrinsic that LLVM 22 does not know keeps its type suffixes.
 const Opcode &opcodeOfIntrinsic(const llvm::Function &Callee) {
@@ -199,6 +246,13 @@ Snapshot readIr(const llvm::Function &F, const IrOrigin &From) {
   auto Text = std::make_shared<IrListing>(F, From);
   Translator(F, Code, *Text).translate();
   return {std::move(Code), std::move(Text)};
+}
+
+std::optional<Region> sourceOf(const llvm::DILocation *Location) {
+  if (!Location)
+    return std::nullopt;
+  return sourceRegion(Location->getDirectory(), Location->getFilename(), Location->getLine(),
+                      Location->getColumn());
 }
 
 } // namespace amdgpulint

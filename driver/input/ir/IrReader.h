@@ -7,6 +7,7 @@
 #include "driver/input/Source.h"
 
 namespace llvm {
+class DILocation;
 class Function;
 } // namespace llvm
 
@@ -28,5 +29,8 @@ bool hasCrossLaneOperation(const llvm::Function &F);
 
 /// The `LLVMContext` and `From.File` must outlive the snapshot.
 Snapshot readIr(const llvm::Function &F, const IrOrigin &From);
+
+/// The line of the original source, if debug information gives one.
+std::optional<Region> sourceOf(const llvm::DILocation *Location);
 
 } // namespace amdgpulint

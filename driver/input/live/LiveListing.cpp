@@ -1,6 +1,6 @@
 #include "driver/input/live/LiveListing.h"
 
-#include "driver/input/ir/IrListing.h"
+#include "driver/input/ir/IrReader.h"
 #include "driver/input/mc/InlineAssembly.h"
 
 namespace amdgpulint {

@@ -1,7 +1,7 @@
 #include "driver/input/mc/CodeReader.h"
 
+#include "checkers/analysis/Calls.h"
 #include "driver/input/Clues.h"
-#include "driver/input/mc/Callees.h"
 #include "driver/input/mc/FlowGraph.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -10,9 +10,82 @@
 namespace amdgpulint {
 namespace {
 
+/// A relocation lies in the move itself, or in an addition this soon after the `s_getpc`.
+constexpr uint32_t RelocationReach = 24;
+/// Keeps the recursion within the stack.
+constexpr unsigned MostDepth = 256;
+
+uint32_t entryOf(const Function &F) {
+  for (BlockId B : F.Order)
+    for (const Instruction &I : F.body(B))
+      if (!I.is(Unit::Meta))
+        return I.Origin;
+  return 0;
+}
+
+/// Finds the function of a code object that a call goes to, and what it does to the registers. Few
+/// calls are ever asked about, so a callee is read again when one is.
+class Callees {
+public:
+  using Functions = std::vector<std::shared_ptr<Context>>;
+  using SpanReader = std::function<Functions(const CodeSection &, const Span &)>;
+
+  Callees(const CodeObject &Object, SpanReader Read) : Object(Object), Read(std::move(Read)) {}
+
+  /// See `Function::FindCallee`.
+  const CallEffect &find(const CodeSection &From, uint32_t Origin, int32_t Added) {
+    uint32_t Pc = Origin + 4;
+    auto Patch = From.Referents.lower_bound(Pc);
+    if (Patch != From.Referents.end() && Patch->first < Pc + RelocationReach) {
+      auto [Index, Offset] = Patch->second;
+      for (const CodeSection &Section : Object.Sections)
+        if (Section.Index == Index)
+          return at(Section, Offset + Added + Pc - Patch->first);
+      return Index ? CallEffect::ofUntracedCallee() : CallEffect::ofForeignCallee();
+    }
+    return at(From, Pc + Added);
+  }
+
+private:
+  struct Callee {
+    std::shared_ptr<Context> Code;
+    std::optional<CallEffect> Effect;
+  };
+
+  const CallEffect &at(const CodeSection &Section, uint32_t Offset) {
+    auto Where =
+        llvm::partition_point(Section.Spans, [&](const Span &S) { return S.End <= Offset; });
+    if (Where == Section.Spans.end() || Depth == MostDepth)
+      return CallEffect::ofUntracedCallee();
+    auto [InSpan, IsNew] = Known.try_emplace(&*Where);
+    if (IsNew)
+      for (const std::shared_ptr<Context> &Code : Read(Section, *Where))
+        InSpan->second[entryOf(Code->function())] = {Code};
+    auto Found = InSpan->second.find(Offset);
+    if (Found == InSpan->second.end())
+      return CallEffect::ofUntracedCallee();
+    auto &[Code, Effect] = Found->second;
+    if (!Effect) {
+      // This is what a recursive call finds.
+      Effect = CallEffect::ofUntracedCallee();
+      ++Depth;
+      Effect = Code->get<Calls>().ofFunction();
+      --Depth;
+      Code.reset();
+    }
+    return *Effect;
+  }
+
+  const CodeObject &Object;
+  SpanReader Read;
+  /// By the offset of their first instruction.
+  std::map<const Span *, std::map<uint32_t, Callee>> Known;
+  unsigned Depth = 0;
+};
+
 Target withModes(Target Chip, const std::optional<Kernel> &Descriptor) {
   if (Descriptor) {
-    if (Descriptor->WaveSize && Chip.Major >= 10)
+    if (Descriptor->WaveSize && Chip.has(feature::Wave32))
       Chip.WaveSize = Descriptor->WaveSize;
     Chip.CuMode = Descriptor->CuMode;
     Chip.TgSplit = Descriptor->TgSplit;
@@ -124,7 +197,7 @@ std::vector<Slot> CodeReader::decode(const Span &Where, const CodeSection &Secti
   uint32_t Begin = std::min(Where.Begin + Where.HeaderBytes, Where.End);
   llvm::ArrayRef<uint8_t> Bytes = Section.Bytes.slice(Begin, Where.End - Begin);
   std::vector<Slot> Code = decoderFor(Chip).decode(Bytes, Begin);
-  if (Chip.Major < 10 || (Where.Descriptor && Where.Descriptor->WaveSize))
+  if (!Chip.has(feature::Wave32) || (Where.Descriptor && Where.Descriptor->WaveSize))
     return Code;
   unsigned Width = waveSizeByExec(Code);
   if (!Width)

@@ -2,7 +2,6 @@
 
 #include "driver/input/mc/Machine.h"
 #include "driver/input/mc/Translator.h"
-#include "driver/input/mc/VgprPattern.h"
 #include "driver/support/Programs.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -10,6 +9,8 @@
 #include "llvm/MC/MCInst.h"
 #include "llvm/MC/MCInstPrinter.h"
 #include "llvm/Support/Endian.h"
+
+#include <array>
 
 using llvm::ArrayRef;
 using llvm::support::endian::read16le;
@@ -43,6 +44,86 @@ uint8_t maskWidthOf(const Instruction &I) {
   auto Touches = [&](Cell C) { return I.writes(C) || (I.is(Role::Bitwise) && I.reads(C)); };
   return Touches(cell::Exec + 1) ? 64 : Touches(cell::Exec) ? 32 : 0;
 }
+
+/// The eighth bit of a field stays in the pattern: in a 16-bit instruction it picks the half.
+constexpr uint64_t NumberMask = 0x7f;
+/// The pattern puts register N times this in field N, which is aligned for a tuple of any size.
+constexpr unsigned MarkerStep = 8;
+
+/// The lowest bit of each field that holds a VGPR. A source has a ninth bit that says so.
+llvm::SmallVector<unsigned, 4> fieldsOf(uint64_t Bits, const Target &Chip) {
+  llvm::SmallVector<unsigned, 4> Fields;
+  auto AddIf = [&](bool IsVgpr, unsigned Position) {
+    if (IsVgpr)
+      Fields.push_back(Position);
+  };
+  uint32_t First = Bits;
+  if (First >> 31 == 0) {
+    bool IsVop1 = First >> 25 == 0x3f, IsVopc = First >> 25 == 0x3e;
+    AddIf(First >> 8 & 1, 0);
+    AddIf(!IsVop1, 9);
+    AddIf(!IsVopc, 17);
+  } else if (First >> 26 == (Chip.Major < 10 ? 0x34 : 0x35)) {
+    bool IsComparison = (First >> 16 & 0x3ff) < 0x100;
+    AddIf(!IsComparison, 0);
+    for (unsigned Source : {32, 41, 50})
+      AddIf(Bits >> (Source + 8) & 1, Source);
+  }
+  return Fields;
+}
+
+/// Most distinct encodings are vector ALU instructions that differ only in their VGPRs, and LLVM's
+/// decoder is slow. So it is given the encoding with fixed numbers in those fields, which it has
+/// mostly seen before, and the real numbers are put back afterwards.
+class VgprPattern {
+public:
+  /// For the VOP1, VOP2, VOPC or VOP3 instruction that \p Bytes start with.
+  static std::optional<VgprPattern> of(llvm::ArrayRef<uint8_t> Bytes, const Target &Chip) {
+    VgprPattern Pattern;
+    Pattern.Size = std::min(Bytes.size(), Pattern.Bytes.size());
+    std::copy_n(Bytes.begin(), Pattern.Size, Pattern.Bytes.begin());
+    uint64_t Bits = llvm::support::endian::read64le(Pattern.Bytes.data());
+    for (unsigned Position : fieldsOf(Bits, Chip)) {
+      uint64_t Marker = MarkerStep * Pattern.Numbers.size();
+      Pattern.Numbers.push_back(Bits >> Position & NumberMask);
+      Bits = (Bits & ~(NumberMask << Position)) | Marker << Position;
+    }
+    if (Pattern.Numbers.empty())
+      return std::nullopt;
+    llvm::support::endian::write64le(Pattern.Bytes.data(), Bits);
+    return Pattern;
+  }
+
+  llvm::ArrayRef<uint8_t> bytes() const { return llvm::ArrayRef(Bytes).take_front(Size); }
+
+  /// Turns what `bytes` decode to into the real instruction. Fails if the fields were not the
+  /// instruction's VGPRs, or not all of them.
+  bool apply(Instruction &I, llvm::BumpPtrAllocator &Arena) const {
+    // These have a VGPR in a word of their own.
+    if (I.has(Trait::Dpp) || I.has(Trait::Sdwa) || I.has(Trait::Matrix))
+      return false;
+    llvm::MutableArrayRef<Operand> Operands = I.Operands.copy(Arena);
+    unsigned Found = 0;
+    for (Operand &O : Operands) {
+      if (!O.Reg.isPerLane())
+        continue;
+      unsigned Marker = O.Reg.First & NumberMask, Field = Marker / MarkerStep;
+      if (Marker % MarkerStep || Field >= Numbers.size())
+        return false;
+      O.Reg.First += Numbers[Field] - Marker;
+      Found |= 1U << Field;
+    }
+    I.Operands = Operands;
+    return Found + 1 == 1U << Numbers.size();
+  }
+
+private:
+  /// Room for a scaled matrix instruction, which starts as VOP3 does.
+  std::array<uint8_t, 16> Bytes{};
+  size_t Size = 0;
+  /// What each field really holds.
+  llvm::SmallVector<uint8_t, 4> Numbers;
+};
 
 /// The encodings seen so far, by length. In the first two maps, null says that the instruction is
 /// longer.

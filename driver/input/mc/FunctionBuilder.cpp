@@ -79,10 +79,10 @@ private:
     Register Through = R.Code.back().model().Operands[0].Reg;
     if (IsKernel || !Through.Count)
       return Jump::Unresolved;
-    if (Through.First == ReturnAddress)
+    if (Through.First == abi::ReturnAddress)
       return Jump::Return;
     // Old releases return through a copy, and do not put the address back in its place.
-    if (uses().Read[ReturnAddress] && !(HasEntryWait && uses().Written[ReturnAddress]))
+    if (uses().Read[abi::ReturnAddress] && !(HasEntryWait && uses().Written[abi::ReturnAddress]))
       return Jump::Return;
     if (HasEntryWait || isChainCall(&R))
       return leavesCodeBehind() ? Jump::Unresolved : Jump::TailCall;

@@ -31,7 +31,4 @@ llvm::DenseMap<unsigned, Destination> findRelativeAddresses(llvm::ArrayRef<Slot>
 /// The index of the instruction at \p Offset; the size of \p Code for its end.
 std::optional<unsigned> indexAt(llvm::ArrayRef<Slot> Code, uint32_t Offset);
 
-/// The low half of where a call leaves the return address.
-constexpr Cell ReturnAddress = cell::Sgpr + 30;
-
 } // namespace amdgpulint
