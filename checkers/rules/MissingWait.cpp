@@ -187,6 +187,8 @@ void report(const Function &F, InFlight &Flight, bool OfFences, Reporter &R) {
       Found.doubtStage();
     else
       Found.Fix = waitRepair(F, Fault, Previous);
+    if (Found.Severity == Level::Error && Flight.skippedTests())
+      R.giveUp("it repeats too many scalar comparisons to tell whether its errors can happen");
   }
   if (Flight.exceededBudget())
     R.giveUp(llvm::formatv("more than {0} memory operations are in flight", InFlight::Budget));

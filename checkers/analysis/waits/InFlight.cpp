@@ -268,6 +268,10 @@ llvm::ArrayRef<Conflict> InFlight::faults() {
 
 bool InFlight::exceededBudget() const { return Solved->Rules.OverBudget; }
 
+bool InFlight::skippedTests() const {
+  return Solved->Rules.Tests && !Solved->Rules.Tests->isComplete();
+}
+
 const CounterModel &InFlight::counters() const { return Solved->Rules.Counters; }
 
 const FenceSite &InFlight::fence(uint32_t Index) const { return Solved->Rules.Fences[Index]; }

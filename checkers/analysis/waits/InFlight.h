@@ -48,6 +48,8 @@ public:
   llvm::ArrayRef<Conflict> faults();
   /// If so, there may be more faults.
   bool exceededBudget() const;
+  /// If so, a fault may lie on a path that no run takes.
+  bool skippedTests() const;
 
   const CounterModel &counters() const;
   const FenceSite &fence(uint32_t Index) const;

@@ -59,8 +59,12 @@ RepeatedTests::RepeatedTests(const Function &F) : Exits(F.Blocks.size()) {
     if (std::optional<Decision> Made = decisionOf(F, B))
       ByTest[spellingOf(*Made->Test)].push_back(*Made);
   for (const std::vector<Decision> &Decisions : llvm::make_second_range(ByTest)) {
-    if (Decisions.size() < 2 || Tests.size() == MaxTests)
+    if (Decisions.size() < 2)
       continue;
+    if (Tests.size() == MaxTests) {
+      Complete = false;
+      break;
+    }
     Outcomes Held = Outcomes{1} << 2 * Tests.size(), Failed = Held << 1;
     Tests.push_back(Decisions.front().Test);
     for (auto [Test, Branch] : Decisions) {

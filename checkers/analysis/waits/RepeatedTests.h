@@ -19,6 +19,7 @@ public:
   explicit RepeatedTests(const Function &F);
 
   bool empty() const { return Tests.empty(); }
+  bool isComplete() const { return Complete; }
 
   /// What is known at the start of \p To, if \p Known was within \p From; nothing if that rules the
   /// edge out.
@@ -35,6 +36,7 @@ private:
 
   std::vector<const Instruction *> Tests;
   std::vector<Exit> Exits;
+  bool Complete = true;
 };
 
 } // namespace amdgpulint

@@ -15,6 +15,16 @@ Path("transfers.s").write_text(
     "k:\ns_mov_b32 m0, 0\ns_nop 0\n" + "buffer_load_dword off, s[0:3], 0 lds\n" * 1100 + "s_endpgm\n"
 )
 
+# Only the last comparison shows that the wait is skipped where the load was.
+for count in (32, 33):
+    skips = [(n, "s_nop 0") for n in range(1, count) for _ in range(2)]
+    skips += [(0, "global_load_dword v0, v[2:3], off"), (0, "s_waitcnt vmcnt(0)")]
+    code = "".join(
+        f"s_cmp_eq_u32 s4, {value}\ns_cbranch_scc1 .L{n}\n{skipped}\n.L{n}:\n"
+        for n, (value, skipped) in enumerate(skips)
+    )
+    Path(f"tests-{count}.s").write_text(f"k:\n{code}v_mov_b32 v1, v0\ns_endpgm\n")
+
 # Each mask is read twice, and so doubles the states.
 mix = "".join(f"s_xor_b64 s[6:7], s[6:7], s[{n}:{n + 1}]\n" for n in range(10, 40, 2))
 Path("masks.s").write_text(
