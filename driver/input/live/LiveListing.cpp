@@ -6,7 +6,7 @@
 namespace amdgpulint {
 
 Step LiveListing::locate(const Function &F, Place At, Outcome &Into) const {
-  if (!Twin && (Twin = Print(F))->has_value())
+  if (!Twin && Twin.emplace(Print(F)))
     for (InstrId Id : (*Twin)->function().ids())
       if (!(*Twin)->function()[Id].IsFromInlineAsm)
         TwinIds.push_back(Id);
