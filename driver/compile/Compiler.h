@@ -11,8 +11,10 @@ class IrText;
 
 /// What one run of llc has written. It points into itself.
 struct LoggedRun {
-  /// The MIR file for its end, and what it printed on the way.
+  /// A MIR file, and what it printed on the way.
   std::string Mir, Log;
+  /// The end, unless llc could not write that. The log then shows the end.
+  Position MirAt = 0;
   llvm::StringMap<PlacedDumps> Dumps;
   /// The IR at the top of `Mir`.
   std::shared_ptr<const IrText> Ir;

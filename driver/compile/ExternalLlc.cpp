@@ -38,6 +38,15 @@ std::string complaintIn(StringRef Log) {
   return First.trim().take_front(500).str();
 }
 
+std::shared_ptr<LoggedRun> loggedRun(std::string Mir, Position At, std::string Log,
+                                     const PassPrinting &Printing) {
+  auto Run = std::make_shared<LoggedRun>(std::move(Mir), std::move(Log), At);
+  StringRef Ir = StringRef(Run->Mir).split("\n...\n").first;
+  Run->Dumps = Printing.place(Run->Log, Ir);
+  Run->Ir = std::make_shared<IrText>(Ir);
+  return Run;
+}
+
 } // namespace
 
 llvm::Expected<ProgramRun> ExternalLlc::run(const LlcArguments &Words, const Source *Input) const {
@@ -194,15 +203,33 @@ llvm::Expected<std::shared_ptr<LoggedRun>> ExternalLlc::log(const Source &Input,
       llvm::sys::commandLineFitsWithinSystemLimits(program(), {StringRef(List)}))
     Words.set("filter-print-funcs", List);
   std::optional<ProgramRun> Done;
-  if (llvm::Error Failure = runTo(Passes.end(), Words, Input).moveInto(Done))
-    return Failure;
+  if (llvm::Error Failure = runTo(Passes.end(), Words, Input).moveInto(Done)) {
+    if (!Passes.isWhole())
+      return Failure;
+    llvm::consumeError(std::move(Failure));
+    return logToTheEnd(Input, Stops);
+  }
   if (!Done)
     return llvm::createStringError(program() + " did not stop after its last pass");
-  auto Run = std::make_shared<LoggedRun>(std::move(Done->Output), std::move(Done->Log));
-  StringRef Ir = StringRef(Run->Mir).split("\n...\n").first;
-  Run->Dumps = Printing.place(Run->Log, Ir);
-  Run->Ir = std::make_shared<IrText>(Ir);
-  return Run;
+  return loggedRun(std::move(Done->Output), Passes.end(), std::move(Done->Log), Printing);
+}
+
+/// Release 10 can crash as it writes finished code as MIR, though it compiles and logs it.
+llvm::Expected<std::shared_ptr<LoggedRun>> ExternalLlc::logToTheEnd(const Source &Input,
+                                                                    std::vector<Position> Stops) {
+  Stops.push_back(Passes.end());
+  PassPrinting Printing(Passes, Stops, PassPrinting::Way::Always);
+  LlcArguments Words = Arguments;
+  Printing.addOptionsTo(Words);
+  llvm::Expected<ProgramRun> Whole = run(Words, &Input);
+  if (!Whole)
+    return Whole.takeError();
+  std::optional<std::string> Mir;
+  if (llvm::Error Failure = dump(Input, Stops.front()).moveInto(Mir))
+    return Failure;
+  if (!Mir)
+    return llvm::createStringError(program() + " did not stop at its first stop point");
+  return loggedRun(std::move(*Mir), Stops.front(), std::move(Whole->Log), Printing);
 }
 
 llvm::Expected<std::string> ExternalLlc::assembly(const Source &Input) {

@@ -31,6 +31,8 @@ private:
   llvm::Expected<std::optional<ProgramRun>> runTo(Position At, const LlcArguments &Words,
                                                   const Source &Input) const;
   std::vector<LlcArguments> waysToStop(Position At, const LlcArguments &Words) const;
+  llvm::Expected<std::shared_ptr<LoggedRun>> logToTheEnd(const Source &Input,
+                                                         std::vector<Position> Stops);
   bool stoppedAt(Position At, llvm::StringRef Log) const;
 
   const Job &Task;

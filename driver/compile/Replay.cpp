@@ -108,7 +108,11 @@ private:
             End ? llvm::Error::success() : Past.dump(Module, Passes.end()).moveInto(End))
       return Failure;
     Functions Last;
-    if (llvm::Error Failure = Past.read(End, Passes.end(), Wanted).moveInto(Last))
+    if (llvm::Error Failure =
+            Past.read(End, Run ? Run->MirAt : Passes.end(), Wanted).moveInto(Last))
+      return Failure;
+    if (llvm::Error Failure =
+            Run && Run->MirAt != Passes.end() ? finishFromLog(Run, Last) : llvm::Error::success())
       return Failure;
 
     std::vector<std::shared_ptr<const LoggedRun>> Runs;
@@ -126,6 +130,17 @@ private:
           Judge.take(At, *Code);
       Judge.take(Passes.end(), Snapshot(std::move(Final)));
       Shown.insert(Name);
+    }
+    return llvm::Error::success();
+  }
+
+  /// Replaces each function by its final code.
+  llvm::Error finishFromLog(const std::shared_ptr<const LoggedRun> &Run, Functions &All) {
+    for (auto &[Name, Code] : All) {
+      if (!Run->find(Name, Passes.end()))
+        return llvm::createStringError("llc neither wrote nor logged the final code of " + Name);
+      if (llvm::Error Failure = Past.readLogged(Run, Code.function(), Passes.end()).moveInto(Code))
+        return Failure;
     }
     return llvm::Error::success();
   }
