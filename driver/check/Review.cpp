@@ -106,8 +106,9 @@ void Review::blame(History &Past) {
     std::vector<llvm::StringRef> Names{Left.front().FunctionName};
     size_t Instructions = Left.front().Instructions;
     for (const Case &Next : Left.take_front(MostCasesInBatch).drop_front()) {
-      if (Next.FunctionName != Names.back() &&
-          (Instructions += Next.Instructions) > MostInstructionsInBatch)
+      bool IsAnother = Next.FunctionName != Names.back();
+      Instructions += IsAnother ? Next.Instructions : 0;
+      if (IsAnother && Instructions > MostInstructionsInBatch)
         break;
       Names.emplace_back(Next.FunctionName);
     }

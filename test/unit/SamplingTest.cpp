@@ -88,6 +88,7 @@ protected:
   /// For each finding: the pass, with a question mark unless it was observed.
   static std::vector<std::string> blamed(const Outcome &Result) {
     std::vector<std::string> Passes;
+    Passes.reserve(Result.Findings.size());
     for (const LocatedFinding &Found : Result.Findings)
       Passes.push_back(Found.Guilty ? Found.Guilty->Pass + (Found.Guilty->Observed ? "" : "?")
                                     : "");

@@ -57,10 +57,10 @@ constexpr const char *Operations[] = {
     "%t = trunc {0} %a to i8\n%u = sext i8 %t to {0}\n%r = sub {0} %b, %u",
     "%t = lshr {0} %a, 9\n%u = lshr {0} %b, 9\n%v = mul {0} %t, %u\n%r = add {0} %v, %c",
     "%t = ashr {0} %a, 9\n%u = ashr {0} %b, 9\n%r = mul {0} %t, %u",
-    "%t = zext {0} %a to {1}\n%u = zext {0} %b to {1}\n%v = mul {1} %t, %u\n"
-    "%w = lshr {1} %v, 15\n%r = trunc {1} %w to {0}",
-    "%t = sext {0} %a to {1}\n%u = sext {0} %b to {1}\n%v = mul {1} %t, %u\n"
-    "%w = lshr {1} %v, 15\n%r = trunc {1} %w to {0}",
+    ("%t = zext {0} %a to {1}\n%u = zext {0} %b to {1}\n%v = mul {1} %t, %u\n"
+     "%w = lshr {1} %v, 15\n%r = trunc {1} %w to {0}"),
+    ("%t = sext {0} %a to {1}\n%u = sext {0} %b to {1}\n%v = mul {1} %t, %u\n"
+     "%w = lshr {1} %v, 15\n%r = trunc {1} %w to {0}"),
     "%r = call {0} @llvm.umin({0} %a, {0} %b)",
     "%r = call {0} @llvm.smax({0} %a, {0} %b)",
     "%t = call {0} @llvm.smin({0} %a, {0} %b)\n%r = call {0} @llvm.smin({0} %t, {0} %c)",
@@ -92,12 +92,12 @@ constexpr const char *PackedOperations[] = {
     "shufflevector <2 x i16> %p, <2 x i16> %q, <2 x i32> <i32 0, i32 3>",
     "shufflevector <2 x i16> %p, <2 x i16> %q, <2 x i32> <i32 1, i32 3>"};
 
-std::string functionsFor(unsigned Bits, StringRef Body, unsigned &Count) {
+std::string functionsFor(unsigned Bits, const std::string &Body, unsigned &Count) {
   std::string Type = "i" + std::to_string(Bits), Code;
   for (StringRef Name : {"a", "b", "c"})
     Code += formatv("%{0} = {1} i64 %{0}64 to {2}\n", Name, Bits < 64 ? "trunc" : "bitcast", Type);
   Code += formatv("%n = and {0} %b, {1}\n", Type, Bits - 1);
-  Code += formatv(false, Body.data(), Type, "i" + std::to_string(2 * Bits));
+  Code += formatv(false, Body.c_str(), Type, "i" + std::to_string(2 * Bits));
   Code +=
       formatv("\n%out = {0} {1} %r to i64\nret i64 %out\n", Bits < 64 ? "zext" : "bitcast", Type);
   return formatv("define i64 @vector{0}(i64 %a64, i64 %b64, i64 %c64) {{\n{1}}\n"
@@ -144,7 +144,9 @@ struct Runner final : Checker {
 
   void check(Context &Now, Reporter & /*R*/) const override {
     const Function &F = Now.function();
-    Function Other = F;
+    Function Other;
+    Other.Chip = F.Chip;
+    Other.CalledAs = F.CalledAs;
     StackLayout Stack(Other, F);
     Wave Shape(F.Chip.WaveSize);
     // The later code gets the true answer to each comparison that the earlier has not settled.
@@ -204,7 +206,7 @@ INSTANTIATE_TEST_SUITE_P(Chips, Semantics,
 
 TEST(Micros, LeaveDefinedWhatNoUndefinedBitBearsOn) {
   std::mt19937 Dice(1);
-  auto Sparse = [&] { return Dice() % 2 ? 0 : static_cast<uint32_t>(Dice() & Dice() & Dice()); };
+  auto Sparse = [&] { return Dice() % 2 ? 0 : static_cast<uint32_t>(Dice() % 16 << Dice() % 32); };
   auto Any = [&] { return static_cast<uint32_t>(Dice() >> Dice() % 32); };
   for (unsigned Code : llvm::seq(MicroCount))
     for (int Round = 0; Round < 2000; ++Round) {

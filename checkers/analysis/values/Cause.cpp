@@ -36,9 +36,10 @@ public:
     while (Load && Value && Load != &T.Accesses.back() && Load->Value != *Value &&
            Load[1].At.Clock == D.Entry)
       ++Load;
-    for (const TracedAccess *A = Load; A && A-- != T.Accesses.data();)
-      if (A->IsStore && A->Key == Load->Key && A->Lane == D.Lane)
-        return A->Bytes == Load->Bytes && A->Value == Load->Value ? A : nullptr;
+    for (const TracedAccess &A :
+         llvm::reverse(llvm::ArrayRef(T.Accesses.data(), Load ? Load : T.Accesses.data())))
+      if (A.IsStore && A.Key == Load->Key && A.Lane == D.Lane)
+        return A.Bytes == Load->Bytes && A.Value == Load->Value ? &A : nullptr;
     return nullptr;
   }
 

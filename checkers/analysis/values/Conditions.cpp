@@ -26,8 +26,8 @@ void Conditions::forEachSource(llvm::ArrayRef<uint32_t> Starts, Visitor Visit,
   };
   for (uint32_t Index : Starts)
     Add(Index, true);
-  for (size_t Next = 0; Next < Work.size(); ++Next) {
-    auto [Index, Wanted] = Work[Next];
+  for (size_t Next = 0; Next < Work.size();) {
+    auto [Index, Wanted] = Work[Next++];
     const Step &S = Code.Steps[Index];
     if (S.is(Action::Compare))
       Visit(S.Constant, Wanted);

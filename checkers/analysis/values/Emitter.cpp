@@ -321,8 +321,8 @@ bool Emitter::writeInPlace(size_t Index) {
     if (Other != Index &&
         (Writes[Other].Value == W.To || Writes[Other].Value == W.Value || Writes[Other].To == W.To))
       return false;
-  for (size_t At = Made.Steps.size(); At-- > FirstStep && At + Reach > Made.Steps.size();) {
-    Step &S = Made.Steps[At];
+  for (Step &S :
+       llvm::reverse(llvm::MutableArrayRef(Made.Steps).drop_front(FirstStep).take_back(Reach))) {
     if (S.To == W.Value) {
       S.To = W.To;
       S.IsMasked = W.IsMasked;

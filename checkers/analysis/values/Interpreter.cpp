@@ -244,7 +244,7 @@ private:
         Next = &Code.Steps[Code.BlockStarts[S.Constant]];
       return;
     case Action::Stop:
-      if (isZero(S) == true)
+      if (isZero(S).value_or(false))
         Ended = S.Detail ? Ending::Cut : Ending::Returned;
       return;
     case Action::Refresh:

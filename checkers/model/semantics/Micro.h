@@ -7,18 +7,18 @@
 #include <cstdint>
 
 /// Each with the name that formulas call it by.
-#define AMDGPULINT_MICROS(X)                                                                       \
-  X(Move, "move")                                                                                  \
-  X(Add, "add") X(Sub, "sub") X(Mul, "mul") X(MulHigh, "mulhi") X(MulHighSigned, "smulhi")         \
-      X(And, "and") X(Or, "or") X(Xor, "xor") X(AndNot, "andn") X(Merge, "merge") X(Shl, "shl")    \
-          X(Shr, "shr") X(Sar, "sar") X(ShlLow, "shllo") X(ShlHigh, "shlhi") X(ShrLow, "shrlo")    \
-              X(ShrHigh, "shrhi") X(SarLow, "sarlo") X(SarHigh, "sarhi") X(Field, "field")         \
-                  X(SignedField, "sfield") X(Permute, "perm") X(Reverse, "reverse")                \
-                      X(Count, "count") X(LeadingZeros, "clz") X(TrailingZeros, "ctz")             \
-                          X(Quads, "quads") X(Min, "min") X(Max, "max") X(SignedMin, "smin")       \
-                              X(SignedMax, "smax") X(Equal, "eq") X(Below, "lt")                   \
-                                  X(SignedBelow, "slt") X(Select, "select") X(Hash, "hash")        \
-                                      X(HashPair, "pair") X(HashSum, "sum") X(HashGap, "gap")
+// clang-format off
+#define AMDGPULINT_MICROS(X) \
+  X(Move, "move") X(Add, "add") X(Sub, "sub") X(Mul, "mul") X(MulHigh, "mulhi") \
+  X(MulHighSigned, "smulhi") X(And, "and") X(Or, "or") X(Xor, "xor") X(AndNot, "andn") \
+  X(Merge, "merge") X(Shl, "shl") X(Shr, "shr") X(Sar, "sar") X(ShlLow, "shllo") \
+  X(ShlHigh, "shlhi") X(ShrLow, "shrlo") X(ShrHigh, "shrhi") X(SarLow, "sarlo") \
+  X(SarHigh, "sarhi") X(Field, "field") X(SignedField, "sfield") X(Permute, "perm") \
+  X(Reverse, "reverse") X(Count, "count") X(LeadingZeros, "clz") X(TrailingZeros, "ctz") \
+  X(Quads, "quads") X(Min, "min") X(Max, "max") X(SignedMin, "smin") X(SignedMax, "smax") \
+  X(Equal, "eq") X(Below, "lt") X(SignedBelow, "slt") X(Select, "select") X(Hash, "hash") \
+  X(HashPair, "pair") X(HashSum, "sum") X(HashGap, "gap")
+// clang-format on
 
 namespace amdgpulint {
 

@@ -6,8 +6,6 @@
 #include "llvm/MC/MCInst.h"
 #include "llvm/Support/Endian.h"
 
-using llvm::StringRef;
-
 namespace amdgpulint {
 namespace {
 

@@ -1,7 +1,6 @@
 """Holds each rule to its page: its sections are there, and its examples run as printed."""
 
 import argparse
-import json
 import re
 import shlex
 import subprocess
