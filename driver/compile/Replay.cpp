@@ -8,7 +8,7 @@ namespace {
 /// Each time that llc prints a machine function, it walks the whole module. So a module is compiled
 /// in batches. Where its functions times its instructions come to this, the walks cost as much as
 /// starting llc again.
-constexpr size_t MostWorkInBatch = 150'000;
+constexpr size_t MostWorkInBatch = 25'000;
 /// A group that is larger is split, although its shared functions are then compiled many times.
 constexpr size_t LargestGroup = 256;
 /// For a module that has more and cannot be cut, llc has to print as seldom as it can.
