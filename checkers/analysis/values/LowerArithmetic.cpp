@@ -367,8 +367,12 @@ private:
       Out.Value.Low = applyTable(E, {read(0).Low, read(1).Low, Third}, trailing(0));
     } else {
       llvm::SmallVector<SlotPair, 4> In = readAll();
-      Out = apply(Means, In, Carries || (IsScalar && SetsScc));
-      Out.Value = finish(Out.Value, In);
+      // Passes drop the clamp of an addition that cannot overflow.
+      bool Saturates = trailing(0) && Means.Computes.Flag && Means.Result == ValueType::Word;
+      Out = apply(Means, In, Carries || Saturates || (IsScalar && SetsScc));
+      Out.Value = Saturates
+                      ? SlotPair{E.emit(Select, Out.Flag, E.constant(Means.Seed), Out.Value.Low)}
+                      : finish(Out.Value, In);
     }
     if (Carries)
       E.writeMask(Results.size() > 1 ? Results[1] : E.maskRegister(cell::Vcc), E.ballot(Out.Flag));

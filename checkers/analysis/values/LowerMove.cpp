@@ -62,7 +62,8 @@ void lowerSetInactive(Emitter &E, const Instruction &I) {
   bool IsEntered = IsNew && llvm::any_of(E.F.body(I.Block), [](const Instruction &Other) {
                      return Other.is(Role::EnterWholeWave);
                    });
-  Slot IsActive = E.laneBit(IsEntered ? E.readMask(Given[4]) : E.exec());
+  // The mask may keep the `undef` flag of the placeholder that it replaced.
+  Slot IsActive = E.laneBit(IsEntered ? E.readMask(Operand::use(Given[4].Reg)) : E.exec());
   const Operand &Result = I.Operands.front();
   for (unsigned Index : llvm::seq<unsigned>(Result.Reg.Count))
     E.write(

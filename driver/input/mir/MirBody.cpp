@@ -17,8 +17,8 @@ StringRef withoutSlotIndex(StringRef Line) {
 
 class BodyReader {
 public:
-  BodyReader(StringRef Body, MirOperandReader &Operands, Function &F)
-      : Body(Body), Operands(Operands), F(F) {}
+  BodyReader(StringRef Body, bool IsLog, MirOperandReader &Operands, Function &F)
+      : Body(Body), IsLog(IsLog), Operands(Operands), F(F) {}
 
   std::optional<SyntaxError> run() {
     for (StringRef Line : llvm::split(Body, '\n'))
@@ -121,13 +121,14 @@ private:
           Numbers.push_back(O.Value);
       }
     }
-    if (!ListedAt && B + 1 < F.Blocks.size() && fallsThrough(F.body(B)))
+    if (!ListedAt && !IsLog && B + 1 < F.Blocks.size() && fallsThrough(F.body(B)))
       Numbers.push_back(B + 1);
     F.Blocks[B].Successors = std::move(Numbers);
     return std::nullopt;
   }
 
   StringRef Body;
+  bool IsLog;
   MirOperandReader &Operands;
   Function &F;
   InstructionSyntax Parts;
@@ -147,8 +148,9 @@ bool fallsThrough(llvm::ArrayRef<Instruction> Body) {
                                                    Last->Op->Does);
 }
 
-std::optional<SyntaxError> readMirBody(StringRef Body, MirOperandReader &Operands, Function &F) {
-  return BodyReader(Body, Operands, F).run();
+std::optional<SyntaxError> readMirBody(StringRef Body, bool IsLog, MirOperandReader &Operands,
+                                       Function &F) {
+  return BodyReader(Body, IsLog, Operands, F).run();
 }
 
 } // namespace amdgpulint

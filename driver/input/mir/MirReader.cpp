@@ -175,7 +175,7 @@ private:
     MirOperandReader Operands(F);
     for (const auto &[Id, ClassName] : Doc.RegisterClasses)
       Operands.declare(Id, ClassName);
-    if (std::optional<SyntaxError> Failure = readMirBody(Doc.Body, Operands, F))
+    if (std::optional<SyntaxError> Failure = readMirBody(Doc.Body, IsLog, Operands, F))
       return fail(*Failure);
     if (Mir.IsInput && !IsLog && isCutOff(Doc, F))
       Problems.push_back("the MIR of " + F.Name + " is cut off");
