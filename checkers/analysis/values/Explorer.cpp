@@ -39,12 +39,20 @@ void Explorer::drawInputs() {
   }
 }
 
+bool Explorer::leadsToNewBlock(const Block &B) const {
+  return llvm::any_of(B.Successors, [&](BlockId Next) { return !Reached[Next].By; });
+}
+
 std::vector<BlockId> Explorer::frontier() const {
   std::vector<BlockId> Found;
-  for (const Block &B : F.Blocks)
-    if (Reached[B.Id].By && Reached[B.Id].Attempts < MostAttempts &&
-        llvm::any_of(B.Successors, [&](BlockId Next) { return !Reached[Next].By; }))
+  for (const Block &B : F.Blocks) {
+    const Reach &Known = Reached[B.Id];
+    // An edge is worth less than a block.
+    bool HasNewEdge = B.Successors.size() == 2 && Known.Exits != 3;
+    if (Known.By &&
+        Known.Attempts < (leadsToNewBlock(B) ? MostAttempts : HasNewEdge * MostAttempts / 5))
       Found.push_back(B.Id);
+  }
   return Found;
 }
 
@@ -53,9 +61,11 @@ void Explorer::steer(BlockId From, const Past &Parent) {
   uint32_t Attempt = Known.Attempts++;
   for (auto [Index, Site] : llvm::enumerate(Uses.deciding(From))) {
     LaneSet &Answer = Current.Answers[Site];
+    // Lanes that part take the one edge whichever way they part.
+    bool IsSplit = Answer && Answer != AllLanes && !leadsToNewBlock(F.Blocks[From]);
     // First the nearest, then all, and then any.
     if (Attempt == 0 ? Index == 0 : Attempt == 1 || roll(2))
-      Answer = Attempt < 2 || roll(2) ? ~Answer : roll(2) ? AllLanes : 0;
+      Answer = !IsSplit && (Attempt < 2 || roll(2)) ? ~Answer : roll(2) ? AllLanes : 0;
   }
   if (Attempt >= 4 && Known.SitesBefore && roll(2)) {
     uint32_t Back = roll(std::min(Known.SitesBefore, Attempt));
@@ -67,7 +77,9 @@ void Explorer::steer(BlockId From, const Past &Parent) {
 void Explorer::explore(llvm::ArrayRef<BlockId> Open) {
   std::pair<uint32_t, uint32_t> Best{~0U, 0};
   for (BlockId B : Open)
-    Best = std::min(Best, {Reached[B].Attempts * 4 + roll(4), *Reached[B].By});
+    Best = std::min(Best,
+                    {(Reached[B].Attempts + (leadsToNewBlock(F.Blocks[B]) ? 0 : 4)) * 4 + roll(4),
+                     *Reached[B].By});
   const Past &Parent = Archive[Best.second];
   for (auto [Site, Answer] : Parent.Answers)
     Current.Answers[Site] = Answer;
@@ -131,7 +143,8 @@ bool Explorer::learn(const Interpreter &Ran, const Decisions &Answers, const Rec
   bool IsNew = false, IsKept = false;
   for (const Interpreter::Visit &V : Ran.path()) {
     Reach &Known = Reached[V.Block];
-    IsNew |= !Known.By;
+    IsNew |= !Known.By || V.Exits & ~Known.Exits;
+    Known.Exits |= V.Exits;
     // Another way to a block may be the one that leads on, and a whole run is worth more.
     if (!Known.By || Known.Attempts % 4 == 3 ||
         (Seen.Ended == Ending::Returned && !Archive[*Known.By].Returned)) {

@@ -1,7 +1,7 @@
 /// \file
-/// Makes up the scenarios for one function. It takes a run that came next to a block which none has
-/// entered, and changes the answers of the comparisons that the branch there depends on. With
-/// nowhere new to go, it takes the way to the block that has run least, with other values.
+/// Makes up the scenarios for one function. It takes a run that came next to a block or an edge
+/// that none has taken, and changes the answers of the comparisons that the branch there depends
+/// on. With nowhere new to go, it takes the way to the block that has run least, with other values.
 #pragma once
 
 #include "checkers/analysis/values/Conditions.h"
@@ -27,7 +27,7 @@ public:
   /// With \p Explores it makes for new blocks, if any is left that is worth another try.
   const Scenario &next(bool Explores);
   bool isExploring() const { return IsExploring; }
-  /// Takes in the run of the last scenario. True if it entered a new block.
+  /// Takes in the run of the last scenario. True if it entered a new block, or by a new way.
   bool learn(const Interpreter &Ran, const Decisions &Answers, const Record &Seen);
   /// Notes that the later code was run on it too.
   void countComparison(const Interpreter &Ran);
@@ -53,6 +53,8 @@ private:
     uint32_t SitesBefore = 0;
     /// One that came to the block in that run.
     uint8_t Lane = 0;
+    /// See `Interpreter::Visit`.
+    uint8_t Exits = 0;
     uint32_t Attempts = 0;
     /// How many lanes have been compared in it, and how often it has been made for again.
     uint32_t Weight = 0;
@@ -62,6 +64,7 @@ private:
   LaneSet anyLanes() { return roll(AllLanes + 1); }
   LaneSet anyAnswer(uint32_t Site);
   void drawInputs();
+  bool leadsToNewBlock(const Block &B) const;
   std::vector<BlockId> frontier() const;
   void explore(llvm::ArrayRef<BlockId> Open);
   void steer(BlockId From, const Past &Parent);

@@ -129,11 +129,18 @@ private:
       Ended = Ending::Cut;
   }
 
-  void enter(const Step &S) {
-    if (IsEarlier && Active &&
-        std::exchange(Owner.LastRuns[S.Constant], Owner.RunCount) != Owner.RunCount)
-      Owner.Path.push_back(
-          {S.Constant, static_cast<uint32_t>(Owner.Agreed.Answers.order().size()), Active});
+  void enter(BlockId B) {
+    std::vector<Visit> &Path = Owner.Path;
+    if (Left) {
+      const auto &Successors = Code.Code->Blocks[Path[*Left].Block].Successors;
+      Path[*Left].Exits |= 1 << (llvm::find(Successors, B) - Successors.begin()) % 8;
+    }
+    uint32_t &Place = Owner.Places[B];
+    if (Active && (Place >= Path.size() || Path[Place].Block != B)) {
+      Place = Path.size();
+      Path.push_back({B, static_cast<uint32_t>(Owner.Agreed.Answers.order().size()), Active});
+    }
+    Left = Place < Path.size() && Path[Place].Block == B ? std::optional(Place) : std::nullopt;
   }
 
   /// Nothing if that is undefined, which ends the run.
@@ -237,7 +244,7 @@ private:
   [[gnu::always_inline]] void act(const Step &S) {
     switch (static_cast<Action>(S.Code)) {
     case Action::Enter:
-      return enter(S);
+      return IsEarlier ? enter(S.Constant) : void();
     case Action::JumpIfZero:
     case Action::JumpUnlessZero:
       if (isZero(S) == S.is(Action::JumpIfZero))
@@ -301,6 +308,8 @@ private:
   Lanes *Bits, *Undefined;
   const Step *Next = nullptr, *Last = nullptr;
   std::optional<Ending> Ended;
+  /// The place in the path of the block that the wave is in.
+  std::optional<uint32_t> Left;
   uint64_t Exec = 0;
   LaneSet Active = 0;
   /// All ones in the lanes that a step writes, by `Step::IsMasked`.
@@ -312,7 +321,7 @@ Interpreter::Interpreter(const Program &Code, const Wave &Shape, const StackLayo
                          Agreement &Agreed, bool IsEarlier)
     : Code(Code), Shape(Shape), Stack(Stack), Agreed(Agreed), IsEarlier(IsEarlier),
       Outside(Stack, Agreed, Code, IsEarlier), Bits(Code.Cells.size()),
-      Undefined(IsEarlier ? Code.Cells.size() : 0), LastRuns(Code.BlockStarts.size()) {
+      Undefined(IsEarlier ? Code.Cells.size() : 0), Places(Code.BlockStarts.size()) {
   const auto &LiveIns = Code.Code->LiveIns;
   if (!LiveIns)
     HoldsAtEntry.set();
@@ -386,7 +395,6 @@ const Record &Interpreter::run(const Scenario &Given, uint64_t Limit, Trace *Int
   Run = &Given;
   MostSteps = Limit;
   Traced = Into;
-  ++RunCount;
   Path.clear();
   Spilled.clear();
   start();

@@ -21,6 +21,8 @@ public:
     /// How many sites had been visited by then.
     uint32_t SitesBefore;
     LaneSet Active;
+    /// A bit for each successor of the block that the wave went on to in this run.
+    uint8_t Exits = 0;
   };
   /// For the earlier code: the first time that an active lane came to each block in the last run.
   llvm::ArrayRef<Visit> path() const { return Path; }
@@ -47,9 +49,8 @@ private:
   std::vector<Lanes> Bits, Undefined;
   CellSet HoldsAtEntry;
   std::vector<Visit> Path;
-  /// By block: the number of the last run that came to it.
-  std::vector<uint32_t> LastRuns;
-  uint32_t RunCount = 0;
+  /// By block: its place in `Path`, if it is there.
+  std::vector<uint32_t> Places;
 };
 
 } // namespace amdgpulint::values
