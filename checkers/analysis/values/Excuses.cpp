@@ -71,8 +71,10 @@ bool differ(const Accesses &Earlier, const Accesses &Later) {
     return Loads;
   };
   auto Before = StoresIn(Earlier), After = StoresIn(Later);
-  bool AreSwapped = Before != After && Before.size() == After.size() &&
-                    std::is_permutation(Before.begin(), Before.end(), After.begin());
+  bool AreSame = Before == After;
+  llvm::sort(Before);
+  llvm::sort(After);
+  bool AreSwapped = !AreSame && Before == After;
   return AreSwapped || !llvm::includes(LoadsIn(Earlier), LoadsIn(Later));
 }
 
@@ -82,8 +84,8 @@ bool reordersSeparateAccesses(const Trace &Earlier, const Trace &Later, const Sc
   AccessesByWord OfLater = byWord(Later);
   bool ByChance = Run.Are != Scenario::Inputs::Wide;
   return llvm::any_of(byWord(Earlier), [&](const auto &Entry) {
-    return Entry.second.size() > 1 && hasExcusedPair(*Earlier.Code, Entry.second, ByChance) &&
-           differ(Entry.second, OfLater.lookup(Entry.first));
+    return Entry.second.size() > 1 && differ(Entry.second, OfLater.lookup(Entry.first)) &&
+           hasExcusedPair(*Earlier.Code, Entry.second, ByChance);
   });
 }
 

@@ -2,6 +2,7 @@
 /// Instructions whose work is not interpreted: those that are hashed whole, and those that the
 /// world outside sees, such as calls, returns, barriers and exports.
 #include "checkers/analysis/values/Lowering.h"
+#include "checkers/model/Access.h"
 #include "checkers/model/WaveEffects.h"
 #include "checkers/model/semantics/Arithmetic.h"
 
@@ -72,6 +73,13 @@ Slot hashOfCells(Emitter &E, const Instruction &I, llvm::ArrayRef<Operand> Sourc
                         Sources[Index - 1].Reg.isScalar()))
       for (Slot Part : E.readAll(O))
         All = E.emit(Hash, All, Part);
+  // The first immediate after those is an offset, or the channels that an image store writes.
+  size_t Last = Sources.size();
+  while (Last && !Sources[Last - 1].Reg.Count)
+    --Last;
+  Last += I.is(Unit::Buffer) && Last && Sources[Last - 1].Reg.Count == 4;
+  if (Last < Sources.size() && behaviourOf(*I.Op) == Behaviour::Effect)
+    All = E.emit(Hash, All, E.read(Sources[Last]));
   if (I.has(Trait::LdsDma) && I.reads(cell::M0))
     All = E.emit(Hash, All, E.slotOf(cell::M0));
   return All;
@@ -196,6 +204,8 @@ void lowerEffect(Emitter &E, const Instruction &I, Behaviour Kind) {
   case Behaviour::Barrier: {
     Slot Event = E.emit(Action::Fresh, {.Constant = Seed});
     show(E, Showing::Event, Seed, Event);
+    if (!I.sources().empty())
+      show(E, Showing::Operand, Seed, Event, 1, E.read(I.sources().front()));
     E.act(Action::Synchronize);
     if (I.Op->Stem.contains("ISFIRST"))
       E.writeSlot(E.slotOf(cell::Scc), E.emit(And, Event, E.constant(1)));
@@ -209,7 +219,9 @@ void lowerEffect(Emitter &E, const Instruction &I, Behaviour Kind) {
   // Passes may reorder these, so each is known by its operands.
   bool IsMemory = !I.is(Unit::Salu);
   Slot Event = IsMemory ? hashOfCells(E, I, I.sources()) : hashOfSources(E, I, I.sources());
-  show(E, Showing::Effect, Seed, Event);
+  bool Writes = I.has(Trait::Store) || I.has(Trait::LdsDma);
+  show(E, Writes ? Showing::Write : Showing::Effect, Seed, Event, 0,
+       sendsM0(*I.Op) ? E.slotOf(cell::M0) : slot::Zero);
   if (!I.results().empty())
     E.writeHashes(I.results(),
                   I.Op->isVector() ? Event : E.emit(Action::Fresh, {.Constant = Seed}));

@@ -106,6 +106,8 @@ enum class Showing : uint8_t {
   Operand,
   /// That an operation with effects happens. Passes add some of their own.
   Effect,
+  /// The same for one that writes memory, and so has to stay on its side of a barrier.
+  Write,
   Export,
 };
 

@@ -173,6 +173,7 @@ void World::show(const Now &N, const Lanes &Event, uint32_t Part, const Contents
                                  .Value = Value.Bits[Lane],
                                  .Undefined = Value.Undefined[Lane],
                                  .At = N.At,
+                                 .Epoch = What == Showing::Write ? Held.epoch() : uint16_t{0},
                                  .Lane = Lane,
                                  .What = What});
   });
