@@ -3,6 +3,7 @@
 #include "driver/fix/Harm.h"
 
 #include "driver/compile/TargetChoice.h"
+#include "driver/fix/HiddenCounts.h"
 #include "driver/input/mc/Assembler.h"
 #include "driver/input/mc/AssemblyText.h"
 #include "driver/input/mc/JumpTargets.h"
@@ -10,7 +11,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Regex.h"
 
 using llvm::formatv;
 
@@ -44,6 +44,13 @@ struct Code {
   unsigned firstFrom(uint32_t Offset) const {
     return llvm::partition_point(Slots, [&](auto &S) { return S.Offset < Offset; }) - Slots.begin();
   }
+  unsigned firstFromLine(unsigned Line) const {
+    return llvm::partition_point(Written, [&](auto &S) { return S.Line < Line; }) - Written.begin();
+  }
+  const Span &spanOf(unsigned Index) const {
+    return *llvm::partition_point(Section.Spans,
+                                  [&](const Span &S) { return S.End <= Slots[Index].Offset; });
+  }
   bool isInsideInstruction(uint32_t Offset) const {
     return firstFrom(Offset) && Offset < Slots[firstFrom(Offset) - 1].end();
   }
@@ -62,41 +69,6 @@ struct Code {
   llvm::DenseMap<unsigned, Destination> Reaches;
 };
 
-/// `label+8` in data or as an absolute address. Neither leaves a trace in the assembled code.
-struct LabelOffset {
-  unsigned Line;
-  int32_t Bytes;
-  /// Where the label is defined, and the next line that changes the section.
-  unsigned LabelLine, SectionEnd;
-};
-
-std::vector<LabelOffset> findLabelOffsets(const LineTable &Lines) {
-  static const llvm::Regex Sum(
-      "([A-Za-z_.$][A-Za-z0-9_.$]*)(@[a-z0-9@]*)? *([-+]) *([0-9][0-9a-fx]*)");
-  llvm::StringMap<unsigned> Labels;
-  std::set<unsigned> SectionChanges{Harm().Last};
-  std::vector<std::pair<unsigned, llvm::StringRef>> Values;
-  for (unsigned Number = 1; Number <= Lines.size(); ++Number) {
-    auto [Word, Rest] = llvm::getToken(Lines[Number].split(';').first);
-    for (; Word.consume_back(":"); std::tie(Word, Rest) = llvm::getToken(Rest))
-      Labels[Word] = Number;
-    if (Word == ".text" || Word.ends_with("section") || Word.ends_with("data"))
-      SectionChanges.insert(Number);
-    else if (Rest.contains("@abs") || Word == ".long" || Word == ".int" || Word == ".quad" ||
-             Word == ".4byte" || Word == ".8byte")
-      Values.emplace_back(Number, Rest);
-  }
-  std::vector<LabelOffset> Found;
-  llvm::SmallVector<llvm::StringRef, 5> Parts;
-  for (auto [Number, Rest] : Values)
-    for (; Rest.find_first_of("+-") != Rest.npos && Sum.match(Rest, &Parts);
-         Rest = Rest.substr(Parts[0].end() - Rest.begin()))
-      if (int32_t Bytes = 0; Labels.contains(Parts[1]) && !Parts[4].getAsInteger(0, Bytes))
-        Found.push_back({Number, Parts[3] == "-" ? -Bytes : Bytes, Labels[Parts[1]],
-                         *SectionChanges.upper_bound(Labels[Parts[1]])});
-  return Found;
-}
-
 class SectionComparison {
 public:
   SectionComparison(const Code &Old, const Code &New, const LineTable &OldLines,
@@ -104,7 +76,7 @@ public:
       : Old(Old), New(New), OldLines(OldLines), Edited(Edited), Found(Found),
         Partner(Old.Slots.size()) {}
 
-  void run(llvm::ArrayRef<LabelOffset> Offsets) {
+  void run(const HiddenCounts &Hidden) {
     if (!pairUp())
       return;
     std::optional<unsigned> GetPc;
@@ -121,8 +93,12 @@ public:
         compareDistance(*GetPc, Index);
     }
     compareSymbols();
-    for (const LabelOffset &Each : Offsets)
-      compareLabelOffset(Each);
+    for (const LabelOffset &Each : Hidden.Offsets)
+      if (Each.Label.mayBeIn(Old.Section.Name))
+        compareLabelOffset(Each);
+    for (const ConditionalCount &Each : Hidden.Conditional)
+      if (Each.mayBeIn(Old.Section.Name) && !Old.Slots.empty())
+        compareAroundSkippedLine(Each);
   }
 
 private:
@@ -244,20 +220,49 @@ private:
   }
 
   void compareLabelOffset(const LabelOffset &Sum) {
-    auto IsAhead = [&](const Statement &S) { return S.Line < Sum.LabelLine; };
-    unsigned Base = llvm::partition_point(Old.Written, IsAhead) - Old.Written.begin();
-    if (Old.lineOf(Base) >= Sum.SectionEnd)
+    unsigned Base = Old.firstFromLine(Sum.Label.Line);
+    if (!Sum.Bytes || Sum.Label.Section.empty() || Base == Old.Slots.size()) {
+      if (!hasSameLayout() && !std::exchange(HasUnknownOffset, true))
+        Found.push_back({formatv("line {0} computes an address from a label, and the edit might "
+                                 "shift what it points at",
+                                 Sum.Line),
+                         Old.lineOf(0) - 1, Old.lineOf(Old.Slots.size() - 1) + 1});
       return;
+    }
     uint32_t From = Old.Slots[Base].Offset;
     // The label stands ahead of whatever was added for the instruction after it.
     unsigned NewBase = Partner[Base].value_or(0);
     while (NewBase && !originOf(NewBase - 1).Line && !originOf(NewBase - 1).IsInMove)
       --NewBase;
-    if (staysInPlace(Base) && isSamePlace(From + Sum.Bytes, New.Slots[NewBase].Offset + Sum.Bytes))
+    if (staysInPlace(Base) &&
+        isSamePlace(From + *Sum.Bytes, New.Slots[NewBase].Offset + *Sum.Bytes))
       return;
-    unsigned Target = Old.lineOf(Old.firstFrom(From + Sum.Bytes));
-    Found.push_back({formatv(CountsBytes, Sum.Line), std::min(Sum.LabelLine, Target),
-                     std::max(Sum.LabelLine, Target)});
+    unsigned Target = Old.lineOf(Old.firstFrom(From + *Sum.Bytes));
+    Found.push_back({formatv(CountsBytes, Sum.Line), std::min(Sum.Label.Line, Target),
+                     std::max(Sum.Label.Line, Target)});
+  }
+
+  /// Where a skipped line would lead is not known, so all of its function must stay as it is.
+  void compareAroundSkippedLine(const ConditionalCount &Count) {
+    unsigned Next = Old.firstFromLine(Count.Line);
+    if (Old.lineOf(Next) == Count.Line && !Count.IsInMacro)
+      return;
+    // Between two functions, it may belong to either.
+    unsigned First = Old.firstFrom(Old.spanOf(Next ? Next - 1 : 0).Begin);
+    unsigned End = Old.firstFrom(Old.spanOf(std::min<size_t>(Next, Old.Slots.size() - 1)).End);
+    if (!ComparedStretches.insert({First, End}).second)
+      return;
+    auto KeepsItsPlace = [&](unsigned Index) {
+      if (!staysInPlace(Index) ||
+          Old.Slots[Index].What->Size != New.bytesOf(*Partner[Index]).size())
+        return false;
+      return Index ? Partner[Index - 1] == *Partner[Index] - 1 : Partner[Index] == 0U;
+    };
+    if (!llvm::all_of(llvm::seq(First, End), KeepsItsPlace))
+      Found.push_back({formatv("line {0} depends on a conditional, and may count the bytes across "
+                               "the edit in another build",
+                               Count.Line),
+                       Old.lineOf(First) - 1, std::max(Count.Line, Old.lineOf(End - 1))});
   }
 
   bool hasSameLayout() {
@@ -277,6 +282,8 @@ private:
   /// For each instruction of `Old`, its index in `New`.
   std::vector<std::optional<unsigned>> Partner;
   std::optional<bool> SameLayout;
+  bool HasUnknownOffset = false;
+  std::set<std::pair<unsigned, unsigned>> ComparedStretches;
 };
 
 class Comparison {
@@ -318,7 +325,7 @@ private:
     Decoder OldReader(OldPart.Chip), NewReader(NewPart.Chip);
     for (auto [OldSection, NewSection] : llvm::zip(Old.Sections, New.Sections)) {
       Code Before(OldSection, OldText, OldReader), After(NewSection, NewText, NewReader);
-      SectionComparison(Before, After, OldLines, Edited, Found).run(LabelOffsets);
+      SectionComparison(Before, After, OldLines, Edited, Found).run(Hidden);
       for (const Statement &S : After.Written)
         if (!S.IsExpanded && Edited.originOf(S.Line).IsNew)
           PlainNewLines.insert(S.Line);
@@ -343,7 +350,7 @@ private:
   const Source &Original;
   const EditedText &Edited;
   LineTable OldLines;
-  std::vector<LabelOffset> LabelOffsets = findLabelOffsets(OldLines);
+  HiddenCounts Hidden = findHiddenCounts(Original.text());
   std::set<unsigned> PlainNewLines;
 };
 

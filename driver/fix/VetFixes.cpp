@@ -3,6 +3,7 @@
 #include "driver/fix/Harm.h"
 
 #include "driver/check/Lint.h"
+#include "driver/input/mc/AssemblyText.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -11,23 +12,6 @@ using llvm::StringRef;
 
 namespace amdgpulint {
 namespace {
-
-/// Without comments, and with its lines in place.
-std::string withoutComments(StringRef Text) {
-  std::string Code;
-  while (!Text.empty()) {
-    size_t Length = 0;
-    if (Text.starts_with("/*"))
-      Length = std::min(Text.find("*/", 2), Text.size()) + 2;
-    else if (Text.starts_with(";") || Text.starts_with("//"))
-      Length = Text.find('\n');
-    else if (Text.starts_with("\""))
-      Length = std::min(Text.find_first_of("\"\n", 1), Text.size()) + 1;
-    Length ? Code.append(Text.take_front(Length).count('\n'), '\n') : Code += Text.front();
-    Text = Text.substr(std::max<size_t>(Length, 1));
-  }
-  return Code;
-}
 
 /// The lines whose code depends on symbols, which another build may set otherwise. Nothing that
 /// is assembled here shows what an edit in or across them would do there.

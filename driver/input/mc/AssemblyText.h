@@ -34,4 +34,7 @@ std::set<unsigned> linesOfDeadEnds(llvm::StringRef Text);
 void setColumns(Region &Line, size_t Start, const Instruction &I,
                 std::optional<unsigned> OperandIndex);
 
+/// Without comments and strings, but for the names of sections, and with its lines in place.
+std::string withoutComments(llvm::StringRef Text);
+
 } // namespace amdgpulint
