@@ -237,7 +237,7 @@ private:
 llvm::Expected<Assembled> assembleOnce(StringRef Text, StringRef Path, const Target &Chip,
                                        BranchTargets &Labels) {
   llvm::SourceMgr Sources(llvm::vfs::getRealFileSystem());
-  Sources.AddNewSourceBuffer(withCommentOnEachLine(withSignedLiterals(Text)), {});
+  Sources.AddNewSourceBuffer(withCommentOnEachLine(withSignedLiterals(Text), Path), {});
   Sources.setIncludeDirs({llvm::sys::path::parent_path(Path).str()});
   // With both sizes LLVM takes either spelling of a mask, and the encoding is the same.
   Machine Mc(Chip, Chip.has(feature::Wave32) ? "+wavefrontsize32,+wavefrontsize64" : "", &Sources);

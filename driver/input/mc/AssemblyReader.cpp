@@ -70,12 +70,51 @@ private:
   const AssembledSection &Section;
 };
 
+/// What shows that LLVM wrote a function.
+class CompilerSigns {
+public:
+  explicit CompilerSigns(StringRef Text) {
+    unsigned Number = 0;
+    for (StringRef Line : llvm::split(Text, '\n')) {
+      ++Number;
+      auto [Word, Rest] = llvm::getToken(Line);
+      if (Word.starts_with(".Lfunc_end"))
+        FunctionEnds.push_back(Number);
+      if (Word != ".section")
+        continue;
+      Rest = Rest.ltrim(" \t\"");
+      HasLastSection |= Rest.starts_with(".note.GNU-stack");
+      HasOwnSection |= Rest.starts_with(".AMDGPU.");
+    }
+  }
+
+  /// \p Statements start with those of \p Where.
+  bool showIn(const Span &Where, llvm::ArrayRef<Statement> Statements) const {
+    // People copy the label from LLVM's manual, but not these sections. Code without a size is
+    // known to be whole only if the file is.
+    if (Statements.empty() || !(HasLastSection || (HasOwnSection && Where.IsSized)))
+      return false;
+    const auto *Next =
+        llvm::partition_point(Statements, [&](const Statement &S) { return S.Offset < Where.End; });
+    auto End = llvm::upper_bound(FunctionEnds, Statements.front().Line);
+    return End != FunctionEnds.end() && (Next == Statements.end() || *End < Next->Line);
+  }
+
+private:
+  /// The lines of the `.Lfunc_end` labels.
+  std::vector<unsigned> FunctionEnds;
+  bool HasLastSection = false, HasOwnSection = false;
+};
+
 /// Adds what only the text tells of the functions in \p Section.
-void describeSpans(CodeSection &Section, llvm::ArrayRef<Statement> Statements, bool HasLlcComments,
-                   bool IsListing) {
+void describeSpans(CodeSection &Section, llvm::ArrayRef<Statement> Statements,
+                   const CompilerSigns &Signs, bool IsListing) {
   for (Span &Each : Section.Spans) {
-    if (!IsListing)
-      Each.MayBeCompiled = Each.IsSized && HasLlcComments;
+    if (!IsListing) {
+      Each.MayBeCompiled = Signs.showIn(Each, Statements);
+      Each.IsHandWritten = !Each.MayBeCompiled && llvm::lower_bound(Section.DeadEnds, Each.Begin) ==
+                                                      llvm::lower_bound(Section.DeadEnds, Each.End);
+    }
     for (; !Statements.empty() && Statements.front().Offset < Each.End; Statements.consume_front())
       // llvm-objdump prints the masks of any code as 32 bits wide, unless it is told otherwise.
       if (unsigned Cells = Statements.front().MaskCells; Cells == 2 || !IsListing)
@@ -99,14 +138,14 @@ llvm::Expected<bool> readPart(const Source &Input, StringRef Text, const Target 
   if (!Object)
     return Object.takeError();
   Object->Chip = Chip;
-  bool HasLlcComments = Text.contains("; -- End function");
+  CompilerSigns Signs(Text);
   std::set<unsigned> DeadEnds = linesOfDeadEnds(Text);
   for (CodeSection &Section : Object->Sections) {
     Section.Remarks = std::move(Code.Sections[Section.Index].Remarks);
     for (const Statement &S : Code.Sections[Section.Index].Statements)
       if (DeadEnds.contains(S.Line))
         Section.DeadEnds.push_back(S.Offset);
-    describeSpans(Section, Code.Sections[Section.Index].Statements, HasLlcComments,
+    describeSpans(Section, Code.Sections[Section.Index].Statements, Signs,
                   Input.kind() == InputKind::Disassembly);
     for (const Span &Each : Section.Spans)
       if (Each.WaveSize && Chip.has(feature::Wave32) && !std::exchange(Object->ShowsWaveSize, true))

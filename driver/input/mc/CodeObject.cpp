@@ -74,8 +74,10 @@ Kernel kernelOf(llvm::ArrayRef<uint8_t> Bytes, const Target &Chip) {
 /// Sorts the spans of function symbols, and adds those of the code between them.
 void coverSection(CodeSection &Section) {
   std::vector<Span> Named = std::exchange(Section.Spans, {});
+  // A kernel that is only `unreachable` is empty, and shares its address with the next function.
   llvm::stable_sort(Named, [](const Span &A, const Span &B) {
-    return std::pair(A.Begin, !A.Descriptor) < std::pair(B.Begin, !B.Descriptor);
+    return std::tuple(A.Begin, !A.IsSized, !A.Descriptor) <
+           std::tuple(B.Begin, !B.IsSized, !B.Descriptor);
   });
   Named.push_back({.Begin = static_cast<uint32_t>(Section.Bytes.size())});
   Span Last;

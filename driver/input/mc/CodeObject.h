@@ -32,6 +32,8 @@ struct Span {
   /// Compilers let code run into its end where that is unreachable, or where a shader's epilog
   /// follows.
   bool MayBeCompiled = false;
+  /// It is assembly with no sign of a compiler, so not even a branch may lead to its end.
+  bool IsHandWritten = false;
   /// As the lane masks in its text show it; 0 if they do not.
   unsigned WaveSize = 0;
 };

@@ -1,5 +1,7 @@
 #include "driver/input/mc/Directives.h"
 
+#include "driver/input/mc/AssemblyText.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/MC/MCContext.h"
@@ -99,9 +101,28 @@ bool Directives::hasRoomFor(SMLoc At, uint64_t Count, uint64_t BytesEach) {
   return false;
 }
 
+bool Directives::definesWordOfCode(StringRef Comment) {
+  auto [Word, Rest] = llvm::getToken(Comment);
+  const llvm::MemoryBuffer &Text = *Parser.getSourceManager().getMemoryBuffer(1);
+  // Compilers do not preprocess a `.s` file.
+  if (Word != "define" || Text.getBufferIdentifier().ends_with(".s"))
+    return false;
+  auto IsInWord = [](char C) { return llvm::isAlnum(C) || C == '_'; };
+  if (WordsOfCode.empty()) {
+    std::string Code = withoutComments(Text.getBuffer());
+    for (StringRef Line : llvm::split(Code, '\n'))
+      while (!Line.ltrim().starts_with("#") && !(Line = Line.drop_until(IsInWord)).empty()) {
+        WordsOfCode.insert(Line.take_while(IsInWord));
+        Line = Line.drop_while(IsInWord);
+      }
+  }
+  return WordsOfCode.contains(Rest.ltrim().take_while(IsInWord));
+}
+
 void Directives::HandleComment(SMLoc At, StringRef Comment) {
   Log.noteComment(At, Comment);
-  if (Log.isInText(At.getPointer()) && At.getPointer()[-1] == '#' && isForPreprocessor(Comment))
+  if (Log.isInText(At.getPointer()) && At.getPointer()[-1] == '#' &&
+      (isForPreprocessor(Comment) || definesWordOfCode(Comment)))
     stop(At, "#" + Comment.ltrim().take_while(llvm::isAlpha) +
                  " is for the C preprocessor; check what `clang -E -x assembler-with-cpp` makes of "
                  "the file");

@@ -83,8 +83,10 @@ private:
       return true;
     auto Found =
         llvm::partition_point(Section.Spans, [&](const Span &S) { return S.Begin < Offset; });
-    return From.What->Goes == Flow::Branch && Offset != Where.End && Found != Section.Spans.end() &&
-           Found->Begin == Offset;
+    if (From.What->Goes != Flow::Branch || Found == Section.Spans.end() || Found->Begin != Offset)
+      return false;
+    // A compiler's branch to the end is to `unreachable` or an epilog, whatever comes next.
+    return Offset != Where.End || (Where.IsHandWritten && !Found->Name.empty());
   }
 
   void link(Run &R, unsigned Last) const {

@@ -120,17 +120,16 @@ private:
   std::optional<Obstacle> findOpenEnd() {
     if (Where.MayBeCompiled)
       return std::nullopt;
+    for (const Run &R : runs())
+      if (Where.IsHandWritten && llvm::is_contained(R.Targets, Runs.size() - 1))
+        return Obstacle{R.Code.back().Offset,
+                        "branches past its last, so the code runs off its end"};
     const Run &Last = Runs[Runs.size() - 2];
     auto Code = llvm::make_filter_range(llvm::reverse(Last.Code),
                                         [](const Slot &S) { return !S.What->IsPadding; });
     const Slot &Final = Code.empty() ? Last.Code.back() : *Code.begin();
     if (!Last.FallsThrough || !llvm::binary_search(Which.Runs, Runs.size() - 2) ||
         (Final.model().Op && Final.model().Op->Stem == "S_TRAP"))
-      return std::nullopt;
-    // A size shows that the text is whole, so a function that has one only needs some way to end.
-    bool CanEnd = uses().EndsProgram || Returns || !TailCalls.empty() ||
-                  Final.What->Goes == Flow::Call || !(IsKernel || HasEntryWait);
-    if (Where.IsSized && CanEnd)
       return std::nullopt;
     return Obstacle{Final.Offset, "is its last, so the code runs off its end"};
   }

@@ -37,14 +37,14 @@ std::vector<std::string> sourceFilesOf(llvm::MCContext &Context,
 
 } // namespace
 
-std::unique_ptr<llvm::MemoryBuffer> withCommentOnEachLine(StringRef Text) {
+std::unique_ptr<llvm::MemoryBuffer> withCommentOnEachLine(StringRef Text, StringRef Path) {
   std::string Marked;
   for (StringRef Line : llvm::split(Text, '\n'))
     (Marked += Line) += ";\n";
   // LLVM's AMDGPU parser loops for ever if the text ends inside a string or a comment. This line
   // ends either, with an error, and is otherwise a comment itself.
   Marked += "; */ unclosed_comment ; \"\n";
-  return llvm::MemoryBuffer::getMemBufferCopy(Marked);
+  return llvm::MemoryBuffer::getMemBufferCopy(Marked, Path);
 }
 
 StatementLog::StatementLog(const llvm::SourceMgr &Sources, llvm::MCObjectStreamer &Out)

@@ -13,7 +13,8 @@ namespace amdgpulint {
 
 /// LLVM does not tell which line invoked a macro, but it does tell when it has lexed a comment.
 /// So every line gets one, and the latest that lies in the text itself is the line being expanded.
-std::unique_ptr<llvm::MemoryBuffer> withCommentOnEachLine(llvm::StringRef Text);
+std::unique_ptr<llvm::MemoryBuffer> withCommentOnEachLine(llvm::StringRef Text,
+                                                          llvm::StringRef Path);
 
 class StatementLog {
 public:
