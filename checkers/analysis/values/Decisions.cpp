@@ -31,6 +31,20 @@ std::pair<uint64_t, uint64_t> operandsOf(const Decisions::Operands &In, unsigned
   return {uint64_t{In.HighA[Lane]} << 32 | In.A[Lane], uint64_t{In.HighB[Lane]} << 32 | In.B[Lane]};
 }
 
+/// A lane that does not count gets no. One with its neighbour's operands gets the same answer.
+template <typename Answerer>
+void answerEachLane(const Decisions::Operands &In, LaneSet Counted, Lanes &Out, Answerer Answer) {
+  for (unsigned Lane : llvm::seq(LaneCount)) {
+    auto [A, B] = operandsOf(In, Lane);
+    if (!(Counted >> Lane & 1))
+      Out[Lane] = 0;
+    else if (Lane && Counted >> (Lane - 1) & 1 && operandsOf(In, Lane - 1) == std::pair(A, B))
+      Out[Lane] = Out[Lane - 1];
+    else
+      Out[Lane] = Answer(Lane, A, B);
+  }
+}
+
 bool isUnplacedAddress(uint32_t Value) {
   return Value >= StackLayout::UnplacedStart && Value < StackLayout::UnplacedEnd;
 }
@@ -103,14 +117,7 @@ void Decisions::choose(const Site &At, uint32_t Number, const Operands &In, Lane
                    : Luck & 2   ? AllLanes
                                 : 0;
   LaneSet Said = Wanted & ~Counted;
-  for (unsigned Lane : llvm::seq(LaneCount)) {
-    auto [A, B] = operandsOf(In, Lane);
-    bool Counts = Counted >> Lane & 1;
-    if (!Counts ||
-        (Lane && Counted >> (Lane - 1) & 1 && operandsOf(In, Lane - 1) == std::pair(A, B))) {
-      Out[Lane] = Counts && Out[Lane - 1];
-      continue;
-    }
+  answerEachLane(In, Counted, Out, [&](unsigned Lane, uint64_t A, uint64_t B) {
     Question Q = ask(At, A, B);
     bool Answer = Q.Truth;
     if (Q.Key && !(HasUnplaced && (isUnplacedAddress(A) || isUnplacedAddress(B)))) {
@@ -119,8 +126,8 @@ void Decisions::choose(const Site &At, uint32_t Number, const Operands &In, Lane
       Answer = Answers.try_emplace(Q.Key, Answer != Q.IsNegated).first->second != Q.IsNegated;
       HasLied |= Answer != Q.Truth && !At.IsFloat;
     }
-    Out[Lane] = Answer;
-  }
+    return Answer;
+  });
   if (!Counted || Past.Visits++)
     return;
   for (unsigned Lane : llvm::seq(LaneCount))
@@ -130,18 +137,11 @@ void Decisions::choose(const Site &At, uint32_t Number, const Operands &In, Lane
 }
 
 void Decisions::follow(const Site &At, const Operands &In, LaneSet Counted, Lanes &Out) const {
-  for (unsigned Lane : llvm::seq(LaneCount)) {
-    auto [A, B] = operandsOf(In, Lane);
-    bool Counts = Counted >> Lane & 1;
-    if (!Counts ||
-        (Lane && Counted >> (Lane - 1) & 1 && operandsOf(In, Lane - 1) == std::pair(A, B))) {
-      Out[Lane] = Counts && Out[Lane - 1];
-      continue;
-    }
+  answerEachLane(In, Counted, Out, [&](unsigned /*Lane*/, uint64_t A, uint64_t B) {
     Question Q = ask(At, A, B);
     auto Found = Q.Key ? Answers.find(Q.Key) : Answers.end();
-    Out[Lane] = Found == Answers.end() ? Q.Truth : Found->second != Q.IsNegated;
-  }
+    return Found == Answers.end() ? Q.Truth : Found->second != Q.IsNegated;
+  });
 }
 
 } // namespace amdgpulint::values

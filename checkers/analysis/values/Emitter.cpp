@@ -241,6 +241,11 @@ Slot Emitter::digest(const Operand &O) {
   return digest(readAll(O));
 }
 
+Slot Emitter::mergeHalf(Slot Value, bool ToHigh, Slot Rest) {
+  Slot Moved = emit(Micro::Shl, Value, constant(ToHigh ? 16 : 0));
+  return emit(Micro::Merge, constant(ToHigh ? 0xffff0000 : 0xffff), Moved, Rest);
+}
+
 SlotPair Emitter::add(SlotPair A, SlotPair B) {
   if (B.Low == slot::Zero && B.High == slot::Zero)
     return A;
@@ -273,9 +278,7 @@ void Emitter::write(const Operand &O, unsigned Index, Slot Value, bool InAllLane
         Writes.insert(Writes.begin(), {slotOf(Rest), slot::Undefined, IsMasked});
   if (O.part() != Half::Both) {
     bool IsHigh = O.part() == Half::High;
-    Value = emit(Micro::Merge, constant(IsHigh ? 0xffff0000 : 0xffff),
-                 emit(Micro::Shl, Value, constant(IsHigh ? 16 : 0)),
-                 DropsRest || O.IsNarrow ? slot::Undefined : slotOf(C));
+    Value = mergeHalf(Value, IsHigh, DropsRest || O.IsNarrow ? slot::Undefined : slotOf(C));
   }
   writeSlot(slotOf(C), Value, IsMasked);
 }

@@ -68,6 +68,8 @@ public:
   Slot digest(llvm::ArrayRef<Slot> Parts);
   /// The same for an operand, so that an immediate agrees with a register that is filled with it.
   Slot digest(const Operand &O);
+  /// \p Rest, with the low 16 bits of \p Value in one of its halves.
+  Slot mergeHalf(Slot Value, bool ToHigh, Slot Rest);
   SlotPair add(SlotPair A, SlotPair B);
   SlotPair exec() const { return {slot::ExecLow, isWave64() ? slot::ExecHigh : slot::Zero}; }
   Operand maskRegister(Cell First) const;

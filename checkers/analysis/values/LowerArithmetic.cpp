@@ -350,8 +350,7 @@ private:
     Slot Others = Means.MergesAtBit && Kept != Rest.end() ? E.read(*Kept)
                   : Zeroes                                ? slot::Zero
                                                           : E.restOf(Result);
-    return E.emit(Merge, E.constant(ToHigh ? 0xffff0000 : 0xffff),
-                  bits(Shl, Value, ToHigh ? 16 : 0), Others);
+    return E.mergeHalf(Value, ToHigh, Others);
   }
 
   void lowerFormula(llvm::ArrayRef<Operand> Results) {

@@ -31,10 +31,7 @@ void insert(Emitter &E, Slots &Whole, const Operand &Part, const Operand &Index)
       break;
     Slot Value = E.read(Part, C - Where.First);
     bool IsHigh = Where.Part == Half::High;
-    Whole[C] = Where.Part == Half::Both
-                   ? Value
-                   : E.emit(Merge, E.constant(IsHigh ? 0xffff0000 : 0xffff),
-                            E.emit(Shl, Value, E.constant(IsHigh ? 16 : 0)), Whole[C]);
+    Whole[C] = Where.Part == Half::Both ? Value : E.mergeHalf(Value, IsHigh, Whole[C]);
   }
 }
 

@@ -143,9 +143,8 @@ private:
     if (Means.Part != Half::Both && Result.part() == Half::Both) {
       bool IsHigh = Means.Part == Half::High;
       const Operand &Last = I.sources().back();
-      Values[0] = E.emit(Merge, E.constant(IsHigh ? 0xffff0000 : 0xffff),
-                         E.emit(Shl, Values[0], E.constant(IsHigh ? 16 : 0)),
-                         Last.Reg.isPerLane() ? E.read(Last) : E.restOf(Result));
+      Values[0] =
+          E.mergeHalf(Values[0], IsHigh, Last.Reg.isPerLane() ? E.read(Last) : E.restOf(Result));
     }
     E.writeAll(Result, Values);
   }
