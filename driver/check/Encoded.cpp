@@ -109,7 +109,7 @@ llvm::Error checkEncoded(const Source &Input, Inspector &Rules) {
   Target Asked = Target::named(Arguments->value("mcpu"), llvm::join(Arguments->list("mattr"), ","));
   if (Input.kind() == InputKind::Binary)
     return BinaryCheck(Input, Asked, Rules).run();
-  return readAssembly(Input, Asked, sinkInto(Rules));
+  return readAssembly(Input, Asked, sinkInto(Rules), Rules.job().Assembler);
 }
 
 } // namespace amdgpulint

@@ -74,6 +74,29 @@ void addWhatToCheck(CLI::App &App, Options &Opts) {
       ->option_text("FILE");
 }
 
+void defineSymbol(llvm::StringRef Definition, AssemblerOptions &Into) {
+  auto [Name, Number] = Definition.split('=');
+  int64_t Value = 0;
+  if (Name.empty() || Number.getAsInteger(0, Value))
+    throw CLI::ValidationError("--defsym", "'" + Definition.str() + "' is not NAME=INTEGER");
+  Into.Symbols[Name.str()] = Value;
+}
+
+void addBuilding(CLI::App &App, Options &Opts) {
+  App.option_defaults()->group("Sources and assembly");
+  App.add_option_function<std::vector<std::string>>(
+         "--defsym",
+         [&](const std::vector<std::string> &Definitions) {
+           for (const std::string &Each : Definitions)
+             defineSymbol(Each, Opts.Common.Assembler);
+         },
+         "Define a symbol for assembly, as llvm-mc does")
+      ->allow_extra_args(false)
+      ->option_text("NAME=INTEGER");
+  addList(App, "-I", Opts.Common.Assembler.IncludeDirectories, "Look for included files here")
+      ->option_text("DIRECTORY");
+}
+
 void addChoice(CLI::App &App, const std::string &Name, std::string &Into,
                const std::vector<std::string> &Choices, const std::string &Help) {
   App.add_option(Name, Into, Help + " (default: " + Into + ")")
@@ -223,6 +246,7 @@ llvm::Expected<int> parseAndRun(std::vector<std::string> Arguments) {
   Action Chosen;
   addCommands(App, Opts, Chosen);
   addWhatToCheck(App, Opts);
+  addBuilding(App, Opts);
   addReporting(App, Opts);
   addFixing(App, Opts);
   addRunning(App, Opts);

@@ -299,7 +299,7 @@ public:
     Target Asked = Target::named(Arguments.value("mcpu"), Arguments.features());
     for (auto [Old, New] :
          llvm::zip(partsOfAssembly(Original.text(), Asked), partsOfAssembly(Result->text(), Asked)))
-      if (llvm::Error Failure = comparePart(Old, New))
+      if (llvm::Error Failure = comparePart(Old, New, Task.Assembler))
         return Failure;
     findMisreadLines(LineTable(Result->text()));
     return llvm::Error::success();
@@ -308,12 +308,14 @@ public:
   std::vector<Harm> Found;
 
 private:
-  llvm::Error comparePart(const AssemblyPart &OldPart, const AssemblyPart &NewPart) {
+  llvm::Error comparePart(const AssemblyPart &OldPart, const AssemblyPart &NewPart,
+                          const AssemblerOptions &Options) {
     Assembled OldText, NewText;
     CodeObject Old, New;
     for (auto [Part, Text, Object] :
          {std::tie(OldPart, OldText, Old), std::tie(NewPart, NewText, New)}) {
-      if (llvm::Error Failure = assemble(Part.Text, Original.path(), Part.Chip).moveInto(Text))
+      if (llvm::Error Failure =
+              assemble(Part.Text, Original.path(), Part.Chip, Options).moveInto(Text))
         return Failure;
       if (llvm::Error Failure = readCodeObject({Text.Elf.data(), Text.Elf.size()}).moveInto(Object))
         return Failure;

@@ -2,6 +2,8 @@
 /// One unit of work: an input, and how to check it.
 #pragma once
 
+#include "driver/support/AssemblerOptions.h"
+
 #include <functional>
 #include <string>
 #include <vector>
@@ -25,6 +27,7 @@ struct Job {
   std::vector<std::string> LlcArguments;
   /// `--mcpu`.
   std::string Cpu;
+  AssemblerOptions Assembler;
   /// `--function`: globs on the symbol or its demangled name. Empty selects all.
   std::vector<std::string> FunctionFilters;
   /// `--finished`: MIR that stands alone has been through every pass, whatever it looks like.

@@ -153,10 +153,12 @@ public:
     Own.emplace(*Parser, Log, Result.Kernels);
   }
 
-  llvm::Error run(BranchTargets &Labels) {
+  llvm::Error run(const AssemblerOptions &Options, BranchTargets &Labels) {
     Interposer Between(Mc, *Parser, Log, *Own, Labels);
     Parser->setTargetParser(Between);
     Parser->getLexer().setCommentConsumer(&*Own);
+    for (const auto &[Name, Value] : Options.Symbols)
+      Mc.Context.setSymbolValue(*Out, Name, Value);
     Parser->Run(/*NoInitialTextSection=*/false, /*NoFinalize=*/true);
     for (StringRef Label : Labels.Named.keys())
       if (llvm::MCSymbol *Symbol = Mc.Context.lookupSymbol(Label);
@@ -235,30 +237,33 @@ private:
 };
 
 llvm::Expected<Assembled> assembleOnce(StringRef Text, StringRef Path, const Target &Chip,
-                                       BranchTargets &Labels) {
+                                       const AssemblerOptions &Options, BranchTargets &Labels) {
   llvm::SourceMgr Sources(llvm::vfs::getRealFileSystem());
   Sources.AddNewSourceBuffer(withCommentOnEachLine(withSignedLiterals(Text), Path), {});
-  Sources.setIncludeDirs({llvm::sys::path::parent_path(Path).str()});
+  std::vector<std::string> Directories = Options.IncludeDirectories;
+  Directories.emplace_back(llvm::sys::path::parent_path(Path));
+  Sources.setIncludeDirs(Directories);
   // With both sizes LLVM takes either spelling of a mask, and the encoding is the same.
   Machine Mc(Chip, Chip.has(feature::Wave32) ? "+wavefrontsize32,+wavefrontsize64" : "", &Sources);
   std::unique_ptr<llvm::MCObjectFileInfo> Layout(
       Mc.Backend.createMCObjectFileInfo(Mc.Context, /*PIC=*/true));
   Mc.Context.setObjectFileInfo(Layout.get());
   Assembled Result;
-  if (llvm::Error E = Assembly(Mc, Sources, Result).run(Labels))
+  if (llvm::Error E = Assembly(Mc, Sources, Result).run(Options, Labels))
     return E;
   return Result;
 }
 
 } // namespace
 
-llvm::Expected<Assembled> assemble(StringRef Text, StringRef Path, const Target &Chip) {
+llvm::Expected<Assembled> assemble(StringRef Text, StringRef Path, const Target &Chip,
+                                   const AssemblerOptions &Options) {
   BranchTargets Labels;
-  llvm::Expected<Assembled> First = assembleOnce(Text, Path, Chip, Labels);
+  llvm::Expected<Assembled> First = assembleOnce(Text, Path, Chip, Options, Labels);
   if (First || Labels.Undefined.empty())
     return First;
   llvm::consumeError(First.takeError());
-  return assembleOnce(Text, Path, Chip, Labels);
+  return assembleOnce(Text, Path, Chip, Options, Labels);
 }
 
 } // namespace amdgpulint

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "driver/input/mc/CodeObject.h"
+#include "driver/support/AssemblerOptions.h"
 
 namespace amdgpulint {
 
@@ -47,7 +48,8 @@ struct Assembled {
   std::vector<std::string> Errors;
 };
 
-/// \p Chip must pass `checkDecodable`. `.include` also looks in the folder of \p Path.
-llvm::Expected<Assembled> assemble(llvm::StringRef Text, llvm::StringRef Path, const Target &Chip);
+/// \p Chip must pass `checkDecodable`. `.include` looks last in the folder of \p Path.
+llvm::Expected<Assembled> assemble(llvm::StringRef Text, llvm::StringRef Path, const Target &Chip,
+                                   const AssemblerOptions &Options = {});
 
 } // namespace amdgpulint

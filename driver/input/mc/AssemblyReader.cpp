@@ -124,12 +124,12 @@ void describeSpans(CodeSection &Section, llvm::ArrayRef<Statement> Statements,
 
 /// Returns whether \p Text holds any code.
 llvm::Expected<bool> readPart(const Source &Input, StringRef Text, const Target &Chip,
-                              const CodeSink &Sink) {
+                              const CodeSink &Sink, const AssemblerOptions &Options) {
   if (llvm::Error E = checkDecodable(Chip))
     return E;
   auto File = std::make_shared<AssembledFile>(AssembledFile{Input});
   Assembled &Code = File->Code;
-  if (llvm::Error E = assemble(Text, Input.path(), Chip).moveInto(Code))
+  if (llvm::Error E = assemble(Text, Input.path(), Chip, Options).moveInto(Code))
     return E;
   for (const std::string &Error : Code.Errors)
     Sink.Refuse({"it does not assemble for " + Chip.Cpu + ": " + Error});
@@ -159,14 +159,15 @@ llvm::Expected<bool> readPart(const Source &Input, StringRef Text, const Target 
 
 } // namespace
 
-llvm::Error readAssembly(const Source &Input, const Target &Asked, const CodeSink &Sink) {
+llvm::Error readAssembly(const Source &Input, const Target &Asked, const CodeSink &Sink,
+                         const AssemblerOptions &Options) {
   StringRef Text = Input.text();
   std::string Rewritten;
   if (Input.kind() == InputKind::Disassembly)
     Text = Rewritten = assemblyOfListing(Text);
   bool HasCode = false;
   for (const AssemblyPart &Part : partsOfAssembly(Text, Asked)) {
-    llvm::Expected<bool> Read = readPart(Input, Part.Text, Part.Chip, Sink);
+    llvm::Expected<bool> Read = readPart(Input, Part.Text, Part.Chip, Sink, Options);
     HasCode |= !Read || *Read;
     if (!Read)
       Sink.Refuse({llvm::toString(Read.takeError())});

@@ -19,9 +19,10 @@ std::optional<StringRef> argumentsOf(StringRef Text, StringRef Name) {
   return std::nullopt;
 }
 
-/// `"amdgcn-amd-amdhsa--gfx90a:xnack-"`; up to code object version 3, `"...-gfx900+xnack"`.
+/// `"amdgcn-amd-amdhsa--gfx90a:xnack-"`, in either quotes or none; up to code object version 3,
+/// `"...-gfx900+xnack"`.
 Target fromTargetId(StringRef Quoted, bool SilenceMeansOff) {
-  StringRef Id = Quoted.split('"').second.split('"').first;
+  StringRef Id = llvm::getToken(Quoted, " \t\"';").first;
   auto [Cpu, Features] = Id.substr(std::min(Id.find("gfx"), Id.rfind('-') + 1)).split('+');
   if (!Id.contains("gfx") && Id.starts_with("amdgpu"))
     return Target::named(targetIdOfEntry(Id));
@@ -53,6 +54,8 @@ std::optional<Target> declaredTarget(StringRef Text) {
   if (std::optional<StringRef> Numbers = argumentsOf(Text, ".hsa_code_object_isa");
       Numbers && !Numbers->empty())
     return fromVersion(*Numbers);
+  if (std::optional<StringRef> Id = argumentsOf(Text, "amdhsa.target:"); Id && !Id->contains('\\'))
+    return fromTargetId(*Id, /*SilenceMeansOff=*/false);
   return std::nullopt;
 }
 

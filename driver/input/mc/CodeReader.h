@@ -6,6 +6,7 @@
 #include "driver/input/Source.h"
 #include "driver/input/mc/CodeObject.h"
 #include "driver/input/mc/Decoder.h"
+#include "driver/support/AssemblerOptions.h"
 
 namespace amdgpulint {
 
@@ -44,6 +45,7 @@ private:
 
 /// Reads assembly or a listing of disassembly. \p Asked is the chip for text that names none. It
 /// fails if the text holds no code; what cannot be checked goes to \p Sink.
-llvm::Error readAssembly(const Source &Input, const Target &Asked, const CodeSink &Sink);
+llvm::Error readAssembly(const Source &Input, const Target &Asked, const CodeSink &Sink,
+                         const AssemblerOptions &Options = {});
 
 } // namespace amdgpulint

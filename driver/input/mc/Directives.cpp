@@ -167,14 +167,17 @@ ParseStatus Directives::checkInclude(SMLoc At) {
   if (Parser.getTok().isNot(llvm::AsmToken::String))
     return ParseStatus::NoMatch;
   StringRef Name = Parser.getTok().getStringContents();
-  // Where LLVM looks: as named, and then beside the input.
+  // Where LLVM looks: as named, and then in each directory.
   llvm::SmallString<128> Path = Name;
-  if (!llvm::sys::fs::exists(Path))
-    llvm::sys::path::append(Path = Parser.getSourceManager().getIncludeDirs().front(), Name);
+  for (const std::string &Directory : Parser.getSourceManager().getIncludeDirs())
+    if (!llvm::sys::fs::exists(Path))
+      llvm::sys::path::append(Path = Directory, Name);
   uint64_t Size = 0;
   // A device or a pipe may never end.
-  if (!llvm::sys::fs::is_regular_file(Path) || llvm::sys::fs::file_size(Path, Size))
-    stop(At, "the file '" + Name + "' that it includes is missing, or is not a regular file");
+  if (!llvm::sys::fs::exists(Path))
+    stop(At, "the file '" + Name + "' that it includes is missing; -I says where to look");
+  else if (!llvm::sys::fs::is_regular_file(Path) || llvm::sys::fs::file_size(Path, Size))
+    stop(At, "the file '" + Name + "' that it includes is not a regular file");
   else if (++Includes > MaxIncludes)
     stop(At, "included files are nested without end, or number over " + llvm::Twine(MaxIncludes));
   else if (hasRoomFor(At, 1, Size))
