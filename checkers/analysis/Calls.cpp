@@ -40,7 +40,7 @@ Calls::Fate Calls::fateOf(const Instruction &Call, Cell C) {
 /// Under LLVM 10 a callee keeps every VGPR from v32 up, and a caller takes the lowest that is free.
 bool Calls::mayFollowOldConvention(Cell C) {
   constexpr Cell First = cell::Vgpr + 32;
-  if (C < First || C >= cell::Agpr || F.Chip.Hazards & (Gfx90aUp | Gfx103x | Gfx11 | Gfx120x))
+  if (C < First || C >= cell::Agpr || !F.Chip.has(feature::OldConvention))
     return false;
   if (!Written)
     Written = writtenBy(F);

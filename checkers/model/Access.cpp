@@ -22,7 +22,7 @@ struct Facts {
 };
 
 M0Use m0UseOf(const Opcode &Op) {
-  if (Op.matches("*_ASYNC_* TENSOR_*"))
+  if (Op.has(Trait::Async))
     return M0Use::Never;
   if (Op.has(Trait::LdsDma) || Op.is(Unit::LdsParam) ||
       Op.matches("*_MOVREL* V_SWAPREL_* DS_GWS_* DS_ORDERED_COUNT DS_APPEND DS_CONSUME *_M0 "

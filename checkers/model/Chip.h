@@ -25,6 +25,10 @@ enum : Families {
   Gfx110x = 1 << 10,
   Gfx115x = 1 << 11,
   Gfx120x = 1 << 12,
+  Gfx1250 = 1 << 13,
+  Gfx1251 = 1 << 14,
+  /// `gfx1250-strict` has these beside those of gfx1250.
+  Gfx1250Strict = 1 << 15,
   /// In a hazard's row, beside a family: only in that mode.
   Wave64Only = 1U << 31,
 
@@ -32,14 +36,15 @@ enum : Families {
   Gfx90aUp = Gfx90a | Gfx942Up,
   Gfx9 = Gfx900 | Gfx908 | Gfx90aUp,
   Gfx11 = Gfx110x | Gfx115x,
+  Gfx125x = Gfx1250 | Gfx1251,
 };
 
 /// Which wait counters and wait instructions a chip has, named by the first generation with them.
-enum class WaitSet : uint8_t { Gfx6, Gfx9, Gfx10, Gfx11, Gfx12 };
+enum class WaitSet : uint8_t { Gfx6, Gfx9, Gfx10, Gfx11, Gfx12, Gfx1250 };
 
 /// Where the members of a generic target differ in one of these, having it asks more of the code.
 namespace feature {
-enum Feature : uint32_t {
+enum Feature : uint64_t {
   /// The memory events and the counters that they raise are known.
   KnownCounters = 1 << 0,
   Wave32 = 1 << 1,
@@ -72,6 +77,28 @@ enum Feature : uint32_t {
   VgprDealloc = 1 << 16,
   /// `s_waitcnt_depctr` is called `s_wait_alu`, and a parameter load can wait for `vm_vsrc`.
   WaitAlu = 1 << 17,
+  /// LLVM 10 compiles for it, and there a callee keeps every VGPR from v32 up.
+  OldConvention = 1 << 18,
+  /// LLVM has no disassembler for it.
+  NoDecoder = 1 << 19,
+  /// Each half of a VGPR is an operand of its own: `v0.l`, `v0.h`.
+  HalfRegisters = 1 << 20,
+  /// A program may switch off the interlocks that `va_vdst` and `vm_vsrc` count.
+  ExpertScheduling = 1 << 21,
+  /// A plain store at system scope must wait for everything before it.
+  SystemStoreWaits = 1 << 22,
+  /// 1,024 VGPRs, in four banks that MODE chooses from.
+  VgprBanks = 1 << 23,
+  /// `s_setreg_imm32_b32` of any field of MODE also chooses the banks.
+  SetregSetsBanks = 1 << 24,
+  /// xcnt counts the accesses that a page fault may still replay.
+  ReplayCounter = 1 << 25,
+  /// The first cache has two ports, so even the waves of one compute unit see no common order.
+  TwoPortCache = 1 << 26,
+  /// Work-groups form clusters, which have a scope and a barrier of their own.
+  Clusters = 1 << 27,
+  /// `s_store` and its kin, which write to a cache that only `s_dcache_wb` writes back.
+  ScalarStores = 1 << 28,
 };
 } // namespace feature
 
@@ -82,7 +109,7 @@ struct ChipFacts {
   /// 0 if its hazards are not known.
   Families Hazards = 0;
   WaitSet Waits = WaitSet::Gfx6;
-  uint32_t Features = 0;
+  uint64_t Features = 0;
   /// The generic target whose code also runs on it, if there is one.
   llvm::StringRef Generic;
 

@@ -145,6 +145,7 @@ void classifyMemory(Opcode &Op) {
   set(Op, Trait::Store, Store);
   set(Op, Trait::Atomic, Atomic);
   set(Op, Trait::LdsDma, Op.isVmem() && Load && Stem.contains("_LDS"));
+  set(Op, Trait::Async, matches(Stem, "*_ASYNC_* TENSOR_*"));
 }
 
 void classify(Opcode &Op) {

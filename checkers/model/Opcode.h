@@ -95,6 +95,8 @@ enum class Trait : uint16_t {
   Dual = 1 << 8,
   /// MFMA, SMFMAC, WMMA and SWMMAC.
   Matrix = 1 << 9,
+  /// One of gfx1250's transfers between LDS and memory, counted on asynccnt or tensorcnt.
+  Async = 1 << 10,
 };
 
 /// Truth tables of scalar logic: bit `2 * A + B` is the result for source bits A and B.

@@ -38,6 +38,7 @@ constexpr Special Specials[] = {
     {"lds_direct", "lds_direct", cell::LdsDirect, 1},
     {"src_private_base", "src_private_base", cell::PrivateBase, 2},
     {"src_shared_base", "src_shared_base", cell::SharedBase, 2},
+    {"src_flat_scratch_base", "src_flat_scratch_base", cell::FlatScratchBase, 2},
     {"src_vccz", "vccz", cell::VccZero, 1},
     {"src_execz", "execz", cell::ExecZero, 1},
 };

@@ -28,6 +28,8 @@ constexpr Cell LdsDirect = 134;
 constexpr Cell Other = 135;
 /// These can only be read: the two apertures of generic addresses, and the tests of two masks.
 constexpr Cell PrivateBase = 136, SharedBase = 138, VccZero = 140, ExecZero = 141;
+/// This too: where gfx1250's scratch lies among generic addresses.
+constexpr Cell FlatScratchBase = 142;
 constexpr Cell Vgpr = 256;
 constexpr Cell Agpr = Vgpr + 1024;
 constexpr Cell PhysicalEnd = Agpr + 256;

@@ -16,13 +16,15 @@ struct Target : ChipFacts {
   enum class Replay : uint8_t { Any, On, Off } Xnack = Replay::Any;
   bool CuMode = false;
   bool TgSplit = false;
+  /// Its assembly names halves of VGPRs, as `v0.l`. The encoding is the same either way.
+  bool NamesHalves = false;
 
   /// \p Cpu may be a target id (`gfx90a:xnack-`); \p Features is as `-mattr` takes it.
   static Target named(llvm::StringRef Cpu, llvm::StringRef Features = "");
 
   /// Whether a user who names this chip means code for \p Other too. To name none is to mean all.
   bool selects(const Target &Other) const;
-  /// Whether a memory instruction may run again after a page fault.
+  /// Whether a memory instruction may run again after a page fault, with the rest of its clause.
   bool mayReplay() const { return has(feature::Xnack) && Xnack != Replay::Off; }
   bool isWave32() const { return WaveSize == 32; }
 };

@@ -66,15 +66,15 @@ const WaitOpcode WaitOpcodes[] = {
     {"S_WAITCNT_VMCNT", Gfx10, Gfx11, {{Load, 0, 6}}, true},
     {"S_WAITCNT_EXPCNT", Gfx10, Gfx11, {{Export, 0, 3}}, true},
     {"S_WAITCNT_LGKMCNT", Gfx10, Gfx11, {{Ds, 0, 6}}, true},
-    {"S_WAIT_LOADCNT_DSCNT", Gfx12, Gfx12, {{Load, 8, 6}, {Ds, 0, 6}}},
-    {"S_WAIT_STORECNT_DSCNT", Gfx12, Gfx12, {{Store, 8, 6}, {Ds, 0, 6}}},
-    {"S_WAIT_LOADCNT", Gfx12, Gfx12, {{Load, 0, 6}}},
-    {"S_WAIT_STORECNT", Gfx12, Gfx12, {{Store, 0, 6}}},
+    {"S_WAIT_LOADCNT_DSCNT", Gfx12, Gfx1250, {{Load, 8, 6}, {Ds, 0, 6}}},
+    {"S_WAIT_STORECNT_DSCNT", Gfx12, Gfx1250, {{Store, 8, 6}, {Ds, 0, 6}}},
+    {"S_WAIT_LOADCNT", Gfx12, Gfx1250, {{Load, 0, 6}}},
+    {"S_WAIT_STORECNT", Gfx12, Gfx1250, {{Store, 0, 6}}},
     {"S_WAIT_SAMPLECNT", Gfx12, Gfx12, {{Sample, 0, 6}}},
     {"S_WAIT_BVHCNT", Gfx12, Gfx12, {{Bvh, 0, 3}}},
     {"S_WAIT_EXPCNT", Gfx12, Gfx12, {{Export, 0, 3}}},
-    {"S_WAIT_DSCNT", Gfx12, Gfx12, {{Ds, 0, 6}}},
-    {"S_WAIT_KMCNT", Gfx12, Gfx12, {{Scalar, 0, 5}}},
+    {"S_WAIT_DSCNT", Gfx12, Gfx1250, {{Ds, 0, 6}}},
+    {"S_WAIT_KMCNT", Gfx12, Gfx1250, {{Scalar, 0, 5}}},
 };
 
 llvm::SmallVector<const WaitOpcode *, 4> layoutsOf(const Opcode &Op) {

@@ -19,7 +19,9 @@ TEST(Chip, AgreesWithLlvmOnEveryChipThatItNames) {
     EXPECT_EQ(Facts.has(feature::Wave32), bool(Attributes & llvm::AMDGPU::FEATURE_WAVE32))
         << Name.str();
     if (Facts.Hazards)
-      EXPECT_EQ(Facts.has(feature::Xnack), bool(Attributes & llvm::AMDGPU::FEATURE_XNACK))
+      EXPECT_EQ(
+          Facts.has(feature::Xnack) || Facts.has(feature::ReplayCounter),
+          bool(Attributes & (llvm::AMDGPU::FEATURE_XNACK | llvm::AMDGPU::FEATURE_XNACK_ALWAYS)))
           << Name.str();
   }
 }

@@ -45,7 +45,7 @@ public:
   InlineAssembler(const Target &Asked, StringRef ModuleAssembly)
       : Chip(Asked), Text(ModuleAssembly.str() + "\n.text\n") {
     // LLVM cannot decode gfx6 and gfx7. gfx8 has nearly all their instructions, by the same names.
-    IsStandIn = Chip.Major && Chip.Major < 8;
+    IsStandIn = Chip.has(feature::NoDecoder);
     if (IsStandIn)
       Chip = Target::named("gfx803");
     Lines = llvm::count(Text, '\n');

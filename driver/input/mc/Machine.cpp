@@ -2,6 +2,7 @@
 
 #include "driver/input/mc/Decoder.h"
 
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/TargetParser.h"
 
@@ -17,9 +18,12 @@ const llvm::Target &backendFor(const llvm::Triple &Triple) {
   return *llvm::TargetRegistry::lookupTarget(Triple, Unused);
 }
 
-/// LLVM has dropped two early steppings of gfx942, which share its encodings.
+/// For a chip that LLVM 22 no longer or not yet names, one that has all its encodings.
 llvm::StringRef encodingCpu(const Target &Chip) {
-  return Chip.Cpu == "gfx940" || Chip.Cpu == "gfx941" ? "gfx942" : llvm::StringRef(Chip.Cpu);
+  return llvm::StringSwitch<llvm::StringRef>(Chip.Cpu)
+      .Cases({"gfx940", "gfx941"}, "gfx942")
+      .Cases({"gfx1250-strict", "gfx12-5-generic"}, "gfx1250")
+      .Default(Chip.Cpu);
 }
 
 } // namespace
@@ -29,7 +33,7 @@ llvm::Error checkDecodable(const Target &Chip) {
     return llvm::createStringError("it does not name its chip; give one with --mcpu");
   if (llvm::AMDGPU::parseArchAMDGCN(encodingCpu(Chip)) == llvm::AMDGPU::GK_NONE)
     return llvm::createStringError("unknown cpu '" + Chip.Cpu + "'");
-  if (Chip.Major < 8)
+  if (Chip.has(feature::NoDecoder))
     return llvm::createStringError(
         "code for " + Chip.Cpu + " cannot be decoded; gfx8 and later can" +
         (Chip.Cpu == "gfx700" ? " (llc writes gfx700 when it has no -mcpu: give --mcpu)" : ""));
