@@ -1,5 +1,7 @@
 #include "checkers/core/Checker.h"
 
+#include <set>
+
 namespace amdgpulint {
 namespace {
 
@@ -24,6 +26,20 @@ llvm::ArrayRef<const Checker *> allCheckers() { return registered(); }
 const Checker *findChecker(llvm::StringRef Name) {
   auto Found = positionOf(Name);
   return Found != registered().end() && (*Found)->name() == Name ? *Found : nullptr;
+}
+
+std::string fullName(llvm::StringRef Rule, llvm::StringRef Kind) {
+  return Kind.empty() ? Rule.str() : (Rule + "/" + Kind).str();
+}
+
+std::vector<std::string> allFullNames() {
+  std::set<std::string> Names;
+  for (const Checker *Rule : allCheckers()) {
+    Names.insert(Rule->name().str());
+    for (const FindingKind &Kind : Rule->kinds())
+      Names.insert(fullName(Rule->name(), Kind.Name));
+  }
+  return {Names.begin(), Names.end()};
 }
 
 } // namespace amdgpulint

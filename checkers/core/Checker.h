@@ -41,13 +41,33 @@ struct Sampling {
   std::string WhyNot;
 };
 
+/// The kinds of one rule's findings that the user has named.
+struct KindChoice {
+  /// Asked for, even if they are cautious.
+  std::vector<std::string> Selected;
+  std::vector<std::string> Ignored;
+  /// The rule itself was not selected, so only `Selected` is wanted.
+  bool OnlySelected = false;
+
+  bool leavesOut(llvm::StringRef Kind) const {
+    return llvm::is_contained(Ignored, Kind) ||
+           (OnlySelected && !llvm::is_contained(Selected, Kind));
+  }
+};
+
 /// Collects one rule's verdict on one function: clean, findings, or not checked.
 class Reporter {
 public:
-  explicit Reporter(bool Strict, unsigned Effort = 1) : Strict(Strict), Effort(Effort) {}
+  explicit Reporter(bool Strict, unsigned Effort = 1, KindChoice Chosen = {})
+      : Strict(Strict), Effort(Effort), Chosen(std::move(Chosen)) {}
 
   /// Whether harmless breaches of LLVM's own rules are wanted too.
   bool strict() const { return Strict; }
+  /// The driver drops the findings of other kinds. A rule asks where one finding hides another.
+  bool wants(const FindingKind &Kind) const {
+    return !Chosen.leavesOut(Kind.Name) &&
+           (Strict || !Kind.isCautious() || llvm::is_contained(Chosen.Selected, Kind.Name));
+  }
   /// How many times its usual number of samples a rule is to take.
   unsigned effort() const { return Effort; }
 
@@ -65,6 +85,7 @@ public:
 private:
   bool Strict;
   unsigned Effort;
+  KindChoice Chosen;
 };
 
 class Checker {
@@ -93,6 +114,9 @@ public:
   /// Whether its faults would change a value even if every instruction finished at once.
   virtual bool isAboutValues() const { return true; }
 
+  /// Every kind that its findings can have. A name comes once for each evidence that it has.
+  virtual std::vector<FindingKind> kinds() const { return {}; }
+
   /// Judges one snapshot.
   virtual void check(Context & /*Now*/, Reporter & /*R*/) const {}
   /// Judges what passes did between two snapshots. `appliesTo` holds for \p After.
@@ -111,6 +135,11 @@ void registerChecker(llvm::StringRef Name, Checker &C);
 /// Sorted by name.
 llvm::ArrayRef<const Checker *> allCheckers();
 const Checker *findChecker(llvm::StringRef Name);
+
+/// `RULE/KIND`, or `RULE` if \p Kind is empty.
+std::string fullName(llvm::StringRef Rule, llvm::StringRef Kind);
+/// Each `RULE` and `RULE/KIND` that users may write, sorted.
+std::vector<std::string> allFullNames();
 
 template <typename Rule> struct RegisterChecker {
   explicit RegisterChecker(llvm::StringRef Name) { registerChecker(Name, Instance); }

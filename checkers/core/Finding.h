@@ -2,6 +2,7 @@
 /// What a checker reports, in terms of the model. The driver turns places into lines.
 #pragma once
 
+#include "checkers/model/Evidence.h"
 #include "checkers/model/Function.h"
 #include "checkers/model/Spelling.h"
 
@@ -60,6 +61,18 @@ struct Repair {
   std::optional<SourceEdit> Source;
 };
 
+/// One sort of a rule's findings, which users name as `RULE/NAME`. Its texts are never freed.
+struct FindingKind {
+  /// Lower case with dashes. Users write it into their files, so it must not change.
+  llvm::StringRef Name;
+  /// A phrase for `explain`.
+  llvm::StringRef Summary;
+  /// For a fault that rests on a fact about the hardware.
+  std::optional<Evidence> Ground;
+
+  bool isCautious() const { return Ground && Ground->Strength == Grade::Cautious; }
+};
+
 struct Finding {
   Place At;
   /// One line on what is wrong.
@@ -77,7 +90,16 @@ struct Finding {
   std::optional<Repair> Fix;
   /// A compile reports it only if its last snapshot has it. Earlier ones still serve for blame.
   bool OnlyAtEnd = false;
+  /// Its name is empty, or one that `Checker::kinds` lists.
+  FindingKind Kind;
 
+  /// Only what is documented stays an error.
+  Finding &ofKind(const FindingKind &Which) {
+    Kind = Which;
+    if (Kind.Ground && Kind.Ground->Strength != Grade::Documented)
+      Severity = Level::Warning;
+    return *this;
+  }
   Finding &note(Place Where, std::string Text) {
     Notes.push_back({Where, std::move(Text)});
     return *this;

@@ -111,7 +111,9 @@ std::vector<LocatedFinding> Inspector::run(const Checker &Rule, const Snapshot &
 }
 
 Reporter Inspector::judge(const Checker &Rule, const Snapshot &Now, const Snapshot *Before) {
-  Reporter R(Task.Strict, std::max(Task.Effort, 1U));
+  auto Named = Task.Kinds.find(&Rule);
+  Reporter R(Task.Strict, std::max(Task.Effort, 1U),
+             Named == Task.Kinds.end() ? KindChoice() : Named->second);
   Now.Analyses->joinModule(Module);
   if (Before) {
     Before->Analyses->joinModule(Module);
@@ -119,6 +121,7 @@ Reporter Inspector::judge(const Checker &Rule, const Snapshot &Now, const Snapsh
   } else {
     Rule.check(*Now.Analyses, R);
   }
+  std::erase_if(R.Findings, [&](const Finding &Found) { return !R.wants(Found.Kind); });
   return R;
 }
 
@@ -175,6 +178,9 @@ LocatedFinding Inspector::describe(const Checker &Rule, const Finding &Found, co
   const Function &F = Now.function();
   LocatedFinding D;
   D.Rule = Rule.name();
+  D.Kind = Found.Kind.Name;
+  if (const std::optional<Evidence> &Ground = Found.Kind.Ground)
+    D.Ground = Citation{Ground->Strength, Ground->Source.str()};
   D.Severity = Found.Severity;
   D.Message = withRegisterNames(Found.Message, F);
   D.Why = withRegisterNames(Found.Why, F);

@@ -51,10 +51,10 @@ void addWhatToCheck(CLI::App &App, Options &Opts) {
   App.add_option("--mcpu", Opts.Common.Cpu,
                  "The chip, such as gfx942; in a bundle, check only its code")
       ->option_text("CPU");
-  addList(App, "--select", Opts.Select, "Run only these rules, separated by commas")
+  addList(App, "--select", Opts.Select, "Run only these rules or RULE/KINDs, separated by commas")
       ->delimiter(',')
       ->option_text("RULES");
-  addList(App, "--ignore", Opts.Ignore, "Leave out these rules")
+  addList(App, "--ignore", Opts.Ignore, "Leave out these rules or RULE/KINDs")
       ->delimiter(',')
       ->option_text("RULES");
   addList(App, "--function", Opts.Common.FunctionFilters,
@@ -172,7 +172,7 @@ llvm::Expected<int> explain(const std::string &Rule) {
     return print(rulesOverview());
   if (llvm::Error Unknown = checkRuleNames(Rule))
     return Unknown;
-  return print(pageOf(Rule).Markdown.str());
+  return print(explanationOf(Rule));
 }
 
 /// What runs once the whole command line has been read.

@@ -94,14 +94,12 @@ std::string manPage(const CLI::App &App) {
 }
 
 std::string bashCompletion(const CLI::App &App) {
-  std::vector<std::string> Commands, Rules;
+  std::vector<std::string> Commands;
   std::vector<const CLI::Option *> Options = App.get_options();
   for (const CLI::App *Command : commandsOf(App)) {
     Commands.push_back(Command->get_name());
     llvm::append_range(Options, Command->get_options());
   }
-  for (const Checker *Rule : allCheckers())
-    Rules.push_back(Rule->name().str());
   std::set<std::string> Spellings;
   std::string Cases;
   for (const CLI::Option *Option : Options) {
@@ -127,7 +125,7 @@ _amdgpu_lint() {{
 }
 complete -o default -o filenames -F _amdgpu_lint {4}
 )sh",
-                       llvm::join(Rules, " "), Cases, llvm::join(Spellings, " "),
+                       llvm::join(allFullNames(), " "), Cases, llvm::join(Spellings, " "),
                        llvm::join(Commands, " "), App.get_name());
 }
 

@@ -36,9 +36,11 @@ public:
       : Path(In.Path), Limits(Limits), Original(In.HeldBytes->getBuffer()), Best(Original) {
     bool HadAllRules = true;
     for (const Check &Each : In.Checks) {
-      HadAllRules &= Each.Task.Rules.size() == allCheckers().size();
+      HadAllRules &= Each.Task.Rules.size() == allCheckers().size() && Each.Task.Kinds.empty();
       Job &Task = Tasks.emplace_back(Each.Task);
       Task.Rules = allCheckers();
+      for (KindChoice &Chosen : llvm::make_second_range(Task.Kinds))
+        Chosen = {.Selected = Chosen.Selected};
       Task.WantsBlame = false;
     }
     Before = HadAllRules ? In : check(Original);

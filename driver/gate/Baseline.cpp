@@ -58,7 +58,8 @@ std::string loadedPath(const std::string &File, const std::string &BaselinePath)
 }
 
 /// Pairs findings with entries of the same file and shape, and removes those from \p Unmatched.
-void match(Baseline &Unmatched, Report &Verdict, bool SameCode) {
+/// With \p Regraded, a finding that has evidence takes an entry that was made at its other level.
+void match(Baseline &Unmatched, Report &Verdict, bool SameCode, bool Regraded) {
   auto KeyOf = [&](const BaselineEntry &E) {
     return std::tuple(fileKey(E.File), StringRef(E.Fingerprint).split(':').first.str(),
                       SameCode ? E.Code : "");
@@ -70,9 +71,15 @@ void match(Baseline &Unmatched, Report &Verdict, bool SameCode) {
     Baseline &Like = Waiting[KeyOf(Wanted)];
     return !Like.empty() && (Like.pop_back(), true);
   };
-  for (ReportedFinding &F : Verdict.Findings)
-    if (!F.isWaived() && Take(entryFor(F)))
+  for (ReportedFinding &F : Verdict.Findings) {
+    if (F.isWaived() || (Regraded && !F.What->Ground))
+      continue;
+    BaselineEntry Wanted = entryFor(F);
+    if (Regraded)
+      Wanted.Fingerprint = F.shapeAtOtherLevel();
+    if (Take(Wanted))
       F.WaivedBy = ReportedFinding::Waiver::Baseline;
+  }
   for (ReportedUnchecked &U : Verdict.NotChecked)
     U.Accepted = U.Accepted || Take(entryFor(U));
   Unmatched.clear();
@@ -129,8 +136,9 @@ Baseline applyBaseline(const Baseline &Known, Report &Verdict, bool ReportMissin
   if (Known.empty())
     return {};
   Baseline Unmatched = Known, Undecided;
-  match(Unmatched, Verdict, /*SameCode=*/true);
-  match(Unmatched, Verdict, /*SameCode=*/false);
+  for (bool SameCode : {true, false})
+    for (bool Regraded : {false, true})
+      match(Unmatched, Verdict, SameCode, Regraded);
   std::map<std::string, const Input *> InputAt;
   for (const Input &In : Verdict.Inputs)
     InputAt[fileKey(In.Path)] = &In;

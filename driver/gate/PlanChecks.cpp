@@ -15,19 +15,31 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
+std::vector<std::string> kindsNamed(llvm::ArrayRef<std::string> Names, const Checker &Rule) {
+  std::vector<std::string> Kinds;
+  for (StringRef Name : Names)
+    if (Name.consume_front(Rule.name()) && Name.consume_front("/"))
+      Kinds.push_back(Name.str());
+  return Kinds;
+}
+
 /// `--select` overrules the project's choice, and `--ignore` narrows it.
-std::vector<const Checker *> rulesFor(const Options &Opts, const Settings &Project) {
-  auto IsWanted = [&](const Checker *Rule) {
-    auto In = [&](const auto &Names) { return llvm::is_contained(Names, Rule->name()); };
-    if (In(Opts.Ignore))
-      return false;
-    if (!Opts.Select.empty())
-      return In(Opts.Select);
-    return (Project.Select.empty() || In(Project.Select)) && !In(Project.Ignore);
-  };
-  std::vector<const Checker *> Rules;
-  llvm::copy_if(allCheckers(), std::back_inserter(Rules), IsWanted);
-  return Rules;
+void chooseRules(Job &Task, const Options &Opts, const Settings &Project) {
+  const std::vector<std::string> &Select = Opts.Select.empty() ? Project.Select : Opts.Select;
+  std::vector<std::string> Ignore = Opts.Ignore;
+  if (Opts.Select.empty())
+    llvm::append_range(Ignore, Project.Ignore);
+  for (const Checker *Rule : allCheckers()) {
+    KindChoice Kinds{kindsNamed(Select, *Rule), kindsNamed(Ignore, *Rule),
+                     !Select.empty() && !llvm::is_contained(Select, Rule->name())};
+    llvm::erase_if(Kinds.Selected,
+                   [&](StringRef Kind) { return llvm::is_contained(Kinds.Ignored, Kind); });
+    if (llvm::is_contained(Ignore, Rule->name()) || (Kinds.OnlySelected && Kinds.Selected.empty()))
+      continue;
+    Task.Rules.push_back(Rule);
+    if (!Kinds.Selected.empty() || !Kinds.Ignored.empty())
+      Task.Kinds[Rule] = std::move(Kinds);
+  }
 }
 
 llvm::Error checkOptions(const Options &Opts) {
@@ -42,7 +54,9 @@ llvm::Error checkOptions(const Options &Opts) {
   for (const std::vector<std::string> *Names : {&Opts.Select, &Opts.Ignore})
     if (llvm::Error Unknown = checkRuleNames(*Names))
       return Unknown;
-  if (rulesFor(Opts, {}).empty())
+  Job Trial;
+  chooseRules(Trial, Opts, {});
+  if (Trial.Rules.empty())
     return llvm::createStringError("--ignore leaves no rule to check");
   return llvm::Error::success();
 }
@@ -91,7 +105,7 @@ bool planFromRunLines(Input &In, const Source &Text, Job Task) {
 void planInput(Input &In, const Options &Opts, const Settings &Project) {
   Job Task = Opts.Common;
   Task.Path = In.Path;
-  Task.Rules = rulesFor(Opts, Project);
+  chooseRules(Task, Opts, Project);
   if (Project.Exclude.value_or(false) && In.FoundInDirectory)
     return In.Skipped.push_back({0, "the project file leaves it out"});
   if (Task.Rules.empty())

@@ -160,14 +160,17 @@ llvm::Expected<ProjectFile> parseProjectFile(StringRef Text) {
 }
 
 llvm::Error checkRuleNames(llvm::ArrayRef<std::string> Names) {
+  std::vector<std::string> Known = Names.empty() ? std::vector<std::string>() : allFullNames();
   for (StringRef Name : Names) {
-    if (findChecker(Name))
+    if (llvm::is_contained(Known, Name))
       continue;
-    const Checker *Nearest = *llvm::min_element(allCheckers(), [&](auto *A, auto *B) {
-      return Name.edit_distance(A->name()) < Name.edit_distance(B->name());
+    StringRef Rule = Name.split('/').first;
+    StringRef Nearest = *llvm::min_element(Known, [&](StringRef A, StringRef B) {
+      return Name.edit_distance(A) < Name.edit_distance(B);
     });
-    std::string Hint = Name.edit_distance(Nearest->name()) <= 3
-                           ? "did you mean '" + Nearest->name().str() + "'?"
+    std::string Hint = Name.edit_distance(Nearest) <= 3 ? "did you mean '" + Nearest.str() + "'?"
+                       : findChecker(Rule)
+                           ? "`amdgpu-lint explain " + Rule.str() + "` lists its kinds"
                            : "`amdgpu-lint explain` lists them";
     return llvm::createStringError("unknown rule '" + Name + "'; " + Hint);
   }

@@ -39,7 +39,7 @@ struct ProjectFile {
 
 llvm::Expected<ProjectFile> parseProjectFile(llvm::StringRef Text);
 
-/// Fails for the first of \p Names that is no rule, and suggests one that is.
+/// Fails for the first of \p Names that is no `RULE` or `RULE/KIND`, and suggests one that is.
 llvm::Error checkRuleNames(llvm::ArrayRef<std::string> Names);
 
 /// Finds the project file of each input, and reads each only once.

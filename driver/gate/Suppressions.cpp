@@ -45,7 +45,7 @@ StringRef functionStartedBy(StringRef Line, InputKind Kind) {
 std::string whyUnused(const Suppressions::Entry &Unused, const Input &In) {
   if (Unused.Rule.empty())
     return "expected ignore(RULE), ignore-function(RULE) or ignore-file(RULE)";
-  if (!findChecker(Unused.Rule))
+  if (!llvm::is_contained(allFullNames(), Unused.Rule))
     return "there is no rule named '" + Unused.Rule + "'";
   return In.whollyCheckedBy(Unused.Rule) ? Unused.Rule + " finds nothing here" : "";
 }
@@ -105,10 +105,13 @@ bool Suppressions::waiveBetween(unsigned First, unsigned Last, Scope Covers,
 
 bool Suppressions::waive(const LocatedFinding &D) {
   unsigned Line = D.InInput.Line;
-  bool Waived = waiveBetween(0, EndOfFile, Scope::File, D.Rule);
-  Waived |= Line && waiveBetween(Line, Line, Scope::Line, D.Rule);
-  for (const auto &[Name, Body] : llvm::make_range(Functions.equal_range(D.Function)))
-    Waived |= waiveBetween(Body.First, Body.Last ? Body.Last : Line, Scope::Function, D.Rule);
+  bool Waived = false;
+  for (const std::string &Name : {D.Rule, fullName(D.Rule, D.Kind)}) {
+    Waived |= waiveBetween(0, EndOfFile, Scope::File, Name);
+    Waived |= Line && waiveBetween(Line, Line, Scope::Line, Name);
+    for (const auto &[Symbol, Body] : llvm::make_range(Functions.equal_range(D.Function)))
+      Waived |= waiveBetween(Body.First, Body.Last ? Body.Last : Line, Scope::Function, Name);
+  }
   return Waived;
 }
 

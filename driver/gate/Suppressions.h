@@ -15,7 +15,7 @@ public:
   /// One rule that a comment names.
   struct Entry {
     unsigned Line = 0;
-    /// Empty if the comment is malformed.
+    /// `RULE` or `RULE/KIND`. Empty if the comment is malformed.
     std::string Rule;
     Scope Covers = Scope::Line;
     /// The comment's own line if that has code, else the next line that has.

@@ -68,8 +68,16 @@ llvm::Error keepIfSmaller(const std::string &Path, const Job &Task, const Source
   return startLitTest(Path, Task, Code);
 }
 
+/// Leaves \p Task only the `RULE` or `RULE/KIND` that \p Name is.
+void narrowTo(Job &Task, StringRef Name) {
+  auto [Rule, Kind] = Name.split('/');
+  Task.Rules = {findChecker(Rule)};
+  if (!Kind.empty())
+    Task.Kinds[Task.Rules.front()] = {.Selected = {Kind.str()}, .OnlySelected = true};
+}
+
 struct ChosenFinding {
-  /// Narrowed to the finding's rule.
+  /// Narrowed to the finding's rule and kind.
   Job Task;
   const LocatedFinding *What;
 };
@@ -81,7 +89,7 @@ std::optional<ChosenFinding> chooseFinding(const Input &In) {
       for (const LocatedFinding &D : Each.Result.Findings)
         if (D.Severity == Severity) {
           Job Task = Each.Task;
-          Task.Rules = {findChecker(D.Rule)};
+          narrowTo(Task, fullName(D.Rule, D.Kind));
           return ChosenFinding{Task, &D};
         }
   return std::nullopt;
@@ -219,14 +227,14 @@ llvm::Expected<int> reduce(const Options &Opts) {
 
 llvm::Expected<int> judgeCandidate(const Options &Opts, bool WarningWillDo) {
   Job Task = Opts.Common;
-  const Checker *Rule = Opts.Select.empty() ? nullptr : findChecker(Opts.Select.front());
-  if (Task.LlcArguments.empty() || !Rule)
+  if (Task.LlcArguments.empty() || Opts.Select.empty() ||
+      !findChecker(StringRef(Opts.Select.front()).split('/').first))
     return llvm::createStringError("this command is for llvm-reduce to run; see reduce");
   llvm::Expected<Source> Candidate = Source::open(Task.LlcArguments.back());
   if (!Candidate)
     return Candidate.takeError();
   Task.LlcArguments.pop_back();
-  Task.Rules = {Rule};
+  narrowTo(Task, Opts.Select.front());
   Task.WantsBlame = false;
   if (!stillFires(Task, *Candidate, WarningWillDo ? Level::Warning : Level::Error,
                   Opts.TimeoutSeconds))

@@ -38,8 +38,13 @@ std::string outputOf(const std::string &Program, const std::string &Option, Stri
 }
 
 std::vector<std::string> testArguments(const Job &Task, const Goal &Wanted) {
-  std::vector<std::string> Words{CandidateCommand, "--select=" + Task.Rules.front()->name().str(),
-                                 "--output=" + Wanted.BestPath, "--timeout=60"};
+  const Checker *Rule = Task.Rules.front();
+  auto Chosen = Task.Kinds.find(Rule);
+  bool HasKind = Chosen != Task.Kinds.end() && Chosen->second.OnlySelected;
+  std::vector<std::string> Words{
+      CandidateCommand,
+      "--select=" + fullName(Rule->name(), HasKind ? Chosen->second.Selected.front() : ""),
+      "--output=" + Wanted.BestPath, "--timeout=60"};
   if (Wanted.Severity == Level::Warning)
     Words.emplace_back(WarningFlag);
   if (!Task.Llc.empty())

@@ -34,6 +34,10 @@ Json blameJson(const Blame &B) {
           {"reproduce", B.Reproduce}};
 }
 
+Json evidenceJson(const Citation &Ground) {
+  return {{"grade", nameOf(Ground.Strength).str()}, {"source", Ground.Source}};
+}
+
 Json fixJson(const Fix &F) {
   auto EditJson = [](const LineEdit &E) {
     return Json{{"line", E.Line}, {"replacedLines", E.ReplacedLines}, {"newLines", E.NewLines}};
@@ -48,6 +52,7 @@ Json findingJson(const ReportedFinding &F) {
   const LocatedFinding &D = *F.What;
   Json Entry = {
       {"rule", D.Rule},
+      {"kind", orNull(D.Kind)},
       {"level", nameOf(F.Severity).str()},
       {"message", D.Message},
       {"file", F.In->Path},
@@ -61,6 +66,7 @@ Json findingJson(const ReportedFinding &F) {
       {"runLine", orNull(F.From->RunLine)},
       {"llcArguments", F.From->Task.LlcArguments},
       {"why", orNull(D.Why)},
+      {"evidence", D.Ground ? evidenceJson(*D.Ground) : Json()},
       {"location", regionJson(D.Primary)},
       {"instruction", stepJson(D.At)},
       {"notes", arrayOf(D.Notes, stepJson)},

@@ -21,6 +21,10 @@ std::string shapeOf(const Input &In, const Check *From, std::vector<std::string>
   return llvm::utohexstr(llvm::xxh3_64bits(llvm::join(Parts, "\n")), /*LowerCase=*/true, 16);
 }
 
+std::string shapeOf(const Input &In, const Check &From, const LocatedFinding &D, Level Severity) {
+  return shapeOf(In, &From, {D.Rule, D.Function, D.Cpu, D.Signature, nameOf(Severity).str()});
+}
+
 void countFinding(const ReportedFinding &F, Totals &Sum) {
   if (F.isWaived())
     ++(F.WaivedBy == ReportedFinding::Waiver::Comment ? Sum.Suppressed : Sum.Baselined);
@@ -48,6 +52,10 @@ void countInput(const Input &In, Totals &Sum) {
 }
 
 } // namespace
+
+std::string ReportedFinding::shapeAtOtherLevel() const {
+  return shapeOf(*In, *From, *What, What->Severity == Level::Error ? Level::Warning : Level::Error);
+}
 
 std::string ReportedFinding::whereabouts() const {
   std::string Text = "function " + llvm::demangle(What->Function);
@@ -91,9 +99,10 @@ Report::Report(llvm::ArrayRef<Input> Inputs) : Inputs(Inputs) {
     llvm::StringMap<unsigned> Occurrences;
     for (const Check &C : In.Checks) {
       for (const LocatedFinding &D : C.Result.Findings) {
-        std::string Shape =
-            shapeOf(In, &C, {D.Rule, D.Function, D.Cpu, D.Signature, nameOf(D.Severity).str()});
-        auto Set = In.Levels.find(D.Rule);
+        std::string Shape = shapeOf(In, C, D, D.Severity);
+        auto Set = In.Levels.find(fullName(D.Rule, D.Kind));
+        if (Set == In.Levels.end())
+          Set = In.Levels.find(D.Rule);
         Level Severity = Set == In.Levels.end() ? D.Severity : Set->second;
         Findings.push_back({&In, &C, &D, Severity, Shape, ++Occurrences[Shape]});
       }
@@ -184,6 +193,10 @@ std::string hexAddress(uint64_t Address) { return "0x" + llvm::utohexstr(Address
 std::string describe(const Blame &Guilty) {
   return Guilty.Pass + (Guilty.Observed ? " (observed: the fault first shows after this pass)"
                                         : " (inferred, not observed)");
+}
+
+std::string describe(const Citation &Ground) {
+  return nameOf(Ground.Strength).str() + " (" + Ground.Source + ")";
 }
 
 std::string describe(const Fix &Cure) {

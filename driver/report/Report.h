@@ -21,6 +21,8 @@ struct ReportedFinding {
   enum class Waiver : uint8_t { None, Comment, Baseline } WaivedBy = Waiver::None;
 
   std::string fingerprint() const { return Shape + ":" + std::to_string(Occurrence); }
+  /// The shape that it had if its evidence was once graded otherwise.
+  std::string shapeAtOtherLevel() const;
   bool isWaived() const { return WaivedBy != Waiver::None; }
   /// The function, the chip, and in a binary the code object and the address.
   std::string whereabouts() const;
@@ -89,6 +91,7 @@ struct Report {
 llvm::StringRef nameOf(Level Severity);
 std::string hexAddress(uint64_t Address);
 std::string describe(const Blame &Guilty);
+std::string describe(const Citation &Ground);
 std::string describe(const Fix &Cure);
 
 std::string textReport(const Report &Verdict, bool Color);

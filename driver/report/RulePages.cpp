@@ -45,6 +45,21 @@ RulePage pageOf(StringRef Rule) {
   return {};
 }
 
+std::string explanationOf(StringRef Name) {
+  auto [Rule, Wanted] = Name.split('/');
+  std::string Kinds;
+  for (const FindingKind &Kind : findChecker(Rule)->kinds()) {
+    if (!Wanted.empty() && Kind.Name != Wanted)
+      continue;
+    Kinds += fullName(Rule, Kind.Name) + "\n" + wrapped(Kind.Summary);
+    if (Kind.Ground)
+      Kinds += wrapped((nameOf(Kind.Ground->Strength) + " (" + Kind.Ground->Source + ")").str());
+  }
+  if (!Wanted.empty())
+    return Kinds;
+  return pageOf(Rule).Markdown.str() + (Kinds.empty() ? "" : "\n## Kinds\n\n" + Kinds);
+}
+
 std::string rulesOverview() {
   size_t Widest = 0;
   for (const Checker *Rule : allCheckers())

@@ -20,6 +20,9 @@ struct RulePage {
 /// An empty page for a rule that has none.
 RulePage pageOf(llvm::StringRef Rule);
 
+/// What `explain` prints for `RULE`: its page and its kinds. For `RULE/KIND`, that kind alone.
+std::string explanationOf(llvm::StringRef Name);
+
 /// Each rule's summary, and a Markdown table of the kinds of input that it applies to.
 std::string rulesOverview();
 

@@ -168,6 +168,10 @@ std::string resultText(const ReportedFinding &F) {
     Text += "\nUnder " + F.runLine();
   if (!D.Why.empty())
     Text += "\nWhy: " + D.Why;
+  if (!D.Kind.empty())
+    Text += "\nKind: " + fullName(D.Rule, D.Kind);
+  if (D.Ground)
+    Text += "\nEvidence: " + describe(*D.Ground);
   if (D.Guilty)
     Text += "\nBlame: " + describe(*D.Guilty);
   if (D.Guilty && !D.Guilty->Reproduce.empty())
@@ -180,6 +184,11 @@ std::string resultText(const ReportedFinding &F) {
 Json resultProperties(const ReportedFinding &F) {
   const LocatedFinding &D = *F.What;
   Json Properties = {{"input", F.In->Path}, {"cpu", D.Cpu}};
+  if (!D.Kind.empty())
+    Properties["kind"] = D.Kind;
+  if (D.Ground)
+    Properties["evidence"] = {{"grade", nameOf(D.Ground->Strength).str()},
+                              {"source", D.Ground->Source}};
   if (D.Guilty)
     Properties["blame"] = {{"pass", D.Guilty->Pass},
                            {"observed", D.Guilty->Observed},

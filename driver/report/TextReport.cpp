@@ -117,6 +117,10 @@ private:
       remark("under", F.runLine());
     if (!D.Why.empty())
       remark("why", D.Why);
+    if (!D.Kind.empty())
+      remark("kind", fullName(D.Rule, D.Kind));
+    if (D.Ground)
+      remark("evidence", describe(*D.Ground));
     witness(D.Path);
     if (D.Guilty)
       blame(*D.Guilty);

@@ -64,12 +64,18 @@ llvm::Expected<Source> Input::open() const {
                    : Source::open(Path);
 }
 
-bool Input::whollyCheckedBy(StringRef Rule, StringRef FunctionName) const {
+bool Input::whollyCheckedBy(StringRef Name, StringRef FunctionName) const {
+  auto [Rule, Kind] = Name.split('/');
+  auto IsNarrowed = [&](const auto &Entry) {
+    const KindChoice &Chosen = Entry.second;
+    return Entry.first->name() == Rule &&
+           (Kind.empty() ? Chosen.OnlySelected || !Chosen.Ignored.empty() : Chosen.leavesOut(Kind));
+  };
   auto IsMeant = [&](const Unchecked &U) {
     return U.Rule == Rule && (FunctionName.empty() || U.Function == FunctionName);
   };
   return !Checks.empty() && llvm::all_of(Checks, [&](const Check &C) {
-    return C.Task.FunctionFilters.empty() &&
+    return C.Task.FunctionFilters.empty() && llvm::none_of(C.Task.Kinds, IsNarrowed) &&
            (Rule.empty() || llvm::is_contained(C.Task.Rules, findChecker(Rule))) &&
            llvm::none_of(C.Result.NotCompared, IsMeant) &&
            llvm::none_of(C.Result.NotChecked,

@@ -32,15 +32,16 @@ struct Input {
   std::string Problem;
   std::vector<Check> Checks;
   std::vector<Omission> Skipped;
-  /// The levels that the project gives to rules' findings.
+  /// The levels that the project gives to each `RULE` or `RULE/KIND`.
   std::map<std::string, Level> Levels;
   /// Its text before the run, if that may hold suppression comments.
   std::optional<Source> Annotated;
 
   llvm::Expected<Source> open() const;
-  /// Whether \p Rule reached a verdict on every function. An empty name stands for all rules. Of
-  /// the functions that were not compared, only \p FunctionName counts, if one is given.
-  bool whollyCheckedBy(llvm::StringRef Rule, llvm::StringRef FunctionName = "") const;
+  /// Whether the `RULE` or `RULE/KIND` reached a verdict on every function. An empty name stands
+  /// for all rules. Of the functions that were not compared, only \p FunctionName counts, if one is
+  /// given.
+  bool whollyCheckedBy(llvm::StringRef Name, llvm::StringRef FunctionName = "") const;
 };
 
 /// Each file once, in the order of \p Paths, with a directory's files sorted in its place.

@@ -17,8 +17,9 @@ FIELDS(Step, Code, Source, Address, Text)
 FIELDS(Blame, Pass, Observed, Before, After, Reproduce)
 FIELDS(LineEdit, Line, ReplacedLines, NewLines, MovedFrom)
 FIELDS(Fix, Description, Edits, Applied, Refusal)
-FIELDS(LocatedFinding, Rule, Severity, Message, Why, Function, Cpu, CodeObject, Primary, InInput,
-       At, Notes, Path, Guilty, Cure, Signature)
+FIELDS(Citation, Strength, Source)
+FIELDS(LocatedFinding, Rule, Kind, Ground, Severity, Message, Why, Function, Cpu, CodeObject,
+       Primary, InInput, At, Notes, Path, Guilty, Cure, Signature)
 FIELDS(Unchecked, Reason, Function, Rule)
 FIELDS(Coverage, Functions, Instructions, Ran)
 FIELDS(Outcome, Findings, NotChecked, Compared, NotCompared, Listings, Functions, Instructions,

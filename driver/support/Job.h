@@ -2,15 +2,16 @@
 /// One unit of work: an input, and how to check it.
 #pragma once
 
+#include "checkers/core/Checker.h"
 #include "driver/support/AssemblerOptions.h"
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
 namespace amdgpulint {
 
-class Checker;
 struct Outcome;
 
 constexpr unsigned MostEffort = 1000;
@@ -19,6 +20,8 @@ struct Job {
   /// As the user gave it; `-` is standard input.
   std::string Path;
   std::vector<const Checker *> Rules;
+  /// For those rules of which the user has named kinds.
+  std::map<const Checker *, KindChoice> Kinds;
   bool Strict = false;
   /// `--effort`; 0 if it is not given.
   unsigned Effort = 0;

@@ -66,8 +66,17 @@ struct Fix {
   std::string Refusal;
 };
 
+/// `Evidence`, with a text of its own.
+struct Citation {
+  Grade Strength = Grade::Documented;
+  std::string Source;
+};
+
 struct LocatedFinding {
   std::string Rule;
+  /// Its name under the rule; empty if it has none.
+  std::string Kind;
+  std::optional<Citation> Ground;
   Level Severity = Level::Error;
   std::string Message, Why;
   /// The symbol, not demangled.
