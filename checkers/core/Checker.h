@@ -113,6 +113,8 @@ public:
   virtual bool samples() const { return false; }
   /// Whether its faults would change a value even if every instruction finished at once.
   virtual bool isAboutValues() const { return true; }
+  /// Whether a compile is to show it each kernel once more, with the descriptor that was printed.
+  virtual bool readsDescriptor() const { return false; }
 
   /// Every kind that its findings can have. A name comes once for each evidence that it has.
   virtual std::vector<FindingKind> kinds() const { return {}; }

@@ -5,11 +5,21 @@
 #include "checkers/model/Register.h"
 
 #include <bitset>
+#include <memory>
 
 namespace amdgpulint {
 
 /// A set of physical cells.
 using CellSet = std::bitset<cell::PhysicalEnd>;
+
+/// Which registers a callable function has to keep for its caller.
+enum class SavedSet : uint8_t {
+  /// Either of the others.
+  Unknown,
+  Usual,
+  /// `amdgpu_gfx`, from release 14 on.
+  Shader,
+};
 
 namespace abi {
 constexpr Cell ReturnAddress = cell::Sgpr + 30, StackPointer = cell::Sgpr + 32,
@@ -22,9 +32,13 @@ constexpr unsigned ArgumentVgprs = 32;
 CellSet keptByConvention(llvm::StringRef MaskName);
 } // namespace abi
 
+struct Footprint;
+
 /// What a call without a mask does to the registers that a callee need not keep.
 struct CallEffect {
   CellSet Changes, MayChange;
+  /// What the callee and its own callees need of a kernel; null if its code is not at hand.
+  std::shared_ptr<const Footprint> Needs;
 
   /// For a callee in another file, or behind a pointer: the compiler went by the convention.
   static const CallEffect &ofForeignCallee();

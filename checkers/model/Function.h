@@ -78,11 +78,21 @@ struct Relocation {
   }
 };
 
+struct KernelDescriptor;
+
 struct Function {
   std::string Name;
   Target Chip;
   Form WrittenAs = Form::Mir;
   Convention CalledAs = Convention::Unknown;
+  /// For a callable function.
+  SavedSet Saves = SavedSet::Unknown;
+  /// Only its own file can call it, so its callers may know what it overwrites.
+  bool IsLocal = false;
+  /// Nothing shows that a compiler made its frame and chose its registers.
+  bool IsHandWritten = false;
+  /// Of a kernel, where the input or the assembly printer gives one.
+  std::shared_ptr<const KernelDescriptor> Descriptor;
   Progress Done;
   /// The passes of `Done` that are only guessed to have run, since MIR does not state its stage.
   Progress InDoubt;
