@@ -17,6 +17,8 @@ endif()
 include(CTest)
 include(GNUInstallDirs)
 
+option(AMDGPU_LINT_STATIC "Link the program statically, so that it runs on any Linux" OFF)
+
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -27,7 +29,6 @@ target_include_directories(common SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(common INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
 # Clang 22 blames us for a deprecated call inside libstdc++ 12's own std::stable_sort.
 target_compile_options(common INTERFACE -Wno-deprecated-declarations)
-target_link_libraries(common INTERFACE LLVM)
 # Parsing these takes half of the build. CMAKE_DISABLE_PRECOMPILE_HEADERS turns this off.
 target_precompile_headers(
   common INTERFACE <llvm/ADT/DenseSet.h> <llvm/ADT/StringExtras.h> <llvm/ADT/StringMap.h>

@@ -18,3 +18,12 @@ target_include_directories(driver PUBLIC ${PROJECT_BINARY_DIR})
 
 add_executable(amdgpu-lint main.cpp)
 target_link_libraries(amdgpu-lint PRIVATE driver checkers)
+if(AMDGPU_LINT_STATIC)
+  # LLVM's own list names shared libraries, and Z3, which nothing here needs.
+  set_target_properties(LLVMSupport PROPERTIES INTERFACE_LINK_LIBRARIES "LLVMDemangle;z;zstd")
+  target_link_libraries(amdgpu-lint PRIVATE LLVMAMDGPUAsmParser LLVMAMDGPUCodeGen
+                                            LLVMAMDGPUDisassembler LLVMDebugInfoDWARF LLVMIRReader)
+  target_link_options(amdgpu-lint PRIVATE -static -fuse-ld=lld LINKER:--gc-sections)
+else()
+  target_link_libraries(amdgpu-lint PRIVATE LLVM)
+endif()

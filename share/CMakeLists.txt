@@ -1,4 +1,4 @@
-# What `cmake --install` and CPack's .deb hold.
+# What `cmake --install` and the packages hold.
 include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/amdgpu-lint)
@@ -14,7 +14,7 @@ install(FILES cmake/amdgpu-lint-config.cmake
         DESTINATION ${package_dir})
 
 install(DIRECTORY ./ DESTINATION ${CMAKE_INSTALL_DATADIR}/amdgpu-lint
-        PATTERN CMakeLists.txt EXCLUDE PATTERN cmake EXCLUDE)
+        PATTERN CMakeLists.txt EXCLUDE PATTERN cmake EXCLUDE PATTERN packaging EXCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/rules TYPE DOC)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)
 
@@ -28,16 +28,4 @@ endfunction()
 install_generated(man ${CMAKE_INSTALL_MANDIR}/man1 amdgpu-lint.1)
 install_generated(bash ${CMAKE_INSTALL_DATADIR}/bash-completion/completions amdgpu-lint)
 
-set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_CONTACT "The amdgpu-lint authors")
-set(CPACK_PACKAGE_DESCRIPTION
-    "A static linter for LLVM IR, MIR, assembly, code objects and fat libraries. It
-names the pass that is to blame, and can gate any build of llc.")
-set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
-set(CPACK_STRIP_FILES ON)
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# dpkg-shlibdeps overlooks libLLVM, which it finds through the RUNPATH. `reduce` runs llvm-reduce.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libllvm${LLVM_VERSION_MAJOR} (>= 1:${LLVM_PACKAGE_VERSION}), llvm-${LLVM_VERSION_MAJOR}")
-include(CPack)
+add_subdirectory(packaging)

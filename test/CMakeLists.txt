@@ -3,7 +3,7 @@ find_program(LIT lit PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${sources})
-target_link_libraries(unit-tests PRIVATE driver checkers GTest::gmock_main)
+target_link_libraries(unit-tests PRIVATE driver checkers LLVM GTest::gmock_main)
 target_compile_definitions(unit-tests PRIVATE TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}"
                                               LLC="${LLVM_TOOLS_BINARY_DIR}/llc")
 # Optimising GoogleTest's macros takes longer than running the tests.
@@ -11,7 +11,7 @@ target_compile_options(unit-tests PRIVATE -O0)
 add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
 
 add_executable(plant-values mutation/PlantValues.cpp)
-target_link_libraries(plant-values PRIVATE driver checkers)
+target_link_libraries(plant-values PRIVATE driver checkers LLVM)
 
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P
                              ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
@@ -24,7 +24,7 @@ add_library(fuzz-targets OBJECT fuzz/Fuzz.cpp)
 target_link_libraries(fuzz-targets PUBLIC driver)
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   add_executable(fuzz)
-  target_link_libraries(fuzz PRIVATE fuzz-targets checkers)
+  target_link_libraries(fuzz PRIVATE fuzz-targets checkers LLVM)
   target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 endif()
 

@@ -21,8 +21,8 @@ namespace {
 constexpr int Answered = 77;
 constexpr off_t MostOutput = 1 << 20;
 
-llvm::Error cannot(const llvm::Twine &What, std::error_code Cause = llvm::errnoAsErrorCode()) {
-  return llvm::createStringError("cannot " + What + ": " + Cause.message());
+llvm::Error cannot(const llvm::Twine &What) {
+  return llvm::createStringError("cannot " + What + ": " + llvm::errnoAsErrorCode().message());
 }
 
 std::string endOfFile(int File, off_t Most) {
@@ -55,8 +55,8 @@ StringRef lastWords(StringRef Output) {
 llvm::Expected<std::unique_ptr<Child>> Child::start(Work Does) {
   std::unique_ptr<Child> New(new Child);
   llvm::SmallString<128> Scratch;
-  if (std::error_code Failure = llvm::sys::fs::createUniqueDirectory("amdgpu-lint", Scratch))
-    return cannot("make the temporary directory " + Scratch, Failure);
+  // Most checks write no file, so they work without one, as in a read-only container.
+  New->OwnsScratch = !llvm::sys::fs::createUniqueDirectory("amdgpu-lint", Scratch);
   New->Scratch = Scratch.str();
   New->AnswerFile = memfd_create("answer", MFD_CLOEXEC);
   New->OutputFile = memfd_create("output", MFD_CLOEXEC);
@@ -101,7 +101,7 @@ Child::~Child() {
   }
   close(AnswerFile);
   close(OutputFile);
-  if (!Scratch.empty())
+  if (OwnsScratch)
     std::ignore = llvm::sys::fs::remove_directories(Scratch);
 }
 

@@ -39,6 +39,7 @@ private:
   pid_t Pid = 0;
   int AnswerFile = -1, OutputFile = -1;
   std::string Scratch;
+  bool OwnsScratch = false;
   Clock::time_point Started = Clock::now();
 };
 

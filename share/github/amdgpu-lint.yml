@@ -24,7 +24,7 @@ jobs:
         run: |
           apt-get update
           apt-get install -y git cmake ninja-build python3 file dpkg-dev clang-22 llvm-22-dev \
-            libcli11-dev nlohmann-json3-dev
+            lld-22 libcli11-dev nlohmann-json3-dev zlib1g-dev libzstd-dev python3-wheel
       - uses: actions/checkout@v4
       - name: Build llc
         run: |
