@@ -104,6 +104,8 @@ struct Function {
   bool FlatAvoidsScratch = false;
   /// The IR that it was made from is at hand, and has a fence.
   bool HadFences = false;
+  /// The IR that it was made from is at hand, and says `amdgpu_ps`.
+  bool IsPixelShader = false;
 
   /// Why its inline assembly could not be turned into instructions; empty if it could.
   std::string UnreadAssembly;

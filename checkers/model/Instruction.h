@@ -52,7 +52,25 @@ struct Operand {
 };
 
 /// LLVM's AMDGPU address spaces.
-enum class AddressSpace : uint8_t { Generic, Global, Region, Local, Constant, Private };
+enum class AddressSpace : uint8_t {
+  Generic,
+  Global,
+  Region,
+  Local,
+  Constant,
+  Private,
+  Constant32,
+  BufferPointer,
+  BufferResource,
+  StridedBufferPointer,
+};
+
+/// Whether other waves may write the address space of that number, through caches of their own.
+inline bool isCached(unsigned Space) {
+  return Space <= static_cast<unsigned>(AddressSpace::Global) ||
+         (Space >= static_cast<unsigned>(AddressSpace::BufferPointer) &&
+          Space <= static_cast<unsigned>(AddressSpace::StridedBufferPointer));
+}
 
 /// Whether a memory operand in the address space of that number may be in LDS.
 inline bool mayBeLds(unsigned Space) {
@@ -71,6 +89,8 @@ struct AccessFacts {
   bool IsInvariant : 1 = false;
   /// It names a value of the IR, from which the compiler may know the object that it lies in.
   bool NamesValue : 1 = false;
+  /// It is aligned to less than its size, so it may cross a page.
+  bool IsUnderAligned : 1 = false;
 
   bool operator==(const AccessFacts &) const = default;
 };

@@ -205,7 +205,7 @@ bool CounterModel::mustFinish(Event E, const Synchronization &Order) const {
     return false;
   // A work-group that stays on one compute unit goes through one cache, in order.
   bool SpansCaches = Chip.has(feature::WorkgroupProcessors) ? !Chip.CuMode : Chip.TgSplit;
-  return Order.Among == Scope::Device || SpansCaches;
+  return Order.Among >= Scope::Cluster || SpansCaches;
 }
 
 bool accessesSharedMemory(const Instruction &I) {

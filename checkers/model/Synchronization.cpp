@@ -1,26 +1,32 @@
 #include "checkers/model/Synchronization.h"
 
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+
+#include <algorithm>
 
 using llvm::StringRef;
 
 namespace amdgpulint {
 
 void Synchronization::setScope(StringRef Name) {
-  OneAddressSpace = Name.consume_back("one-as");
-  Among = llvm::StringSwitch<Scope>(Name.rtrim('-'))
-              .Cases({"singlethread", "wavefront"}, Scope::Wave)
-              .Case("workgroup", Scope::Workgroup)
-              .Cases({"cluster", "agent", ""}, Scope::Device)
-              .Default(Scope::Unknown);
+  bool IsLimited = Name.consume_back("one-as");
+  OneAddressSpace = IsLimited && (OneAddressSpace || !isAtomic());
+  Among = std::max(Among, llvm::StringSwitch<Scope>(Name.rtrim('-'))
+                              .Cases({"singlethread", "wavefront"}, Scope::Wave)
+                              .Case("workgroup", Scope::Workgroup)
+                              .Case("cluster", Scope::Cluster)
+                              .Case("agent", Scope::Agent)
+                              .Case("", Scope::System)
+                              .Default(Scope::Unknown));
 }
 
 bool Synchronization::addOrdering(StringRef Name) {
   bool Both = Name == "acq_rel" || Name == "seq_cst";
   Acquires |= Both || Name == "acquire";
   Releases |= Both || Name == "release";
-  return Both || llvm::is_contained({"acquire", "release", "monotonic", "unordered"}, Name);
+  bool Coheres = Both || Name == "acquire" || Name == "release" || Name == "monotonic";
+  IsCoherent |= Coheres;
+  return Coheres || Name == "unordered";
 }
 
 void Synchronization::addTag(StringRef Prefix, StringRef Suffix) {

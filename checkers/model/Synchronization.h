@@ -8,7 +8,7 @@
 
 namespace amdgpulint {
 
-/// The waves that an operation synchronises with. Scopes that need the same waits share a value.
+/// The waves that an operation synchronises with, from the fewest on.
 enum class Scope : uint8_t {
   /// The operation is not atomic.
   None,
@@ -17,14 +17,18 @@ enum class Scope : uint8_t {
   /// A fence whose scope has a number and no name that could be found.
   Unknown,
   Workgroup,
-  /// A cluster, an agent or the system.
-  Device,
+  /// The same as an agent, on a chip that has no clusters.
+  Cluster,
+  Agent,
+  System,
 };
 
 struct Synchronization {
   Scope Among = Scope::None;
   bool Acquires : 1 = false;
   bool Releases : 1 = false;
+  /// It is more than `unordered`, so it has to reach the cache that all of its scope shares.
+  bool IsCoherent : 1 = false;
   /// A `one-as` scope, which orders nothing across address spaces.
   bool OneAddressSpace : 1 = false;
   /// The address spaces that `!mmra` limits a fence to. With neither, it orders all.
@@ -36,7 +40,8 @@ struct Synchronization {
   bool ordersGlobal() const { return TaggedGlobal || !TaggedLocal; }
   bool operator==(const Synchronization &) const = default;
 
-  /// Takes the name in `syncscope("...")`, which is empty for the system.
+  /// Takes the name in `syncscope("...")`, which is empty for the system. Of the scopes of
+  /// several memory operands, the widest counts.
   void setScope(llvm::StringRef Name);
   /// Adds an ordering as IR spells it, and returns false if \p Name is none.
   bool addOrdering(llvm::StringRef Name);

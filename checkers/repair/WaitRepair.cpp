@@ -63,7 +63,10 @@ Repair waitRepair(const Function &F, const Conflict &Fault, InstrId Floor) {
   for (Counter C : AllCounters)
     if (Clause && Needed.waitsOn(C))
       Needed.tighten(C, 0);
-  Repair Cure{"add " + quoted(Needed, F.Chip) + (Clause ? " before its clause" : " before it")};
+  Repair Cure{"add " + quoted(Needed, F.Chip) + " before " +
+              (Clause                                        ? "its clause"
+               : MemoryTraits::of(*F[Fault.At].Op).IsBarrier ? "the barrier"
+                                                             : "it")};
   for (Spelling &Line : Needed.spell(F.Chip))
     Cure.Code.push_back({CodeEdit::Kind::InsertBefore, Clause.value_or(At), std::move(Line)});
   return Cure;

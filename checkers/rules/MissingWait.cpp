@@ -2,8 +2,8 @@
 /// Invariant: on every path, what a memory operation has yet to write or read is touched only after
 /// a wait that covers the operation, and so is whatever a fence or an atomic orders after it.
 /// Nothing else stalls an instruction that comes too early.
-#include "checkers/analysis/Pairing.h"
 #include "checkers/analysis/Witness.h"
+#include "checkers/analysis/waits/FenceSites.h"
 #include "checkers/core/Checker.h"
 #include "checkers/repair/Repairs.h"
 
@@ -12,79 +12,6 @@ namespace {
 
 using Harm = Conflict::Harm;
 using Doubt = Conflict::Doubt;
-
-/// Whether \p I is a fence that may need a wait, or the soft wait that one has become.
-bool ordersWaves(const Instruction &I) {
-  return I.is(Role::Fence) ? I.Sync.Among > Scope::Wave : I.is(Role::Wait) && I.has(Trait::Soft);
-}
-
-std::optional<Unit> keyOfLandmark(const Instruction &I) {
-  bool IsOne = accessesSharedMemory(I) || MemoryTraits::of(*I.Op).IsBarrier ||
-               I.is(Unit::InlineAsm) || I.isCall();
-  return IsOne && !I.IsFromInlineAsm ? std::optional(I.Op->RunsOn) : std::nullopt;
-}
-
-/// The code between two landmarks. The ends of the function stand in where there is none.
-struct Gap {
-  std::optional<InstrId> Start, End;
-  BlockId First, Last;
-
-  Gap(const Function &F, llvm::ArrayRef<const Instruction *> Landmarks, size_t Index) {
-    if (Index > 0)
-      Start = F.idOf(*Landmarks[Index - 1]);
-    while (Start && *Start + 1 < F.Instructions.size() && F[*Start + 1].IsFromInlineAsm)
-      ++*Start;
-    if (Index < Landmarks.size())
-      End = F.idOf(*Landmarks[Index]);
-    First = Start ? F[*Start].Block : 0;
-    Last = End ? F[*End].Block : F.Blocks.size() - 1;
-  }
-};
-
-FenceSite unplaced(const Function &F, InstrId Id) {
-  if (F[Id].is(Role::Fence))
-    return {Id, F[Id].Sync, Wait::forAll(F.Chip)};
-  return {
-      Id, {.Among = Scope::Device, .Acquires = true, .Releases = true}, Wait::of(F[Id], F.Chip)};
-}
-
-/// Returns false if the place of \p Home cannot be told.
-bool place(FenceSite &Site, BlockId Home, const Gap &Was, const Gap &Is) {
-  if (Was.Start && Home == Was.First)
-    Site.After = Is.Start;
-  else if (Was.End && Home == Was.Last)
-    Site.Block = Is.Last;
-  else if (Home == 0 || Is.Last - Is.First == Was.Last - Was.First)
-    Site.Block = Is.First + (Home - Was.First);
-  else
-    return false;
-  return true;
-}
-
-/// A site for each fence of \p Earlier that `ordersWaves`; nothing if one cannot be placed.
-///
-/// The passes from the memory legalizer on add and remove waits, branches and cache controls, but
-/// keep the accesses to shared memory, the barriers and the calls, and their order. So these
-/// landmarks pair up by position, and a fence is placed beside one of its block. A fence that is
-/// alone in its block is placed by counting the blocks between two landmarks. Any place between the
-/// same landmarks will do, since only they can observe a fence.
-std::optional<std::vector<FenceSite>> findFenceSites(const Function &Earlier,
-                                                     const Function &Later) {
-  std::optional<Peers> Landmarks = pairInOrder(Earlier, Later, keyOfLandmark);
-  if (!Landmarks)
-    return std::nullopt;
-  const auto &[Was, Is] = *Landmarks;
-  std::vector<FenceSite> Sites;
-  for (InstrId Id : Earlier.ids()) {
-    if (!ordersWaves(Earlier[Id]))
-      continue;
-    size_t Index = llvm::lower_bound(Was, &Earlier[Id]) - Was.begin();
-    if (!place(Sites.emplace_back(unplaced(Earlier, Id)), Earlier[Id].Block,
-               Gap(Earlier, Was, Index), Gap(Later, Is, Index)))
-      return std::nullopt;
-  }
-  return Sites;
-}
 
 struct Wording {
   std::string Message;
@@ -159,6 +86,19 @@ void explain(Finding &Found, const Function &F, InFlight &Flight, const Conflict
   addWitness(Found, F, Path, Start, "no wait on the way covers it");
 }
 
+/// Where the wait belongs. Behind a barrier it would cover only this wave's own load into LDS, and
+/// hide that those of the other waves may still be outstanding.
+Conflict placedForAllWaves(const Function &F, InFlight &Flight, Conflict Fault) {
+  if (Fault.Does != Harm::TouchesLds)
+    return Fault;
+  for (InstrId Id : Flight.pathOf(Fault.Cause, Fault.At))
+    if (MemoryTraits::of(*F[Id].Op).IsBarrier) {
+      Fault.At = Id;
+      Fault.Needed = Wait().tighten(Flight.counters().counterOf(Fault.Cause.Kind), 0);
+    }
+  return Fault;
+}
+
 /// Reports either the faults that come from fences, or all the others.
 void report(const Function &F, InFlight &Flight, bool OfFences, Reporter &R) {
   InstrId Floor = 0;
@@ -177,8 +117,10 @@ void report(const Function &F, InFlight &Flight, bool OfFences, Reporter &R) {
     const FenceSite *Fence = OfFences ? &Flight.fence(Index) : nullptr;
     const char *Unproved = doubtOf(Fault, Fence);
     Found.Severity = Unproved ? Level::Warning : Level::Error;
-    Found.Why = llvm::formatv("{0}; {1} would do", Unproved ? Unproved : Words.Why,
-                              quoted(Fault.Needed, F.Chip));
+    Conflict Cure = placedForAllWaves(F, Flight, Fault);
+    Found.Why = llvm::formatv("{0}; {1}{2} would do", Unproved ? Unproved : Words.Why,
+                              quoted(Cure.Needed, F.Chip),
+                              Cure.At == Fault.At ? "" : " before the barrier");
     explain(Found, F, Flight, Fault);
     if (Fence)
       Found.note(Place::earlier(Fence->Fence), "this stood between them");
@@ -186,7 +128,7 @@ void report(const Function &F, InFlight &Flight, bool OfFences, Reporter &R) {
     if (F.InDoubt.Waits)
       Found.doubtStage();
     else
-      Found.Fix = waitRepair(F, Fault, Previous);
+      Found.Fix = waitRepair(F, Cure, Cure.At == Fault.At ? Previous : 0);
     if (Found.Severity == Level::Error && Flight.skippedTests())
       R.giveUp("it repeats too many scalar comparisons to tell whether its errors can happen");
   }

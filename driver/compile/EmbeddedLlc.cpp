@@ -49,7 +49,7 @@ public:
       return;
     if (Code)
       watchMir(At, *Code);
-    else if (At == Past.passes().end() || hasCrossLaneOperation(F))
+    else if (At == Past.passes().end() || isReadAsIr(F, /*IsInput=*/At == 0))
       Judge.take(At, readIr(F, {At ? nullptr : &Input, Past.nameAt(At)}));
   }
 

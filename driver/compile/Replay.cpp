@@ -174,7 +174,7 @@ private:
     std::map<Position, Functions> Dumped;
     for (Position At : Stops) {
       std::vector<StringRef> Names = lacking(Last, Runs, At);
-      // As with the embedded llc, the rules on IR see only functions with cross-lane operations.
+      // As with the embedded llc, the rules on IR see only the functions that concern them.
       if (!Passes.isMir(At))
         llvm::erase_if(Names, [&](StringRef Name) { return !inputIr().contains(Name.str()); });
       if (Names.empty() || (At == 0 && !Passes.isMir(0)))

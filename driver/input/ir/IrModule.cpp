@@ -128,7 +128,7 @@ llvm::Error readIrFile(IrFile File, llvm::function_ref<void(Snapshot)> Each) {
     Origin.ListingName += ".ll";
   for (llvm::Function &F : Parsed->Module->getFunctionDefs()) {
     if ((Kept.Wants && !Kept.Wants(F.getName())) ||
-        (Kept.OnlyCrossLane && !hasCrossLaneOperation(F)))
+        (Kept.OnlyCrossLane && !isReadAsIr(F, Kept.IsInput)))
       continue;
     Snapshot Code = readIr(F, Origin);
     auto Owner =

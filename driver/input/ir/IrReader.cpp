@@ -10,6 +10,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Intrinsics.h"
+#include "llvm/IR/MemoryModelRelaxationAnnotations.h"
 #include "llvm/IR/Module.h"
 
 namespace amdgpulint {
@@ -91,6 +92,48 @@ bool isConvergentAndPure(const llvm::Instruction &I) {
 
 bool isCrossLane(const llvm::Instruction &I) {
   return isCrossLaneByItself(I) || isConvergentAndPure(I);
+}
+
+/// Of a load, a store or an atomic.
+std::optional<unsigned> addressSpaceOf(const llvm::Instruction &I) {
+  if (llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(I))
+    return I.getOperand(0)->getType()->getPointerAddressSpace();
+  if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(I))
+    return llvm::getLoadStoreAddressSpace(&I);
+  return std::nullopt;
+}
+
+llvm::AtomicOrdering orderingOf(const llvm::Instruction &I) {
+  if (const auto *Load = llvm::dyn_cast<llvm::LoadInst>(&I))
+    return Load->getOrdering();
+  if (const auto *Store = llvm::dyn_cast<llvm::StoreInst>(&I))
+    return Store->getOrdering();
+  if (const auto *Update = llvm::dyn_cast<llvm::AtomicRMWInst>(&I))
+    return Update->getOrdering();
+  if (const auto *Exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&I))
+    return Exchange->getMergedOrdering();
+  return llvm::cast<llvm::FenceInst>(I).getOrdering();
+}
+
+void readMemoryFacts(const llvm::Instruction &I, Instruction &Into) {
+  if (std::optional<unsigned> Space = addressSpaceOf(I)) {
+    Into.AddressSpaces = 1U << std::min(*Space, 15U);
+    Into.Access.IsVolatile = I.isVolatile();
+  }
+  std::optional<llvm::SyncScope::ID> Among = llvm::getAtomicSyncScopeID(&I);
+  if (!Among)
+    return;
+  Into.Sync.addOrdering(llvm::toIRString(orderingOf(I)));
+  Into.Sync.setScope(I.getContext().getSyncScopeName(*Among).value_or("unknown"));
+  if (llvm::isa<llvm::FenceInst>(I))
+    for (auto [Prefix, Suffix] : llvm::MMRAMetadata(I))
+      Into.Sync.addTag(Prefix, Suffix);
+}
+
+/// An atomic or volatile access to memory that has caches.
+bool bypassesCaches(const llvm::Instruction &I) {
+  std::optional<unsigned> Space = addressSpaceOf(I);
+  return Space && isCached(*Space) && (I.isAtomic() || I.isVolatile());
 }
 
 bool isNeverTaken(const llvm::BasicBlock &From, const llvm::BasicBlock &To) {
@@ -209,9 +252,7 @@ private:
       if (Phi)
         Operands.push_back(operandOf(*Phi->getIncomingBlock(U)));
     }
-    Instruction &Added = F.append(opcodeOf(I), Operands, 0);
-    if (const auto *Load = llvm::dyn_cast<llvm::LoadInst>(&I))
-      Added.AddressSpaces = 1U << std::min(Load->getPointerAddressSpace(), 15U);
+    readMemoryFacts(I, F.append(opcodeOf(I), Operands, 0));
     Text.Locations.push_back(I.getDebugLoc().get());
   }
 
@@ -234,6 +275,12 @@ private:
 
 bool hasCrossLaneOperation(const llvm::Function &F) {
   return llvm::any_of(llvm::instructions(F), isCrossLane);
+}
+
+bool isReadAsIr(const llvm::Function &F, bool IsInput) {
+  return llvm::any_of(llvm::instructions(F), [&](const llvm::Instruction &I) {
+    return isCrossLane(I) || (IsInput && bypassesCaches(I));
+  });
 }
 
 Snapshot readIr(const llvm::Function &F, const IrOrigin &From) {

@@ -24,8 +24,10 @@ struct IrOrigin {
   std::string Cpu, Features;
 };
 
-/// Whether a rule on IR has anything to look at. Most functions need no translation.
 bool hasCrossLaneOperation(const llvm::Function &F);
+
+/// Whether a rule on IR has anything to look at. Most functions need no translation.
+bool isReadAsIr(const llvm::Function &F, bool IsInput);
 
 /// The `LLVMContext` and `From.File` must outlive the snapshot.
 Snapshot readIr(const llvm::Function &F, const IrOrigin &From);

@@ -40,6 +40,8 @@ void readAccessFacts(const llvm::MachineMemOperand &Access, AliasScopes &Types, 
   Into.IsVolatile |= Access.isVolatile();
   Into.IsInvariant |= Access.isInvariant();
   Into.NamesValue |= Access.getValue() != nullptr;
+  Into.IsUnderAligned |= Access.getSize().hasValue() &&
+                         Access.getAlign() < Access.getSize().getValue().getKnownMinValue();
   Into.HasScopes |= Facts.Scope || Facts.NoAlias;
   if (Facts.TBAA)
     Into.Type = Types.try_emplace(Facts.TBAA, Types.size() + 1).first->second;
@@ -216,6 +218,7 @@ Function LiveReader::read(const llvm::MachineFunction &Live,
   F.FlatAvoidsScratch = Live.getFunction().hasFnAttribute("amdgpu-no-flat-scratch-init");
   F.MayHaveNoAliasArguments =
       llvm::any_of(Live.getFunction().args(), std::mem_fn(&llvm::Argument::hasNoAliasAttr));
+  F.IsPixelShader = Live.getFunction().getCallingConv() == llvm::CallingConv::AMDGPU_PS;
   F.Frame = objectsOf(Live.getFrameInfo());
   AliasScopes Scopes, Types;
   if (Live.getRegInfo().tracksLiveness() && !Live.empty()) {

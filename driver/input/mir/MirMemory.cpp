@@ -30,6 +30,26 @@ void readOrdering(StringRef Access, Synchronization &Into) {
     Into.setScope(ScopeName);
 }
 
+/// The size is `(s64)`, `(<2 x s32>)` or `(p1)`; up to release 12, a number of bytes. An alignment
+/// is printed only where it differs from the size.
+bool isUnderAligned(StringRef Access) {
+  unsigned Alignment = 0, Count = 1, Size = 0;
+  if (Access.split(", align ").second.consumeInteger(10, Alignment))
+    return false;
+  Access = Access.substr(std::min(Access.find("load "), Access.find("store ")));
+  Access = Access.drop_until([](char C) { return C == '(' || llvm::isDigit(C); });
+  if (!Access.consume_front("("))
+    return !Access.consumeInteger(10, Size) && Alignment < Size;
+  if (Access.consume_front("<") && !Access.consumeInteger(10, Count))
+    Access.consume_front(" x ");
+  bool IsPointer = Access.starts_with("p");
+  if (Access.substr(1).consumeInteger(10, Size))
+    return false;
+  if (IsPointer)
+    Size = llvm::is_contained({2U, 3U, 5U, 6U}, Size) ? 32 : Size == 8 ? 128 : 64;
+  return Alignment < Count * Size / 8;
+}
+
 int64_t immediateAt(const Instruction &I, size_t Index) {
   return Index < I.Operands.size() ? I.Operands[Index].Value : 0;
 }
@@ -142,6 +162,7 @@ void MirMemoryReader::readAccessFacts(StringRef Access, AccessFacts &Into) {
   Into.IsVolatile |= Flags.contains("volatile ");
   Into.IsInvariant |= Flags.contains("invariant ");
   Into.NamesValue |= Access.contains(" %ir.") || Access.contains(" @") || Access.contains(" `");
+  Into.IsUnderAligned |= isUnderAligned(Access);
   Into.HasScopes |= Access.contains(", !alias.scope ") || Access.contains(", !noalias ");
   if (StringRef Type = Access.split(", !tbaa ").second; !Type.empty())
     Into.Type = Types.try_emplace(Type.take_front(Type.find_first_of(",)")), Types.size() + 1)
@@ -171,9 +192,8 @@ void readFences(StringRef Body, const IrText &Ir, Function &F) {
     if (!I.is(Role::Fence))
       continue;
     I.Sync.addOrdering(orderingNameOf(I));
-    I.Sync.Among = Scope::Unknown;
-    if (auto Name = Names.find(immediateAt(I, 1)); Name != Names.end())
-      I.Sync.setScope(Name->second);
+    auto Name = Names.find(immediateAt(I, 1));
+    I.Sync.setScope(Name == Names.end() ? "unknown" : Name->second);
     StringRef Tags = Body.substr(I.Origin).split('\n').first.split(" mmra ").second;
     readTags(Tags, Ir, I.Sync);
     // Tags that cannot be read may limit it in any way.

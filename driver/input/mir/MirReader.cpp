@@ -180,6 +180,7 @@ private:
     if (Mir.IsInput && !IsLog && isCutOff(Doc, F))
       Problems.push_back("the MIR of " + F.Name + " is cut off");
     readFences(Doc.Body, *Ir, F);
+    F.IsPixelShader = Ir->textOf(F.Name).split('@').first.contains(" amdgpu_ps ");
     F.FlatAvoidsScratch = Ir->attributeOf(F.Name, "amdgpu-no-flat-scratch-init").has_value();
     F.CalledAs = conventionOf(Doc, F);
     F.Chip = Target::named(
