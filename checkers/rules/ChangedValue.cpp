@@ -115,7 +115,7 @@ private:
     case Difference::Kind::Endless:
       break;
     }
-    return "no longer comes to the end";
+    return "no longer comes to the same end";
   }
 
   void addPath(Finding &Found) const {

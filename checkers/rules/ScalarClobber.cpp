@@ -4,15 +4,12 @@
 /// definition and its reader changes the program without a trace.
 #include "checkers/analysis/Calls.h"
 #include "checkers/analysis/Origins.h"
-#include "checkers/analysis/Pairing.h"
 #include "checkers/analysis/Witness.h"
 #include "checkers/analysis/scalar/SpecialValues.h"
 #include "checkers/core/Checker.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringSet.h"
-
-#include <map>
 
 using llvm::StringRef;
 
@@ -133,8 +130,6 @@ auto incidentalReads(Context &Code) {
 
 /// What stays of an opcode when it is shrunk, or fused with a write of `exec`: `S_AND`.
 StringRef operationOf(const Instruction &I) {
-  if (purposeOfWrite(I, cell::Scc) == Purpose::Comparison)
-    return "S_CMP";
   StringRef Operation = I.Op->Stem.take_front(I.Op->Stem.find('_', 2));
   return Operation == "S_ADDK" ? "S_ADD" : Operation;
 }
@@ -146,57 +141,12 @@ bool mayComeFromLowering(const Instruction &I) {
                                        operationOf(I));
 }
 
-size_t comparisonsIn(const Function &F) {
-  return llvm::count_if(F.Instructions, [](const Instruction &I) {
-    return I.writes(cell::Scc) && purposeOfWrite(I, cell::Scc) == Purpose::Comparison;
-  });
-}
-
-/// A reader of SCC is known by its opcode and result. A branch may be inverted, so all are alike.
-std::optional<std::pair<StringRef, Cell>> keyOfReader(const Instruction &I) {
-  if (!I.reads(cell::Scc) || I.is(Unit::Meta))
-    return std::nullopt;
-  return I.results().empty() ? std::pair(StringRef(), Cell())
-                             : std::pair(I.Op->Stem, I.results().front().Reg.First);
-}
-
-/// Readers of SCC that passes have cut off from their definition, where each snapshot alone looks
-/// correct. Instructions have no identity between snapshots, so two coarser things are compared:
-///
-/// - which of the operations that lowering inserts have their by-product read at all;
-/// - once registers are allocated, the definitions of each reader that can be paired by its opcode
-///   and result.
-///
-/// Precision: the first misses a clobber by an operation whose by-product is rightly read elsewhere
-/// in the function.
-class SccRewiring {
-public:
+/// Readers of SCC that lowering has cut off from their definition, where each snapshot alone looks
+/// correct: they read the by-product of an operation whose by-product nothing read before.
+/// `changed-value` finds the other ways in which a reader gets a new definition.
+struct SccRewiring {
   SccRewiring(Context &Before, Context &After) {
-    addNewByProducts(Before, After);
-    // A new comparison may be what restores SCC after it was saved.
-    if (!Before.function().VirtualRegisterCount && !incidentalReads(Before).empty() &&
-        comparisonsIn(After.function()) <= comparisonsIn(Before.function()))
-      addChangedWriters(Before, After);
-  }
-
-  /// In the later snapshot: each such reader, and what it now gets its value from.
-  std::map<InstrId, InstrId> WriterByReader;
-  bool IsComplete = true;
-
-private:
-  llvm::SmallVector<InstrId> writersOf(Context &Code, const Instruction &Reader) {
-    Origins::Set All = Code.get<LastWrites>().before(Reader, {cell::Scc});
-    IsComplete &= !Origins::isPartial(All);
-    llvm::SmallVector<InstrId> Writers;
-    for (const ValueOrigin &From : All)
-      if (From.isComputed())
-        Writers.push_back(From.By);
-    return Writers;
-  }
-
-  void addNewByProducts(Context &Before, Context &After) {
     const Function &Old = Before.function(), &New = After.function();
-    llvm::SmallVector<std::pair<InstrId, InstrId>> Suspects;
     for (const DoubtfulRead &Use : incidentalReads(After))
       for (InstrId Writer : writersOf(After, New[Use.Reader])) {
         Purpose For = purposeOfWrite(New[Writer], cell::Scc);
@@ -214,28 +164,24 @@ private:
     // A kill becomes a test of whether any lane is left.
     if (llvm::any_of(Old.Instructions, [](const Instruction &I) { return I.is(Role::KillLanes); }))
       Intended.insert_range(std::array{"S_AND", "S_ANDN2"});
-    for (auto [Reader, Writer] : Suspects)
-      if (IsComplete && !Intended.contains(operationOf(New[Writer])))
-        WriterByReader.emplace(Reader, Writer);
+    llvm::erase_if(Suspects, [&](auto Each) {
+      return !IsComplete || Intended.contains(operationOf(New[Each.second]));
+    });
   }
 
-  void addChangedWriters(Context &Before, Context &After) {
-    const Function &Old = Before.function(), &New = After.function();
-    for (const Peers &Readers : peersByKey(Old.Instructions, New.Instructions, keyOfReader)) {
-      // Blocks may be laid out anew, but within one such readers keep their order.
-      if (!Readers.areAsMany() || Readers.Were.front()->Block != Readers.Were.back()->Block ||
-          Readers.Are.front()->Block != Readers.Are.back()->Block)
-        continue;
-      for (auto [Was, Is] : Readers.pairs()) {
-        llvm::StringSet<> Intended;
-        for (InstrId Writer : writersOf(Before, *Was))
-          Intended.insert(operationOf(Old[Writer]));
-        for (InstrId Writer : writersOf(After, *Is))
-          if (IsComplete && !Intended.empty() && !Intended.contains(operationOf(New[Writer])))
-            WriterByReader.emplace(New.idOf(*Is), Writer);
-      }
-    }
+  llvm::SmallVector<InstrId> writersOf(Context &Code, const Instruction &Reader) {
+    Origins::Set All = Code.get<LastWrites>().before(Reader, {cell::Scc});
+    IsComplete &= !Origins::isPartial(All);
+    llvm::SmallVector<InstrId> Writers;
+    for (const ValueOrigin &From : All)
+      if (From.isComputed())
+        Writers.push_back(From.By);
+    return Writers;
   }
+
+  /// In the later snapshot: each such reader, and what it now gets its value from.
+  llvm::SmallVector<std::pair<InstrId, InstrId>> Suspects;
+  bool IsComplete = true;
 };
 
 struct ScalarClobber final : Checker {
@@ -260,7 +206,7 @@ struct ScalarClobber final : Checker {
     SccRewiring Rewired(Before, After);
     if (!Rewired.IsComplete)
       R.giveUp("a read of SCC has too many definitions to compare");
-    if (Rewired.WriterByReader.empty())
+    if (Rewired.Suspects.empty())
       return;
     Reporter Alone(R.strict());
     check(After, Alone);
@@ -268,8 +214,8 @@ struct ScalarClobber final : Checker {
     for (const Finding &Found : Alone.Findings)
       Known.insert(Found.At.Instr);
     const Function &F = After.function();
-    for (auto [Reader, Writer] : Rewired.WriterByReader)
-      if (!Known.contains(Reader))
+    for (auto [Reader, Writer] : Rewired.Suspects)
+      if (Known.insert(Reader).second)
         reportOverwritten(F, {Reader, cell::Scc}, shortestPathBetween(F, Writer, Reader), R);
   }
 };

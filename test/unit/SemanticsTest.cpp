@@ -150,7 +150,7 @@ struct Runner final : Checker {
     StackLayout Stack(Other, F);
     Wave Shape(F.Chip.WaveSize);
     // The later code gets the true answer to each comparison that the earlier has not settled.
-    Program Code = lower(F, Other, Stack, {});
+    Program Code = lower(F, {Other, F, Stack}, {});
     ASSERT_EQ(Code.Obstacle, "") << F.Name;
     Agreement Agreed(Shape, Stack);
     Record Nothing;

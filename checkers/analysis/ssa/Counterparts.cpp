@@ -7,7 +7,10 @@ namespace amdgpulint {
 namespace {
 
 /// Keeps the work linear where one value was cloned for many users, or has many candidates.
-constexpr size_t MaxHeirs = 4, MaxChoices = 32, MaxPacks = 16;
+constexpr size_t MaxHeirs = 4, MaxChoices = 32;
+/// So many packs are looked through at once. The next is paired like any other instruction, and its
+/// operands in their turn.
+constexpr size_t MaxPacks = 16;
 
 bool sameOperation(const Instruction &A, const Instruction &B) {
   return A.Op == B.Op || A.Op->Stem == B.Op->Stem;

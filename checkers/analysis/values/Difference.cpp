@@ -16,7 +16,7 @@ std::optional<Kind> mismatchOf(const Observation &Earlier, const Observation &La
 /// Passes add operands to calls and returns, and some effects of their own.
 bool mayBeAdded(const Observation &O) {
   return O.What != Showing::Store && O.What != Showing::Event && O.What != Showing::Export &&
-         (O.What != Showing::Result || O.Key);
+         O.What != Showing::Count && (O.What != Showing::Result || O.Key);
 }
 
 bool mayBeDropped(const Observation &O) {
@@ -66,17 +66,30 @@ std::optional<Difference> firstOutOfOrder(const Record &Earlier, const Record &L
   return std::nullopt;
 }
 
-} // namespace
+std::vector<Observation> byByte(llvm::ArrayRef<Observation> All) {
+  std::vector<Observation> Split;
+  for (Observation O : All) {
+    if (O.What != Showing::Store && O.What != Showing::StackStore) {
+      Split.push_back(O);
+      continue;
+    }
+    for (unsigned Left = std::exchange(O.Seed, 1); Left--;
+         ++O.Key, O.Value >>= 8, O.Undefined >>= 8)
+      Split.emplace_back(O).Value &= 0xff;
+  }
+  return Split;
+}
 
-std::optional<Difference> firstDifference(const Record &Earlier, const Record &Later) {
-  llvm::ArrayRef<Observation> Due = Earlier.Observations, Made = Later.Observations;
+std::optional<Difference> firstAmong(llvm::ArrayRef<Observation> Due,
+                                     llvm::ArrayRef<Observation> Made, const Record &Earlier,
+                                     const Record &Later) {
   // Most come in the same order.
   while (!Due.empty() && !Made.empty() && Due.front().isOfStream(Made.front()) &&
          !mismatchOf(Due.front(), Made.front())) {
     Due = Due.drop_front();
     Made = Made.drop_front();
   }
-  bool IsWhole = Earlier.Ended == Ending::Returned;
+  bool IsWhole = Earlier.isWhole();
   Streams Awaited(Due);
   std::optional<Difference> Found;
   for (const Observation &O : Made) {
@@ -98,12 +111,23 @@ std::optional<Difference> firstDifference(const Record &Earlier, const Record &L
       Found->Earlier = *Twin;
     return Found;
   }
-  if (Later.Ended != Ending::Returned)
+  if (Later.Ended != Earlier.Ended)
     return Difference{Kind::Endless, {.At = Earlier.End}, {.At = Later.End}};
   if (const Observation *Left = llvm::find_if(Due, [&](auto &O) { return Awaited.isLeft(O); });
       Left != Due.end())
     return Difference{Kind::Missing, *Left, {.At = Later.End, .Lane = Left->Lane}};
   return firstOutOfOrder(Earlier, Later);
+}
+
+} // namespace
+
+std::optional<Difference> firstDifference(const Record &Earlier, const Record &Later) {
+  auto Found = firstAmong(Earlier.Observations, Later.Observations, Earlier, Later);
+  // Stores may have been merged or split.
+  if (Found &&
+      !firstAmong(byByte(Earlier.Observations), byByte(Later.Observations), Earlier, Later))
+    return std::nullopt;
+  return Found;
 }
 
 bool keepCommon(Record &Kept, const Record &Other) {

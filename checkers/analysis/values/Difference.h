@@ -18,7 +18,7 @@ struct Difference {
     Missing,
     /// The later run lacks a volatile or atomic access at its turn.
     Order,
-    /// The later run does not return.
+    /// The later run does not return, or trap, as the earlier did.
     Endless,
   };
 

@@ -15,9 +15,10 @@ bool reads(const Step &S, Slot Wanted) {
 
 } // namespace
 
-Emitter::Emitter(const Function &F, const Function &Earlier, const StackLayout &Stack)
-    : F(F), Earlier(Earlier), Stack(Stack), Shape(Earlier.Chip.WaveSize),
-      OfPhysical(cell::PhysicalEnd), OfVirtual(F.VirtualRegisterCount) {
+Emitter::Emitter(const Function &F, const Snapshots &Both)
+    : F(F), Earlier(Both.Earlier), Later(Both.Later), Stack(Both.Stack),
+      Shape(Earlier.Chip.WaveSize), OfPhysical(cell::PhysicalEnd),
+      OfVirtual(F.VirtualRegisterCount) {
   Made.Code = &F;
   Made.Steps.reserve(2 * F.Instructions.size());
   Made.Origins.reserve(2 * F.Instructions.size());
@@ -186,7 +187,7 @@ Slot Emitter::readSymbol(const Operand &O, unsigned Index) {
     return constant(scramble(Name));
   bool IsPseudo = behaviourOf(*F[Current].Op) == Behaviour::SymbolAddress;
   if (IsPseudo && !PseudoDistance)
-    PseudoDistance = distanceInPseudos(Earlier, Stack.later());
+    PseudoDistance = distanceInPseudos(Earlier, Later);
   int64_t Distance = IsPseudo ? *PseudoDistance : distanceFromCounter(F, Current);
   return constant((Name & 0x3fff0000) + 0x60000000 + Which.Offset - Distance);
 }

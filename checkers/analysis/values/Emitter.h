@@ -16,11 +16,18 @@ struct SlotPair {
 };
 using Slots = llvm::SmallVector<Slot, 4>;
 
+/// The two that are compared, and where their stack objects lie.
+struct Snapshots {
+  const Function &Earlier, &Later;
+  const StackLayout &Stack;
+};
+
 class Emitter {
 public:
-  Emitter(const Function &F, const Function &Earlier, const StackLayout &Stack);
+  /// \p F is one of the two.
+  Emitter(const Function &F, const Snapshots &Both);
 
-  const Function &F, &Earlier;
+  const Function &F, &Earlier, &Later;
   const StackLayout &Stack;
   const Wave Shape;
   Program Made;

@@ -35,10 +35,12 @@ bool mayBeTakenApart(const Function &F, const Instruction &A, const Instruction 
     return true;
   if (!ByChance)
     return false;
-  // Variables lie side by side in LDS and on the stack, so a stray index leads into the next.
-  bool MayBeTwoObjects = F.MayHaveNoAliasArguments || In != Space::Global;
-  return In == Space::Buffer || A.AddressSpaces != B.AddressSpaces ||
-         (MayBeTwoObjects && A.Access.NamesValue && B.Access.NamesValue);
+  bool AreNamed = A.Access.NamesValue && B.Access.NamesValue;
+  if (In == Space::Global)
+    return F.MayHaveNoAliasArguments && AreNamed;
+  // Variables lie side by side in LDS and on the stack, so a stray index leads into the next. And
+  // LLVM knows of some generic pointers that they lead to neither.
+  return In == Space::Buffer || AreNamed || A.AddressSpaces != B.AddressSpaces;
 }
 
 bool hasExcusedPair(const Program &Code, const Accesses &OfWord, bool ByChance) {

@@ -252,7 +252,7 @@ private:
       return;
     case Action::Stop:
       if (isZero(S).value_or(false))
-        Ended = S.Detail ? Ending::Cut : Ending::Returned;
+        Ended = static_cast<Ending>(S.Detail);
       return;
     case Action::Refresh:
       return refresh();

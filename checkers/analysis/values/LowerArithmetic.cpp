@@ -298,6 +298,9 @@ private:
     }
     if (!trailing(0))
       return Value;
+    if (T == ValueType::Halves)
+      return {E.mergeHalf(E.emit(Hash, bits(Shr, Value.Low, 16)), /*ToHigh=*/true,
+                          E.emit(Hash, bits(And, Value.Low, 0xffff)))};
     if (!isFloat(T))
       return {E.emit(HashPair, In[0].Low, In[In.size() > 1].Low, narrow(Value.Low, T)), Value.High};
     return {E.emit(Hash, narrow(Value.Low, T), Value.High),

@@ -59,8 +59,17 @@ llvm::ArrayRef<Operand> implicitOperands(const Instruction &I) {
 
 Slot hashOfSources(Emitter &E, const Instruction &I, llvm::ArrayRef<Operand> Sources) {
   Slot All = E.constant(seedOfOpcode(*I.Op));
-  for (const Operand &O : Sources)
-    All = E.emit(Hash, All, E.digest(O));
+  // LLVM gives these one half of a constant whose halves are the same.
+  bool TakesHalves = I.Op->Stem.starts_with("V_CVT_SCALEF32_") && I.Op->Stem.ends_with("F16");
+  for (const Operand &O : Sources) {
+    Slot Value = E.digest(O);
+    if (TakesHalves) {
+      Slot High = E.emit(Shr, Value, E.constant(16));
+      Value =
+          E.emit(Select, E.emit(Equal, High, E.emit(And, Value, E.constant(0xffff))), High, Value);
+    }
+    All = E.emit(Hash, All, Value);
+  }
   return All;
 }
 
@@ -112,10 +121,17 @@ void lowerInlineAsm(Emitter &E, const Instruction &I) {
   for (auto [Previous, O] : llvm::zip(I.Operands, I.Operands.drop_front()))
     if (O.Reg.Count && (!O.IsImplicit || !Previous.isRegister()) && !O.Reg.contains(cell::Exec))
       (O.IsDef ? Results : Inputs).push_back(O);
-  Slot Value = E.constant(Seed);
+  constexpr int64_t OneImmediate = 13;
+  uint32_t Numbers = 0;
+  for (size_t At = 2; At + 1 < I.Operands.size() && I.Operands[At].isImmediate();
+       At += 1 + (I.Operands[At].Value >> 3 & 0x1fff))
+    if (I.Operands[At].Value == OneImmediate && I.Operands[At + 1].isImmediate())
+      Numbers = Numbers * 0x9e3779b1U + I.Operands[At + 1].Value;
+  Slot Value = E.constant(Seed + Numbers);
   if (I.Operands[1].Value & 1) {
     Value = E.emit(Action::Fresh, {.Constant = Seed});
     show(E, Showing::Event, Seed, Value);
+    show(E, Showing::Operand, Seed + 1, Value, 0, E.constant(Numbers));
     showRegisters(E, Showing::Operand, Seed, Value, Inputs);
   } else {
     for (const Operand &O : Inputs)
@@ -222,6 +238,9 @@ void lowerEffect(Emitter &E, const Instruction &I, Behaviour Kind) {
   bool Writes = I.has(Trait::Store) || I.has(Trait::LdsDma);
   show(E, Writes ? Showing::Write : Showing::Effect, Seed, Event, 0,
        sendsM0(*I.Op) ? E.slotOf(cell::M0) : slot::Zero);
+  // Whatever their operands hold, no pass adds one of these.
+  if (I.has(Trait::Store))
+    show(E, Showing::Count, Seed + 1, slot::Zero);
   if (!I.results().empty())
     E.writeHashes(I.results(),
                   I.Op->isVector() ? Event : E.emit(Action::Fresh, {.Constant = Seed}));

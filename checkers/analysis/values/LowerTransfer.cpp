@@ -66,7 +66,7 @@ private:
     How.In = Space::Buffer;
     SlotPair Base = E.readPair(Descriptor);
     // Before gfx8 a pointer goes into a descriptor or beside it, as it suits the compiler.
-    if (E.F.Chip.Major > 7)
+    if (E.F.Chip.Major > 7 && !Means.HasPointer)
       Base.High = E.emit(Hash, Base.High, E.read(Descriptor, 2), E.read(Descriptor, 3));
     else
       How.In = Space::Global;

@@ -6,6 +6,7 @@
 /// block's mask, and one after the widening.
 #include "checkers/analysis/values/Lowering.h"
 
+#include "checkers/analysis/values/Observation.h"
 #include "checkers/analysis/values/WholeWave.h"
 #include "checkers/model/semantics/Arithmetic.h"
 
@@ -16,9 +17,8 @@ using enum Micro;
 
 class Lowerer {
 public:
-  Lowerer(const Function &F, const Function &Earlier, const StackLayout &Stack,
-          const CalleeWrites &Callees)
-      : E(F, Earlier, Stack), F(F), Callees(Callees), WholeWave(awaitsWholeWave(F)),
+  Lowerer(const Function &F, const Snapshots &Both, const CalleeWrites &Callees)
+      : E(F, Both), F(F), Callees(Callees), WholeWave(awaitsWholeWave(F)),
         Incoming(F.Blocks.size()) {}
 
   Program run() {
@@ -87,7 +87,11 @@ private:
     // The last block of a shader runs on into an epilogue, which is appended later.
     if (const Instruction *Return = B.Id + 1 == F.Blocks.size() ? shadersReturn() : nullptr)
       lowerReturn(E, *Return);
-    E.act(Action::Stop, {.Detail = true});
+    stop(Ending::Cut);
+  }
+
+  void stop(Ending How, Slot Unless = slot::Zero) {
+    E.act(Action::Stop, {.Detail = static_cast<uint16_t>(How), .A = Unless});
   }
 
   bool endsInInlineAsm(const Block &B) const { return !B.empty() && F[B.End - 1].IsFromInlineAsm; }
@@ -272,7 +276,7 @@ private:
         E.writeMask(I.Operands.front(), {slot::LiveLow, slot::LiveHigh});
       return;
     case EndIfNoLanes:
-      return E.act(Action::Stop, {.A = E.slotOf(cell::Scc)});
+      return stop(Ending::Returned, E.slotOf(cell::Scc));
     default:
       return lowerMove(E, I, Kind);
     }
@@ -282,8 +286,7 @@ private:
   void lowerTrap(const Instruction &I) {
     constexpr int64_t ForDebugger = 3;
     if (I.sources().empty() || I.sources().front().Value != ForDebugger)
-      E.act(Action::Stop,
-            {.Detail = true, .A = E.emit(Equal, E.emit(Or, E.exec().Low, E.exec().High))});
+      stop(Ending::Trapped, E.emit(Equal, E.emit(Or, E.exec().Low, E.exec().High)));
   }
 
   void lowerLifetime(const Instruction &I) {
@@ -302,6 +305,8 @@ private:
     // A field of an argument holds the number of lanes.
     Slot Count = E.emit(Field, E.read(Given[0]), E.read(Given[1]), E.constant(7));
     Slot All = E.constant(~0U), IsFull = E.emit(Equal, Count, E.constant(E.Shape.Size));
+    // More than the wave has would be undefined.
+    Count = E.emit(And, Count, E.constant(E.Shape.Size - 1));
     auto Half = [&](Micro Shift) {
       return E.emit(Select, IsFull, All, E.emit(Xor, E.emit(Shift, All, All, Count), All));
     };
@@ -451,9 +456,8 @@ private:
 
 } // namespace
 
-Program lower(const Function &F, const Function &Earlier, const StackLayout &Stack,
-              const CalleeWrites &Callees) {
-  return Lowerer(F, Earlier, Stack, Callees).run();
+Program lower(const Function &F, const Snapshots &Both, const CalleeWrites &Callees) {
+  return Lowerer(F, Both, Callees).run();
 }
 
 } // namespace amdgpulint::values

@@ -13,9 +13,8 @@ namespace amdgpulint::values {
 /// What is known of the functions that a call may reach: the cells that each was seen to change.
 using CalleeWrites = llvm::StringMap<CellSet>;
 
-/// \p Earlier is \p F itself, or the snapshot that it is compared with.
-Program lower(const Function &F, const Function &Earlier, const StackLayout &Stack,
-              const CalleeWrites &Callees);
+/// \p F is one of \p Both.
+Program lower(const Function &F, const Snapshots &Both, const CalleeWrites &Callees);
 
 /// \name One instruction of each kind. Its writes are left for the caller to commit.
 /// @{

@@ -81,7 +81,7 @@ bool Memory::noteInvariants(const Addresses &From, Access How, LaneSet Wanted, L
   return true;
 }
 
-void Memory::overlay(const Addresses &From, unsigned Bytes, unsigned Lane, Contents &Into) {
+bool Memory::overlay(const Addresses &From, unsigned Bytes, unsigned Lane, Contents &Into) {
   uint32_t Low = From.Low[Lane], Shift = 8 * (Low & 3);
   uint64_t Bits = 0, Undefined = 0, Written = 0;
   for (unsigned Part : llvm::seq(1U + ((Low & 3) + Bytes > 4))) {
@@ -92,6 +92,7 @@ void Memory::overlay(const Addresses &From, unsigned Bytes, unsigned Lane, Conte
   }
   Into.Bits[Lane] = evaluate(Micro::Merge, Written >> Shift, Bits >> Shift, Into.Bits[Lane]);
   Into.Undefined[Lane] = Undefined >> Shift;
+  return Written >> Shift & bitsOf(Bytes);
 }
 
 bool Memory::load(const Addresses &From, Access How, LaneSet Wanted, Contents &Into) {
@@ -106,10 +107,10 @@ bool Memory::load(const Addresses &From, Access How, LaneSet Wanted, Contents &I
     if (uint32_t Count = How.IsOrdered ? Polls[From.keyOf(llvm::countr_zero(Wanted))]++ : 0;
         Count > QuietPolls)
       Epochs = Lanes::all(-Count);
-    if (!How.IsScalar || Run->Are != Scenario::Inputs::Alike)
+    if (seesStores(How) || Run->Are != Scenario::Inputs::Alike)
       initialBytes(*Run, From, Epochs, Read.Bits);
     Overlaid = 0;
-    for (unsigned Lane = 0; HasStored && !How.IsScalar && Lane < LaneCount; ++Lane)
+    for (unsigned Lane = 0; HasStored && seesStores(How) && Lane < LaneCount; ++Lane)
       Overlaid |= MayBeStored[filterBit(From.Low[Lane], From.High[Lane])] << Lane & Wanted;
     if (Overlaid) {
       for (const PendingStore &S : Pending)
@@ -121,7 +122,11 @@ bool Memory::load(const Addresses &From, Access How, LaneSet Wanted, Contents &I
     Overlaid = 0;
   }
   for (; Overlaid; Overlaid &= Overlaid - 1)
-    overlay(From, How.Bytes, llvm::countr_zero(Overlaid), Read);
+    if (unsigned Lane = llvm::countr_zero(Overlaid);
+        overlay(From, How.Bytes, Lane, Read) && How.IsScalar) {
+      Read = {Lanes::all(Read.Bits[Lane]), Lanes::all(Read.Undefined[Lane])};
+      break;
+    }
   for (unsigned Lane : llvm::seq(LaneCount)) {
     uint32_t Taken = -(Wanted >> Lane & 1) & bitsOf(How.Bytes);
     Into.Bits[Lane] |= Read.Bits[Lane] & Taken;

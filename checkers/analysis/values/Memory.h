@@ -37,6 +37,10 @@ public:
   void synchronize() { ++Epoch; }
   uint16_t epoch() const { return Epoch; }
 
+  /// A scalar load that does sees the stores of the first lane that has made one there.
+  bool seesStores(Access How) const {
+    return !How.IsScalar || (Run->ScalarsSeeStores && !How.IsInvariant);
+  }
   /// Sets the lanes \p Wanted of \p Into. False if the access shows the run to be undefined.
   bool load(const Addresses &From, Access How, LaneSet Wanted, Contents &Into);
   void store(const Addresses &To, unsigned Bytes, LaneSet Wanted, const Contents &Value);
@@ -60,7 +64,8 @@ private:
 
   Word &wordAt(Space In, uint32_t Low, uint32_t High);
   void storeNow(const PendingStore &S);
-  void overlay(const Addresses &From, unsigned Bytes, unsigned Lane, Contents &Into);
+  /// False if the lane has stored none of those bytes.
+  bool overlay(const Addresses &From, unsigned Bytes, unsigned Lane, Contents &Into);
   bool noteInvariants(const Addresses &From, Access How, LaneSet Wanted, Lanes &Epochs);
 
   const StackLayout &Stack;

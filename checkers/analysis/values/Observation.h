@@ -31,7 +31,8 @@ struct Observation {
 
 enum class Ending : uint8_t {
   Returned,
-  /// What it has done so far stands: it ran too long, or came to a trap or an undefined branch.
+  Trapped,
+  /// What it has done so far stands: it ran too long, or came to an undefined branch.
   Cut,
   /// It did something undefined that may have harmed anything.
   Void,
@@ -54,6 +55,8 @@ struct Record {
   bool RanOut = false;
   /// A quad has had both active and inactive lanes.
   bool SplitQuad = false;
+
+  bool isWhole() const { return Ended == Ending::Returned || Ended == Ending::Trapped; }
 };
 
 } // namespace amdgpulint::values

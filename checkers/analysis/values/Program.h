@@ -39,7 +39,7 @@ enum class Action : uint8_t {
   /// To the block `Constant`, if `A | B` is 0, or is not.
   JumpIfZero,
   JumpUnlessZero,
-  /// The function is over, if A is 0. With `Detail` it should never have come here.
+  /// The function is over, if A is 0. `Detail` is the `Ending`.
   Stop,
   /// `exec` has been written.
   Refresh,
@@ -84,7 +84,7 @@ constexpr uint32_t PrivateAperture = 0x7a5c0000, SharedAperture = 0x7a5d0000;
 struct Access {
   Space In : 3 = Space::Global;
   uint8_t Bytes : 3 = 4;
-  /// It goes through the scalar cache, and so is of memory that has not changed.
+  /// It goes through the scalar cache, and so is of memory that other waves do not change.
   bool IsScalar : 1 = false;
   bool IsInvariant : 1 = false;
   /// It has to keep its place among calls, barriers and its like.
@@ -108,6 +108,8 @@ enum class Showing : uint8_t {
   Effect,
   /// The same for one that writes memory, and so has to stay on its side of a barrier.
   Write,
+  /// That a store of that kind happens, whatever its operands are.
+  Count,
   Export,
 };
 

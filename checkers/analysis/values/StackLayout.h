@@ -35,7 +35,6 @@ public:
   /// Whether the earlier code has no business there, and the later code may keep something there.
   bool isOutOfBounds(uint32_t Address) const;
 
-  const Function &later() const { return After; }
   bool hasCaller() const { return HasCaller; }
   /// The stack pointer at the entry of \p F, as its register holds it; nothing if it has none.
   std::optional<uint32_t> stackPointerOf(const Function &F) const;

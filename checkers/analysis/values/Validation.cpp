@@ -24,7 +24,11 @@ bool usesQuads(const Function &F) {
 }
 
 /// The opcodes whose meaning is only roughly known, so that a change among them cannot be judged.
-std::set<llvm::StringRef> roughOpcodes(const Function &F) {
+/// A minimum tells the truth where the comparison that it stands for was steered.
+std::set<llvm::StringRef> roughOpcodes(const Function &F, bool IsSteered) {
+  static const OpcodeTable<bool> Compares([](const Opcode &Op) {
+    return Op.matches("V_MIN_I* V_MIN_U* V_MAX_I* V_MAX_U* S_MIN_I* S_MIN_U* S_MAX_I* S_MAX_U*");
+  });
   std::set<llvm::StringRef> Found;
   for (const Instruction &I : F.Instructions) {
     const Transfer *Moves = Transfer::of(*I.Op);
@@ -32,15 +36,17 @@ std::set<llvm::StringRef> roughOpcodes(const Function &F) {
     if (Kind == Behaviour::Opaque || (Moves && Moves->IsFormatted) ||
         ((Kind == Behaviour::Effect || Kind == Behaviour::ImageRead) && I.Op->isVector()))
       Found.insert(I.has(Trait::Matrix) ? I.Op->Stem : I.Op->Name);
+    else if (IsSteered && Compares[*I.Op])
+      Found.insert(I.Op->Stem);
   }
   return Found;
 }
 
 /// One snapshot, ready to run.
 struct Side {
-  Side(const Function &F, const Function &Earlier, const StackLayout &Stack, const Wave &Shape,
-       Agreement &Agreed, const CalleeWrites &Callees)
-      : Code(lower(F, Earlier, Stack, Callees)), Runs(Code, Shape, Stack, Agreed, &F == &Earlier) {}
+  Side(const Function &F, const Snapshots &Both, const Wave &Shape, Agreement &Agreed,
+       const CalleeWrites &Callees)
+      : Code(lower(F, Both, Callees)), Runs(Code, Shape, Both.Stack, Agreed, &F == &Both.Earlier) {}
 
   Program Code;
   Interpreter Runs;
@@ -51,8 +57,8 @@ public:
   Validator(const Function &Earlier, const Function &Later, const CalleeWrites &Callees)
       : Earlier(Earlier), Later(Later), Callees(Callees), Shape(Earlier.Chip.WaveSize),
         Stack(Earlier, Later), Agreed(Shape, Stack),
-        Old(Earlier, Earlier, Stack, Shape, Agreed, Callees),
-        New(Later, Earlier, Stack, Shape, Agreed, Callees),
+        Old(Earlier, {Earlier, Later, Stack}, Shape, Agreed, Callees),
+        New(Later, {Earlier, Later, Stack}, Shape, Agreed, Callees),
         GainsQuads(usesQuads(Later) && !usesQuads(Earlier)) {}
 
   Verdict run(uint64_t Effort) {
@@ -91,9 +97,16 @@ public:
 private:
   Explorer::Limits limits() const {
     auto Synchronizes = [](const Step &S) { return S.is(Action::Synchronize); };
+    auto ChangeableScalars = [](const Program &Code) {
+      return llvm::count_if(Code.Steps, [](const Step &S) {
+        return S.is(Action::Load) && S.access().IsScalar && !S.access().IsInvariant;
+      });
+    };
     return {.IsUniform = Old.Code.CopiesLanesToScalars,
             .HasQuads = usesQuads(Later),
-            .Synchronizes = llvm::any_of(Old.Code.Steps, Synchronizes)};
+            .Synchronizes = llvm::any_of(Old.Code.Steps, Synchronizes),
+            // A pass may forget that a load is of constant memory.
+            .ScalarsSeeStores = ChangeableScalars(Old.Code) == ChangeableScalars(New.Code)};
   }
 
   const Record &runEarlier(Side &Which, const Scenario &Run, Trace *Into = nullptr) {
@@ -105,7 +118,7 @@ private:
   }
 
   const Record &runLater(const Scenario &Run, const Record &Due, Trace *Into = nullptr) {
-    uint64_t Factor = Due.Ended == Ending::Returned ? SlowestSpills : 2;
+    uint64_t Factor = Due.isWhole() ? SlowestSpills : 2;
     const Record &Seen =
         New.Runs.run(Run, Factor * (Due.StepsRun + New.Code.Steps.size()) + StepsForLoops, Into);
     Spent += Seen.StepsRun;
@@ -118,7 +131,7 @@ private:
     if (!firstDifference(Due, Made)) {
       if (Due.Ended == Ending::Returned && Stack.hasCaller() && Run.Are == Scenario::Inputs::Wide)
         Result.Changed |= New.Runs.changedRegisters();
-      return Due.Ended == Ending::Returned || !Due.Observations.empty();
+      return Due.isWhole() || !Due.Observations.empty();
     }
     return examine(Run, Guide);
   }
@@ -129,7 +142,7 @@ private:
     if (Stack.hasUnplaced()) {
       if (!Moved) {
         MovedStack.emplace(Earlier, Later, /*Shift=*/0x1234000);
-        Moved.emplace(Earlier, Earlier, *MovedStack, Shape, Agreed, Callees);
+        Moved.emplace(Earlier, Snapshots{Earlier, Later, *MovedStack}, Shape, Agreed, Callees);
       }
       Elsewhere = runEarlier(*Moved, Run);
       Record Due = runEarlier(Old, Run);
@@ -168,11 +181,11 @@ private:
   }
 
   /// Helper lanes change what lanes see of each other. LLVM keeps them from writing buffers and
-  /// from exports, and leaves other stores to the front end.
+  /// images and from exports, and leaves other stores to the front end.
   bool isOfHelperLane(const Difference &Found, const Scenario &Run) const {
     const Instruction &I = New.Code.instructionOf(Found.Later.At.StepIndex);
     return Found.Is == Difference::Kind::Extra && !(Run.Active >> Found.Later.Lane & 1) &&
-           (I.is(Unit::Buffer) || I.is(Unit::Export));
+           (I.is(Unit::Buffer) || I.is(Unit::Image) || I.is(Unit::Export));
   }
 
   /// A rough opcode that the later code has and the earlier code has not.
@@ -185,8 +198,9 @@ private:
     if (llvm::any_of(Earlier.Instructions, CopiesScc) &&
         llvm::count_if(Later.Instructions, Spreads) > llvm::count_if(Earlier.Instructions, Spreads))
       return "a copy of scc";
-    std::set<llvm::StringRef> Known = roughOpcodes(Earlier);
-    for (llvm::StringRef Name : roughOpcodes(Later))
+    bool IsSteered = Agreed.Answers.hasLied();
+    std::set<llvm::StringRef> Known = roughOpcodes(Earlier, IsSteered);
+    for (llvm::StringRef Name : roughOpcodes(Later, IsSteered))
       if (!Known.contains(Name))
         return Name;
     return std::nullopt;

@@ -39,7 +39,7 @@ llvm::BitVector awaitsWholeWave(const Function &F) {
     for (const Operand &O : Sources)
       if (O.isRead() && O.Reg.isVirtual())
         llvm::for_each(Writers.lookup(O.Reg.virtualNumber()), Follow);
-      else if (O.isRead() && !O.Reg.contains(cell::Exec))
+      else if (O.isRead() && !O.Reg.contains(cell::Exec) && !O.Reg.contains(cell::Mode))
         for (InstrId Earlier = F.idOf(I); Earlier-- > F.Blocks[I.Block].Begin;)
           if (F[Earlier].writes(O.Reg.First)) {
             Follow(Earlier);

@@ -106,8 +106,9 @@ void World::noteOrder(const Now &N, LaneSet Wanted, bool IsOrdered, const Lanes 
 }
 
 void World::trace(const Now &N, const Addresses &Where, LaneSet Wanted, const Lanes &Values) {
-  // An object on the stack may have moved.
-  noteOrder(N, Wanted, N.S.access().IsOrdered, Where.In == Space::Private ? Lanes() : Where.Low);
+  // An object on the stack may have moved, and a scalar load runs in lanes that may be off.
+  if (!N.S.access().IsScalar)
+    noteOrder(N, Wanted, N.S.access().IsOrdered, Where.In == Space::Private ? Lanes() : Where.Low);
   if (Traced)
     forEachLane(Wanted, [&](uint8_t Lane) {
       Traced->push_back({Where.keyOf(Lane), Values[Lane], N.At, Lane, N.S.access().Bytes,
@@ -122,8 +123,7 @@ bool World::load(const Now &N, const Lanes &Low, const Lanes &High, Contents &In
       return false;
     forEachLane(trespassers(Where, Wanted, How.Bytes),
                 [&](unsigned Lane) { Into.Undefined[Lane] = ~0U; });
-    // A scalar load runs in lanes that may be off.
-    if (!How.IsScalar)
+    if (Held.seesStores(How))
       trace(N, Where, Wanted, Into.Bits);
     return true;
   });

@@ -35,6 +35,21 @@ Path("masks.s").write_text(
     "s_or_b64 exec, exec, s[4:5]\nds_write_b32 v0, v2\ns_endpgm\n"
 )
 
+# The last callee of each chain leaves VCC alone.
+for depth in (200, 300):
+    calls = [
+        f"s_getpc_b64 s[4:5]\ns_add_u32 s4, s4, f{n}@rel32@lo+4\n"
+        f"s_addc_u32 s5, s5, f{n}@rel32@hi+12\ns_swappc_b64 s[30:31], s[4:5]\n"
+        for n in range(depth)
+    ]
+    Path(f"callees-{depth}.s").write_text(
+        f"k:\ns_mov_b64 vcc, 1\n{calls[0]}s_add_u32 s1, vcc_lo, 1\ns_endpgm\n"
+        + "".join(
+            f".type f{n},@function\nf{n}:\n{call}s_setpc_b64 s[30:31]\n"
+            for n, call in enumerate(calls[1:] + [""])
+        )
+    )
+
 mir(
     "definitions.mir",
     "".join(
