@@ -10,7 +10,7 @@ namespace amdgpulint {
 namespace {
 
 /// The cells that a run of instructions touches, leaving out `exec` and SCC.
-struct Footprint {
+struct Touched {
   llvm::DenseSet<Cell> Read, Written;
 
   void add(Context &Ctx, const Instruction &I) {
@@ -25,7 +25,7 @@ struct Footprint {
   }
 
   bool conflictsWith(Context &Ctx, const Instruction &I) const {
-    Footprint Other;
+    Touched Other;
     Other.add(Ctx, I);
     return llvm::any_of(Other.Written,
                         [&](Cell C) { return Read.contains(C) || Written.contains(C); }) ||
@@ -76,7 +76,7 @@ std::optional<Repair> moveWritesPastRestore(Context &Ctx, const Skip &S) {
   const Function &F = Ctx.function();
   const auto &Exec = Ctx.get<ExecWrites>();
   Repair Cure{"move the vector code past the exec restore"};
-  Footprint Moved;
+  Touched Moved;
   BlockId Previous = F[S.MaskedWrites.front()].Block;
   auto IsJoinedFromElsewhere = [&](BlockId B) {
     return std::exchange(Previous, B) != B && F.Blocks[B].Predecessors.size() > 1;
