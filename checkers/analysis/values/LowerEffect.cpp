@@ -62,7 +62,8 @@ Slot hashOfSources(Emitter &E, const Instruction &I, llvm::ArrayRef<Operand> Sou
   // LLVM gives these one half of a constant whose halves are the same.
   bool TakesHalves = I.Op->Stem.starts_with("V_CVT_SCALEF32_") && I.Op->Stem.ends_with("F16");
   for (const Operand &O : Sources) {
-    Slot Value = E.digest(O);
+    bool IsLong = O.isImmediate() && I.Op->Stem.ends_with("F64");
+    Slot Value = IsLong ? E.digest({E.read(O, 0), E.read(O, 1)}) : E.digest(O);
     if (TakesHalves) {
       Slot High = E.emit(Shr, Value, E.constant(16));
       Value =

@@ -25,3 +25,9 @@ define amdgpu_kernel void @strict_call(ptr addrspace(1) %p) strictfp {
   %old = atomicrmw fadd ptr addrspace(1) %p, float %v syncscope("agent") monotonic
   ret void
 }
+
+; One small constant stands for four of 64 bits.
+define <4 x double> @fills_longs(double %a, double %b) {
+  %r = call <4 x double> @llvm.amdgcn.mfma.f64.16x16x4f64(double %a, double %b, <4 x double> splat (double 0x40), i32 0, i32 0, i32 0)
+  ret <4 x double> %r
+}
