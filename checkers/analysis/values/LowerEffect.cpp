@@ -306,6 +306,10 @@ void lowerCall(Emitter &E, const Instruction &I, const CalleeWrites &Callees) {
 void lowerReturn(Emitter &E, const Instruction &I) {
   uint32_t Seed = seedOf("return");
   bool Ends = I.is(Role::EndProgram);
+  if (I.Op->Stem == "SI_WHOLE_WAVE_FUNC_RETURN" && !I.sources().empty()) {
+    E.writeExec(E.readMask(I.sources().front()));
+    E.commit();
+  }
   if (!Ends)
     show(E, Showing::Result, Seed, slot::Zero);
   // A shader's results are explicit.

@@ -61,6 +61,7 @@ private:
     if (B.Id == 0 && !E.isEarlier() && reloadsArguments(F) && !reloadsArguments(E.Earlier))
       Body = {};
     Hoisted.clear();
+    IsIndexing = false;
     receivePhis(Body, /*OfLanes=*/false);
     for (const Instruction &I : Body)
       if (startsBlock(I))
@@ -121,6 +122,8 @@ private:
   }
 
   bool startsBlock(const Instruction &I) const {
+    if (behaviourOf(*I.Op) == Behaviour::WakeAllLanes)
+      return true;
     if (!I.is(Role::EndIf) && !I.is(Role::Else) && behaviourOf(*I.Op) != Behaviour::InitExec)
       return false;
     if (I.sources().empty())
@@ -230,6 +233,12 @@ private:
     if (Kind == Behaviour::Nothing)
       return;
     E.begin(F.idOf(I));
+    if (Kind == Behaviour::SetIndex || Kind == Behaviour::EndIndex)
+      IsIndexing = Kind == Behaviour::SetIndex;
+    if (isInWrongIndexMode(I)) {
+      E.writeAll(I.Operands.front(), {});
+      return E.commit();
+    }
     std::optional<SlotPair> Saved;
     if (isWholeWave(I) && Kind != Behaviour::SetInactive)
       Saved = E.enableAllLanes();
@@ -239,6 +248,15 @@ private:
       E.writeExec(*Saved);
       E.commit();
     }
+  }
+
+  /// The mode adds the index to the registers of any vector instruction, and to none outside it.
+  bool isInWrongIndexMode(const Instruction &I) const {
+    if (IsIndexing)
+      return I.is(Unit::Valu) && !I.reads(cell::M0) && !I.results().empty() &&
+             I.Operands.front().Reg.isPerLane();
+    return behaviourOf(*I.Op) == Behaviour::IndexedRead && I.Op->Name.ends_with("_indirect_read") &&
+           !I.results().empty();
   }
 
   void dispatch(const Instruction &I, Behaviour Kind, bool SetsScc) {
@@ -271,6 +289,12 @@ private:
       return lowerLifetime(I);
     case InitExec:
       return lowerInitExec(I);
+    case WakeAllLanes:
+      if (!I.results().empty())
+        E.writeMask(I.Operands.front(), E.exec());
+      return E.writeExec({E.constant(~0U), E.constant(~0U)});
+    case EndIndex:
+      return;
     case LiveMask:
       if (!I.results().empty())
         E.writeMask(I.Operands.front(), {slot::LiveLow, slot::LiveHigh});
@@ -450,7 +474,7 @@ private:
   SlotPair ThenLanes;
   /// Structured control flow whose branch is still to come.
   const Instruction *Skip = nullptr;
-  bool SentVectors = false, SentScalars = false;
+  bool SentVectors = false, SentScalars = false, IsIndexing = false;
   /// @}
 };
 

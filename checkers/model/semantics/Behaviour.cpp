@@ -14,11 +14,10 @@ using enum Behaviour;
 constexpr std::pair<Behaviour, llvm::StringRef> Rows[] = {
     {Lifetime, "LIFETIME_*"},
     {Placeholder, "S_NOP"},
-    {Nothing,
-     "ADJCALLSTACK* ATOMIC_FENCE S_WAITCNT* S_WAIT_* S_DELAY_ALU S_CLAUSE S_INST_PREFETCH "
-     "S_SETPRIO* S_SLEEP* S_CODE_END S_VERSION S_SET_VGPR_MSB S_SET_GPR_IDX_OFF S_ROUND_MODE "
-     "*_PREFETCH_* S_DCACHE_* S_ICACHE_INV S_GL1_INV BUFFER_GL* BUFFER_INV* BUFFER_WB* "
-     "GLOBAL_INV GLOBAL_WB* V_NOP DS_NOP V_PIPEFLUSH SI_MASK_BRANCH"},
+    {Nothing, "ADJCALLSTACK* ATOMIC_FENCE S_WAITCNT* S_WAIT_* S_DELAY_ALU S_CLAUSE S_INST_PREFETCH "
+              "S_SETPRIO* S_SLEEP* S_CODE_END S_VERSION S_SET_VGPR_MSB S_ROUND_MODE "
+              "*_PREFETCH_* S_DCACHE_* S_ICACHE_INV S_GL1_INV BUFFER_GL* BUFFER_INV* BUFFER_WB* "
+              "GLOBAL_INV GLOBAL_WB* V_NOP DS_NOP V_PIPEFLUSH SI_MASK_BRANCH"},
     {Copy, "COPY WWM_COPY PRED_COPY WQM SOFT_WQM STRICT_WQM S_INVERSE_BALLOT_* ARITH_FENCE"},
     {WholeWaveResult, "WWM STRICT_WWM"},
     {SetInactive, "V_SET_INACTIVE_*"},
@@ -30,10 +29,12 @@ constexpr std::pair<Behaviour, llvm::StringRef> Rows[] = {
     {IndexedRead, "V_MOVRELS_B32 S_MOVRELS_B* V_INDIRECT_REG_READ_*"},
     {IndexedWrite, "V_MOVRELD_B32* S_MOVRELD_B* *_INDIRECT_REG_WRITE_*"},
     {SetIndex, "S_SET_GPR_IDX_ON"},
+    {EndIndex, "S_SET_GPR_IDX_OFF"},
     {SetM0, "SI_INIT_M0"},
     {SymbolAddress, "SI_PC_ADD_REL_OFFSET*"},
     {ProgramCounter, "S_GETPC_B64"},
     {InitExec, "SI_INIT_EXEC*"},
+    {WakeAllLanes, "SI_INIT_WHOLE_WAVE SI_WHOLE_WAVE_FUNC_SETUP"},
     {LiveMask, "SI_LIVE_MASK SI_PS_LIVE"},
     {EndIfNoLanes, "SI_EARLY_TERMINATE_SCC0"},
     {Trap, "S_TRAP ENDPGM_TRAP SIMULATED_TRAP"},
@@ -61,7 +62,7 @@ Behaviour describe(const Opcode &Op) {
     return Computes;
   if (Transfer::of(Op))
     return Transfers;
-  if (Op.Stem.starts_with("G_") || Op.matches("SI_BLOCK_SPILL_* SI_WHOLE_WAVE_* *_DVGPR") ||
+  if (Op.Stem.starts_with("G_") || Op.matches("SI_BLOCK_SPILL_* *_WholeWave *_DVGPR") ||
       (Op.is(Role::BranchOther) && Op.Stem != "SI_BR_UNDEF"))
     return Unknown;
   if (!Op.is(Role::Other))

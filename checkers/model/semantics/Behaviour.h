@@ -45,12 +45,15 @@ enum class Behaviour : uint8_t {
   IndexedRead,
   IndexedWrite,
   SetIndex,
+  EndIndex,
   SetM0,
   SymbolAddress,
   ProgramCounter,
   Lifetime,
 
   InitExec,
+  /// From the start of the function. Its result is the mask that the function was called with.
+  WakeAllLanes,
   LiveMask,
   EndIfNoLanes,
 };
