@@ -205,7 +205,8 @@ llvm::SmallVector<Operand, 0> correctedOperands(const Instruction &I) {
 }
 
 bool obeysExec(const Instruction &I) {
-  if (I.has(Trait::WholeWave) || I.is(Role::ReadLane) || I.is(Role::WriteLane))
+  if (I.has(Trait::WholeWave) || I.is(Role::ReadLane) || I.is(Role::WriteLane) ||
+      (I.has(Trait::Async) && I.is(Unit::Image)))
     return false;
   return I.Op->isVector() || llvm::any_of(I.Operands, [](auto &O) { return O.Reg.isPerLane(); });
 }

@@ -48,6 +48,11 @@ constexpr Row Rows[] = {
     {"ds.read.tr* ds.load.tr* global.load.tr* DS_READ_B64_TR_* DS_READ_B96_TR_* DS_LOAD_TR* "
      "GLOBAL_LOAD_TR*",
      {"transposing load", OnFullWave}},
+    {"cvt.scale.pk* V_CVT_SCALE_PK*", {"scaled conversion", OnMask}},
+    {"cooperative.atomic.*", {"cooperative atomic", OnMask}},
+    {"ds.append* ds.consume* DS_APPEND DS_CONSUME", {"ds_append", OnMask, true}},
+    {"cluster.load.* CLUSTER_LOAD_*", {"cluster load", Suspected}},
+    {"global.load.monitor.* flat.load.monitor.* *_LOAD_MONITOR_*", {"monitored load", Suspected}},
     // An explicit level of detail, or explicit gradients, take nothing from the rest of the quad.
     {"image.sample.l* image.sample.c.l* image.sample.d.* image.sample.c.d.* image.sample.cd.* "
      "image.sample.c.cd.* image.gather4.l* image.gather4.c.l* IMAGE_SAMPLE_L* IMAGE_SAMPLE_C_L* "

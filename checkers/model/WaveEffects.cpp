@@ -45,12 +45,11 @@ Facts describe(const Opcode &Op) {
 
 const OpcodeTable<Facts> Table(describe);
 
-/// A `hwreg(id, offset, size)` operand.
-uint64_t modeBitsOf(int64_t Field, unsigned &Offset) {
-  constexpr unsigned ModeId = 1;
-  Offset = Field >> 6 & 31;
-  unsigned Size = (Field >> 11 & 31) + 1;
-  return (Field & 63) == ModeId ? llvm::maskTrailingOnes<uint64_t>(Size) << Offset : 0;
+HardwareWrite writeOf(const Operand &Value, unsigned Offset, unsigned Size) {
+  HardwareWrite Write{llvm::maskTrailingOnes<uint32_t>(Size) << Offset};
+  if (Value.isImmediate())
+    Write.Value = static_cast<uint32_t>(Value.Value) << Offset & Write.Bits;
+  return Write;
 }
 
 } // namespace
@@ -68,17 +67,26 @@ bool releasesVgprs(const Instruction &I, const Target &Chip) {
   return Message && Message->Value == Deallocate;
 }
 
+std::optional<HardwareWrite> hardwareWriteOf(const Instruction &I, unsigned Number) {
+  if (!I.is(Unit::Salu) || Table[*I.Op].Mode != ModeOperands::ValueAndField || I.sources().empty())
+    return std::nullopt;
+  int64_t Field = I.sources().back().Value;
+  if ((Field & 63) != Number)
+    return std::nullopt;
+  return writeOf(I.sources().front(), Field >> 6 & 31, (Field >> 11 & 31) + 1);
+}
+
 std::optional<ModeWrite> modeWriteOf(const Instruction &I) {
   ModeOperands Kind = Table[*I.Op].Mode;
   if (Kind == ModeOperands::None || I.sources().empty())
     return std::nullopt;
-  unsigned Offset = Kind == ModeOperands::Denormals ? 4 : 0;
-  ModeWrite Write;
-  Write.Bits = Kind == ModeOperands::ValueAndField ? modeBitsOf(I.sources().back().Value, Offset)
-                                                   : 0xf << Offset;
-  if (const Operand &Value = I.sources().front(); Value.isImmediate())
-    Write.Value = static_cast<uint64_t>(Value.Value) << Offset & Write.Bits;
-  return Write.Bits ? std::optional(Write) : std::nullopt;
+  std::optional<HardwareWrite> Write =
+      Kind == ModeOperands::ValueAndField
+          ? hardwareWriteOf(I, hwreg::Mode)
+          : writeOf(I.sources().front(), Kind == ModeOperands::Denormals ? 4 : 0, 4);
+  if (!Write || !static_cast<uint8_t>(Write->Bits))
+    return std::nullopt;
+  return ModeWrite{static_cast<uint8_t>(Write->Bits), Write->Value};
 }
 
 } // namespace amdgpulint

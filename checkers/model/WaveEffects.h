@@ -13,6 +13,20 @@ llvm::StringRef effectWithoutLanes(const Instruction &I, const Target &Chip);
 /// `s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)`.
 bool releasesVgprs(const Instruction &I, const Target &Chip);
 
+/// The numbers of hardware registers, as `hwreg()` takes them.
+namespace hwreg {
+constexpr unsigned Mode = 1, SchedulingMode = 26;
+} // namespace hwreg
+
+struct HardwareWrite {
+  uint32_t Bits = 0;
+  /// What it writes to them, in place; nothing if that comes from a register.
+  std::optional<uint32_t> Value;
+};
+
+/// Nothing unless \p I is an `s_setreg` of the hardware register \p Number.
+std::optional<HardwareWrite> hardwareWriteOf(const Instruction &I, unsigned Number);
+
 /// The floating-point fields of the MODE register. "Wide" is for 16 and 64 bits.
 namespace mode {
 constexpr uint8_t Round32 = 0x03, RoundWide = 0x0c, Denorm32 = 0x30, DenormWide = 0xc0;

@@ -50,7 +50,7 @@ Repair barrierFor(const Motion &Moved) {
 void explainHarm(Finding &Found, const Motion &Moved) {
   if (Moved.Operation.Depends == Dependence::Suspected) {
     Found.Severity = Level::Warning;
-    Found.Why = "the callee is convergent, but it could not be proved that it reads other lanes";
+    Found.Why = "it is convergent, but it could not be proved that it reads other lanes";
   } else if (Moved.RunsUnder == Motion::Lanes::Unknown) {
     Found.Severity = Level::Warning;
     Found.Why = "the branches around it have changed so much that it could not be proved whether "

@@ -4,6 +4,7 @@
 /// them takes that address.
 #include "checkers/core/Checker.h"
 #include "checkers/model/Wait.h"
+#include "checkers/model/WaveEffects.h"
 
 namespace amdgpulint {
 namespace {
@@ -33,6 +34,11 @@ Opening openingOf(const Function &F) {
     if (describesCode(F[Id])) {
       if (!Result.Waits.empty())
         Result.Displaced.push_back(Id);
+      continue;
+    }
+    // Expert scheduling is switched on as a part of it.
+    if (Result.Waits.empty() && hardwareWriteOf(F[Id], hwreg::SchedulingMode)) {
+      Result.Waits.push_back(Id);
       continue;
     }
     // The entry wait names each counter once, so a wait that adds nothing belongs to the body.

@@ -8,9 +8,13 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCDisassembler/MCDisassembler.h"
 #include "llvm/MC/MCInst.h"
+#include "llvm/MC/MCInstPrinter.h"
+#include "llvm/MC/MCInstrAnalysis.h"
+#include "llvm/Support/Regex.h"
 
 #include <gmock/gmock.h>
 #include <random>
+#include <set>
 
 using llvm::StringRef;
 using testing::ElementsAre;
@@ -86,6 +90,21 @@ TEST(EncodedOperands, AreWhatTheHardwareTouches) {
       {"gfx900", "v_mov_b32 v0, v1 dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE", "=v0 v1 +exec +v0"},
       {"gfx900", "v_mov_b32 v0, v1 dst_sel:WORD_1 dst_unused:UNUSED_PAD", "=v0 v1 +exec"},
       {"gfx90a", "global_load_dwordx2 a[2:3], v[4:5], off", "=a[2:3] v[4:5] +exec"},
+      {"gfx1100", "v_add_f16 v1.h, v0.h, v4.l", "=v1.h v0.h v4.l +exec_lo"},
+      {"gfx1200", "v_add_f16 v1, v0, v4", "=v1.l v0.l v4.l +exec_lo"},
+      {"gfx1200", "v_fma_f16 v200, v0, v4, v5 op_sel:[1,0,0,1]", "=v200.h v0.h v4.l v5.l +exec_lo"},
+      {"gfx900", "image_atomic_add v0, v1, s[0:7] dmask:1", "v0 v1 s[0:7] +exec"},
+      {"gfx900", "image_atomic_add v0, v1, s[0:7] dmask:1 glc", "=v0 v0 v1 s[0:7] +exec"},
+      {"gfx1100", "image_atomic_add v0, v1, s[0:7] dmask:1 dim:1D", "v0 v1 s[0:7] +exec_lo"},
+      {"gfx1100", "image_atomic_add v0, v1, s[0:7] dmask:1 dim:1D glc",
+       "=v0 v0 v1 s[0:7] +exec_lo"},
+      {"gfx1200", "image_atomic_add_uint v0, v1, s[0:7] dmask:1 dim:1D", "v0 v1 s[0:7] +exec_lo"},
+      {"gfx1200", "image_atomic_add_uint v0, v1, s[0:7] dmask:1 dim:1D th:TH_ATOMIC_RETURN",
+       "=v0 v0 v1 s[0:7] +exec_lo"},
+      // As AMD's assembler encodes them, with the unused fields clear.
+      {"gfx1250", ".long 0xd0310000, 0, 0x7c7c2420", "s[32:35] s[36:43]"},
+      {"gfx1250", ".long 0xcc350000, 0x00020501, 0xcc880000, 0x1a024110",
+       "=v[0:15] v[16:31] v[32:39] v1 v2 +exec_lo"},
       {"gfx1100", "v_dual_mov_b32 v0, v1 :: v_dual_fmac_f32 v3, v4, v5",
        "=v0 =v3 v1 v4 v5 v3 +exec_lo"},
   };
@@ -104,7 +123,7 @@ TEST(EncodedOperands, HaveSignedImmediates) {
 /// The decoder's caches and short cuts must not show.
 TEST(Decoder, AgreesWithLlvmOnRandomEncodings) {
   std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed)
-  for (StringRef Cpu : {"gfx803", "gfx90a", "gfx950", "gfx1030", "gfx1100", "gfx1200"}) {
+  for (StringRef Cpu : {"gfx803", "gfx90a", "gfx950", "gfx1030", "gfx1100", "gfx1200", "gfx1250"}) {
     Target Chip = Target::named(Cpu);
     Machine Mc(Chip, "");
     Translator Plain(Mc, Chip);
@@ -137,6 +156,109 @@ TEST(Decoder, AgreesWithLlvmOnRandomEncodings) {
     }
     EXPECT_GT(Compared, 5000U) << Cpu.str();
   }
+}
+
+/// The true names that LLVM's printer gives the VGPRs of \p Text: `v2 /*v258*/`.
+std::set<std::string> vgprsNamedIn(StringRef Text) {
+  std::set<std::string> Names;
+  llvm::Regex Vgpr("[ ,|(-]v([0-9]+|\\[[0-9:]+])(\\.[lh])?( /\\*v([^.*]+))?");
+  for (llvm::SmallVector<StringRef> Parts; Vgpr.match(Text, &Parts);
+       Text = Text.substr(Parts[0].end() - Text.begin()))
+    Names.insert(("v" + Parts[Parts[4].empty() ? 1 : 4]).str());
+  return Names;
+}
+
+TEST(VgprBanks, AgreeWithLlvmsPrinterOnRandomEncodings) {
+  std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed)
+  Target Chip = Target::named("gfx1250");
+  Machine Mc(Chip, "");
+  std::unique_ptr<llvm::MCDisassembler> Llvm(
+      Mc.Backend.createMCDisassembler(*Mc.Subtarget, Mc.Context));
+  std::unique_ptr<llvm::MCInstrAnalysis> State(Mc.Backend.createMCInstrAnalysis(Mc.Opcodes.get()));
+  std::unique_ptr<llvm::MCInstPrinter> Printer(
+      Mc.Backend.createMCInstPrinter(Mc.Triple, 0, *Mc.Syntax, *Mc.Opcodes, *Mc.Registers));
+  Printer->setMCInstrAnalysis(State.get());
+  auto Print = [&](llvm::ArrayRef<uint8_t> Bytes) {
+    llvm::MCInst Inst;
+    uint64_t Size = 0;
+    std::string Text;
+    llvm::raw_string_ostream Out(Text);
+    if (Llvm->getInstruction(Inst, Size, Bytes, 0, llvm::nulls())) {
+      Printer->printInst(&Inst, 0, "", *Mc.Subtarget, Out);
+      State->updateState(Inst, 0);
+    }
+    return Text;
+  };
+  // The first byte of each format that has VGPRs.
+  constexpr uint32_t Formats[] = {0x06, 0x2c, 0x46, 0x56, 0x58, 0x6c, 0x7c, 0x7e, 0xc4,
+                                  0xc8, 0xc9, 0xca, 0xcc, 0xcf, 0xd4, 0xd5, 0xd6, 0xd7,
+                                  0xd8, 0xd9, 0xda, 0xdb, 0xec, 0xed, 0xee};
+  Decoder Ours(Chip);
+  std::set<StringRef> Compared;
+  for (unsigned Round = 0; Round < 30000; ++Round) {
+    uint32_t Format = Formats[Round % std::size(Formats)];
+    // `s_set_vgpr_msb` with a bank for each slot, then even registers and few modifiers.
+    uint32_t Words[] = {0xbf8600e4, static_cast<uint32_t>(Format << 24 | (Random() & 0xffc33e)),
+                        static_cast<uint32_t>(Random() & (Round % 3 ? 0x1cfa7d3e : 0x3e3e3e3e)),
+                        static_cast<uint32_t>(Random() & 0x3e), 0};
+    llvm::ArrayRef Bytes(reinterpret_cast<const uint8_t *>(Words), sizeof Words);
+    std::vector<Slot> Code = Ours.decode(Bytes, 0);
+    if (Code[1].What->Goes != Flow::Next)
+      continue;
+    Print(Bytes);
+    std::string Text = Print(Bytes.drop_front(4));
+    if (Text.empty() || StringRef(Text).contains("nvalid"))
+      continue;
+    Function F{.Chip = Chip};
+    F.openBlock();
+    F.append(Code[0].model());
+    F.append(Code[1].model());
+    F.finish();
+    ASSERT_FALSE(applyVgprBanks(F, {{}, Code[1].What->Banked}));
+    std::set<std::string> Names;
+    for (Operand O : F[1].Operands)
+      if (O.Reg.Part = Half::Both; O.Reg.isPerLane())
+        Names.insert(O.Reg.str());
+    EXPECT_EQ(Names, vgprsNamedIn(Text)) << F[1].Op->Name.str() << Text;
+    Compared.insert(F[1].Op->Stem);
+  }
+  EXPECT_GT(Compared.size(), 500U);
+}
+
+TEST(VgprBanks, FollowModeAcrossBlocks) {
+  auto LastMove = [](StringRef Cpu, const std::string &Text) {
+    Function F = only(Cpu, Text + "\nv_mov_b32 v1, v2\ns_endpgm");
+    return registersOf(F.Instructions.end()[-2]);
+  };
+  EXPECT_EQ(LastMove("gfx1250", "s_set_vgpr_msb 0x81\ns_cbranch_scc0 on\ns_nop 0\non:"),
+            "=v513 v258 +exec_lo");
+  // The upper byte is only the previous setting.
+  EXPECT_EQ(LastMove("gfx1250", "s_set_vgpr_msb 0x4100"), "=v1 v2 +exec_lo");
+  const char *Rounding = "s_set_vgpr_msb 3\ns_setreg_imm32_b32 hwreg(1, 0, 2), 0x1001";
+  EXPECT_EQ(LastMove("gfx1250", Rounding), "=v257 v2 +exec_lo");
+  EXPECT_EQ(LastMove("gfx1251", Rounding), "=v1 v770 +exec_lo");
+  EXPECT_EQ(LastMove("gfx1251", "s_setreg_imm32_b32 hwreg(1, 12, 4), 6"), "=v513 v258 +exec_lo");
+  // The paths disagree only on a slot that the move does not use.
+  EXPECT_EQ(LastMove("gfx1250", "s_cbranch_scc0 on\ns_set_vgpr_msb 4\non:"), "=v1 v2 +exec_lo");
+  for (std::string Unclear :
+       {"s_cbranch_scc0 on\ns_set_vgpr_msb 1\non:", "s_setreg_b32 hwreg(1), s0"})
+    EXPECT_THAT(read("gfx1250", Unclear + "\nv_mov_b32 v1, v2\ns_endpgm").Refusals,
+                ElementsAre(HasSubstr("whose bank cannot be told")));
+}
+
+TEST(ControlFlow, RefusesAFunctionOnceForAllItsBadWords) {
+  EXPECT_THAT(read("gfx1250", R"(
+f:    .long 0xffffffff
+      s_cbranch_scc0 b
+      s_branch c
+b:    .long 0xffffffff
+      s_nop 1
+c:    .long 0xffffffff
+      s_endpgm
+g:    .long 0xffffffff
+      s_endpgm)")
+                  .Refusals,
+              ElementsAre(HasSubstr("f: "), HasSubstr("g: ")));
 }
 
 TEST(ControlFlow, FollowsBranchesAndLeavesOutDeadCode) {

@@ -30,7 +30,7 @@ Target fromTargetId(StringRef Quoted, bool SilenceMeansOff) {
   Target Chip = Target::named(HasColon ? StringRef(Cpu.begin(), Id.end() - Cpu.begin()) : Cpu);
   if (!HasColon && Features.contains("xnack"))
     Chip.Xnack = Target::Replay::On;
-  else if (!HasColon && SilenceMeansOff)
+  else if (!HasColon && SilenceMeansOff && Chip.has(feature::Xnack))
     Chip.Xnack = Target::Replay::Off;
   return Chip;
 }

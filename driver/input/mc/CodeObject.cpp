@@ -25,13 +25,16 @@ std::string cpuOf(const ElfObject &Object) {
   unsigned Number = Object.getPlatformFlags() & elf::EF_AMDGPU_MACH;
   if (Number == elf::EF_AMDGPU_MACH_NONE)
     return "";
-  if (Number == elf::EF_AMDGPU_MACH_AMDGCN_RESERVED_0X40)
-    return "gfx940";
-  if (Number == elf::EF_AMDGPU_MACH_AMDGCN_RESERVED_0X4B)
-    return "gfx941";
+  // These were dropped before LLVM 22, or added since.
+  constexpr std::pair<unsigned, StringRef> Others[] = {
+      {0x40, "gfx940"},  {0x4b, "gfx941"},  {0x50, "gfx1310"}, {0x5b, "gfx12-5-generic"},
+      {0x5c, "gfx1172"}, {0x5d, "gfx1170"}, {0x5e, "gfx1171"}};
+  for (auto [Known, Name] : Others)
+    if (Number == Known)
+      return Name.str();
   // LLVM's own look-up crashes on a number that it has no name for.
   if (Number < elf::EF_AMDGPU_MACH_AMDGCN_FIRST || Number > elf::EF_AMDGPU_MACH_AMDGCN_LAST ||
-      llvm::is_contained({0x27U, 0x4dU, 0x50U, 0x56U, 0x57U, 0x5bU, 0x5cU, 0x5dU, 0x5eU}, Number))
+      llvm::is_contained({0x27U, 0x4dU, 0x56U, 0x57U}, Number))
     return "number " + std::to_string(Number);
   return Object.tryGetCPUName()->str();
 }
@@ -42,7 +45,8 @@ Target targetOf(const ElfObject &Object) {
   bool IsHsa = Header.e_ident[elf::EI_OSABI] == elf::ELFOSABI_AMDGPU_HSA;
   unsigned Version = Header.e_ident[elf::EI_ABIVERSION];
   if (!IsHsa || Version < elf::ELFABIVERSION_AMDGPU_HSA_V4) {
-    bool On = Header.e_flags & elf::EF_AMDGPU_FEATURE_XNACK_V3;
+    // LLVM 22 never sets the flag for gfx1250, and takes replay to be on.
+    bool On = Header.e_flags & elf::EF_AMDGPU_FEATURE_XNACK_V3 || Chip.has(feature::ReplayCounter);
     Chip.Xnack = On ? Target::Replay::On : Target::Replay::Off;
   } else if (unsigned Setting = Header.e_flags & elf::EF_AMDGPU_FEATURE_XNACK_V4;
              Setting == elf::EF_AMDGPU_FEATURE_XNACK_ON_V4) {

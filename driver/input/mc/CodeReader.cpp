@@ -4,6 +4,7 @@
 #include "driver/input/Clues.h"
 #include "driver/input/mc/FlowGraph.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -154,9 +155,20 @@ std::string nameOf(const Routine &Which, const FlowGraph &Graph, const CodeSecti
   return Section.Name.str() + (Offset ? "+0x" + llvm::utohexstr(Offset, /*LowerCase=*/true) : "");
 }
 
-bool followsBadBytes(const Routine &Which, const FlowGraph &Graph, const CodeSection &Section) {
-  return Graph.Runs[Which.Entry - 1].Code.back().What->Goes == Flow::Undecodable &&
-         !Section.Labels.contains(Graph.Runs[Which.Entry].Code.front().Offset);
+/// The runs that the code before them leads to, or may do if it could be decoded.
+llvm::BitVector continuationsOf(const FlowGraph &Graph, const CodeSection &Section) {
+  llvm::BitVector Continues(Graph.Runs.size());
+  for (auto [Index, R] : llvm::enumerate(llvm::drop_end(Graph.Runs))) {
+    for (unsigned Target : R.Targets)
+      if (Target > Index)
+        Continues.set(Target);
+    const Slot &Last = R.Code.back();
+    bool MayGoOn = Last.What->Goes == Flow::Undecodable || Last.What->Goes == Flow::Branch ||
+                   (R.FallsThrough && Continues[Index]);
+    if (MayGoOn && !Section.Labels.contains(Last.end()))
+      Continues.set(Index + 1);
+  }
+  return Continues;
 }
 
 void readRoutines(const FlowGraph &Graph, const CodeSection &Section, const Function &Blank,
@@ -164,21 +176,23 @@ void readRoutines(const FlowGraph &Graph, const CodeSection &Section, const Func
   llvm::Expected<std::vector<Routine>> Routines = Graph.routines();
   if (!Routines)
     return Sink.Refuse({llvm::toString(Routines.takeError()), Graph.Where.Name.str()});
-  bool HasRefused = false;
+  // Empty until a function is refused.
+  llvm::BitVector Continues;
   for (const Routine &Which : *Routines) {
     Function F = Blank;
     F.Name = nameOf(Which, Graph, Section);
     // Nothing is known to reach the rest of a refused function, so it looks like another one.
     const Run &Entry = Graph.Runs[Which.Entry];
-    bool MayBeItsRest = HasRefused && !startsWithEntryWait(Entry.Code);
-    if (!Sink.Wants(F.Name) || (MayBeItsRest && followsBadBytes(Which, Graph, Section)))
+    bool MayBeItsRest = !Continues.empty() && !startsWithEntryWait(Entry.Code);
+    if (!Sink.Wants(F.Name) || (MayBeItsRest && Continues[Which.Entry]))
       continue;
     std::optional<Obstacle> InTheWay = buildFunction(Graph, Which, Section.Remarks, F);
     if (InTheWay)
       Sink.Refuse({"the instruction at " + Text->describe(InTheWay->Offset) + " " +
                        InTheWay->Predicate.str(),
                    F.Name});
-    HasRefused |= F.Blocks.empty();
+    if (F.Blocks.empty() && Continues.empty())
+      Continues = continuationsOf(Graph, Section);
     if (MayBeItsRest)
       F.CalledAs = Convention::Unknown;
     if (!F.Blocks.empty())

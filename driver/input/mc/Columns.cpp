@@ -1,5 +1,7 @@
 #include "driver/input/mc/AssemblyText.h"
 
+#include "driver/input/mc/VgprBanks.h"
+
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -18,7 +20,8 @@ llvm::SmallVector<StringRef> wordsOf(StringRef Statement) {
     size_t Size = Rest.take_while(isWordPart).size();
     if (Rest.substr(Size).starts_with("["))
       Size = std::min(Rest.find(']'), Rest.size() - 1) + 1;
-    Words.push_back(Rest.take_front(Size));
+    if (!StringRef(Statement.data(), Rest.data() - Statement.data()).ends_with("/*"))
+      Words.push_back(Rest.take_front(Size));
     Rest = Rest.drop_front(Size);
   }
   return Words;
@@ -33,6 +36,14 @@ bool isNumbered(const Operand &O) {
   return O.Reg.Count && (O.Reg.isPerLane() || O.Reg.First < cell::Vcc);
 }
 
+/// Text never has the bank of a VGPR, and may not have its half.
+std::string spellingOf(Register R) {
+  if (R.File == Bank::Vector)
+    R.First = cell::Vgpr + (R.First - cell::Vgpr) % VgprsPerBank;
+  R.Part = Half::Both;
+  return R.str();
+}
+
 /// Text and model have their registers in one order, but the model has more: a destination that
 /// is also read is there twice.
 std::optional<StringRef> findOperand(StringRef Statement, const Instruction &I, unsigned Index) {
@@ -41,9 +52,11 @@ std::optional<StringRef> findOperand(StringRef Statement, const Instruction &I, 
     return std::nullopt;
   llvm::SmallVector<StringRef> Words = wordsOf(Statement);
   llvm::ArrayRef<Operand> Earlier = I.Operands.take_front(Index);
-  std::string Spelling = Wanted.Reg.str();
-  auto Same = llvm::filter_to_vector(Words, [&](StringRef Word) { return Word == Spelling; });
-  size_t Repeats = llvm::count_if(Earlier, [&](const Operand &O) { return O.Reg == Wanted.Reg; });
+  std::string Spelling = spellingOf(Wanted.Reg);
+  auto Same = llvm::filter_to_vector(
+      Words, [&](StringRef Word) { return Word.split('.').first == Spelling; });
+  size_t Repeats =
+      llvm::count_if(Earlier, [&](const Operand &O) { return spellingOf(O.Reg) == Spelling; });
   if (!Same.empty())
     return Same[Repeats < Same.size() ? Repeats : 0];
   // Symbolic registers can only be counted.
@@ -59,8 +72,12 @@ void setColumns(Region &Line, size_t Start, const Instruction &I,
                 std::optional<unsigned> OperandIndex) {
   StringRef Shown = StringRef(Line.LineText).substr(Start);
   // A comment that stands for a meta instruction starts with the comment sign.
-  Shown =
-      Shown.take_front(std::min({Shown.find(';', 1), Shown.find("//"), Shown.find("/*")})).rtrim();
+  size_t End = std::min(Shown.find(';', 1), Shown.find("//"));
+  // LLVM notes the true name of a VGPR in the middle of a statement: `v2 /*v258*/`.
+  for (size_t At = Shown.find("/*"); At < End; At = Shown.find("/*", At + 1))
+    if (!Shown.substr(At).starts_with("/*v"))
+      End = At;
+  Shown = Shown.take_front(End).rtrim();
   if (OperandIndex && *OperandIndex < I.Operands.size())
     Shown = findOperand(Shown, I, *OperandIndex).value_or(Shown);
   Line.Column = Shown.data() - Line.LineText.data() + 1;

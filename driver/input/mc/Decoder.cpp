@@ -11,6 +11,7 @@
 #include "llvm/Support/Endian.h"
 
 #include <array>
+#include <cstring>
 
 using llvm::ArrayRef;
 using llvm::support::endian::read16le;
@@ -125,6 +126,33 @@ private:
   llvm::SmallVector<uint8_t, 4> Numbers;
 };
 
+/// LLVM 22 decodes gfx1250's tensor operations and scaled WMMAs only if their unused fields hold
+/// what it would put there, and AMD's own assembler leaves them clear. Returns whether it is one of
+/// them.
+bool fillUnusedFields(llvm::MutableArrayRef<uint32_t> Words) {
+  auto Fill = [](uint32_t &Word, uint32_t Field, uint32_t Value) {
+    Word = (Word & ~Field) | Value;
+  };
+  uint32_t Operation = Words[0] >> 16;
+  if ((Words[0] & 0xfc3f8000) == 0xd0310000) {
+    // `dmask` and `dim`; the fifth address.
+    Fill(Words[0], 0x03c00007, 0x00400001);
+    Fill(Words[1], 0xff000000, 0x7c000000);
+  } else if (Operation == 0xcc35 || Operation == 0xcc3a) {
+    // The third source of the scale load, which the WMMA follows.
+    Fill(Words[1], 0x07fc0000, 0x04000000);
+    if (Words.size() >= 4)
+      fillUnusedFields(Words.drop_front(2));
+  } else if (Operation == 0xcc88) {
+    // `op_sel_hi`, of the WMMA on f4.
+    Words[0] |= 0x4000;
+    Words[1] |= 0x18000000;
+  } else {
+    return false;
+  }
+  return true;
+}
+
 /// The encodings seen so far, by length. In the first two maps, null says that the instruction is
 /// longer.
 struct Cache {
@@ -147,7 +175,7 @@ struct Cache {
   const Decoded &insert(ArrayRef<uint8_t> Bytes, const Decoded &New) {
     const Decoded &D = *new (*Arena) Decoded(New);
     // A scale load is also the first half of a scaled matrix instruction.
-    if (D.Size > 12 || D.Model.Op->Stem.ends_with("_LD_SCALE_B32"))
+    if (D.Size > 12 || D.Model.Op->Stem.contains("_LD_SCALE"))
       return D;
     ArrayRef<uint8_t> Encoding = Bytes.take_front(D.Size);
     OneWord[read32le(Encoding.data())] = D.Size == 4 ? &D : nullptr;
@@ -177,6 +205,13 @@ public:
 
   /// The size of the instruction, or 0 if there is none.
   uint64_t disassemble(ArrayRef<uint8_t> Bytes, llvm::MCInst &Inst) const {
+    std::array<uint32_t, 4> Words = {};
+    if (Chip.has(feature::VgprBanks)) {
+      size_t Known = std::min(Bytes.size(), sizeof Words);
+      std::memcpy(Words.data(), Bytes.data(), Known);
+      if (fillUnusedFields(Words))
+        Bytes = {reinterpret_cast<const uint8_t *>(Words.data()), Known};
+    }
     uint64_t Size = 0;
     bool IsValid = false;
     crashIn([&] { IsValid = Disassembler->getInstruction(Inst, Size, Bytes, 0, llvm::nulls()); });
@@ -206,9 +241,8 @@ private:
       return FirstWord ? NoInstruction : Zeros;
     Decoded D{ToModel.translate(Inst, Encoding)};
     const Opcode &Op = *D.Model.Op;
-    // It changes which registers the instructions after it mean.
-    if (Op.Stem == "S_SET_VGPR_MSB")
-      return NoInstruction;
+    if (Chip.has(feature::VgprBanks))
+      D.Banked = bankSlotsOf(D.Model, Mc.Opcodes->get(Inst.getOpcode()));
     D.Model.Operands = D.Model.Operands.copy(*Seen.Arena);
     D.Size = Encoding.size();
     D.Goes = flowOf(Op);

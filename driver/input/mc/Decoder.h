@@ -3,7 +3,7 @@
 /// and all its occurrences share their operands.
 #pragma once
 
-#include "checkers/model/Function.h"
+#include "driver/input/mc/VgprBanks.h"
 
 #include "llvm/Support/Error.h"
 
@@ -34,6 +34,7 @@ struct Decoded {
   uint8_t MaskWidth = 0;
   /// For a direct branch: the bytes from its end to its target.
   std::optional<int32_t> Displacement;
+  BankSlots Banked = {};
 
   bool fallsThrough() const { return Goes <= Flow::Fork; }
 };

@@ -13,6 +13,7 @@ namespace {
 
 /// Entry points are aligned to this.
 constexpr uint64_t EntryAlignment = 256;
+constexpr uint64_t LongestInstruction = 16;
 
 /// The number of a section, and an address in it.
 using Place = std::pair<unsigned, uint64_t>;
@@ -148,7 +149,14 @@ private:
         if (Defined.insert(*First).second)
           Out << label(*First) << ": ";
     }
-    if (std::optional<Place> Target = L.target())
+    // What follows a word that objdump could not decode may be the rest of that instruction.
+    if (L.Address && L.Text.starts_with(".long"))
+      OutOfStepUntil = {L.SectionNumber, *L.Address + LongestInstruction};
+    if (L.Address && !L.Words.empty() && L.place() < OutOfStepUntil && !L.target())
+      Out << ".long "
+          << llvm::join(llvm::map_range(L.Words, [](uint32_t W) { return std::to_string(W); }),
+                        ", ");
+    else if (std::optional<Place> Target = L.target())
       Out << llvm::getToken(L.Text).first << ' ' << label(*Target);
     else if (L.Words.size() == 1 && L.Words[0] == 0)
       // Padding, which shows as an instruction that gfx9's assembler refuses.
@@ -175,6 +183,7 @@ private:
   llvm::StringMap<unsigned> Names = {{".text", 1}, {".elsewhere", 1}};
   /// The last instruction with an address so far in this section.
   const Line *Previous = nullptr;
+  Place OutOfStepUntil;
   std::string Result, Declarations;
   llvm::raw_string_ostream Out{Result};
 };

@@ -1,5 +1,6 @@
 #include "driver/input/mc/FlowGraph.h"
 
+#include "checkers/model/WaveEffects.h"
 #include "driver/input/mc/JumpTargets.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -205,6 +206,9 @@ private:
 } // namespace
 
 bool startsWithEntryWait(ArrayRef<Slot> Code) {
+  if (!Code.empty() && Code[0].model().Op &&
+      hardwareWriteOf(Code[0].model(), hwreg::SchedulingMode))
+    Code.consume_front();
   auto WaitsForZero = [&](unsigned Index, llvm::StringRef Stem) {
     return Index < Code.size() && Code[Index].What->Goes == Flow::Next &&
            Code[Index].model().Op->Stem == Stem && Code[Index].model().Operands[0].Value == 0;

@@ -49,6 +49,8 @@ public:
     for (unsigned Index : Which.Runs)
       addBlock(Index);
     F.finish();
+    if (std::optional<Obstacle> InTheWay = chooseBanks())
+      return InTheWay;
     return findOpenEnd();
   }
 
@@ -109,6 +111,16 @@ private:
     if (R.Leaves == Run::Exit::TailCall || Kind == Jump::TailCall)
       TailCalls.insert(&R);
     return std::nullopt;
+  }
+
+  std::optional<Obstacle> chooseBanks() {
+    if (!F.Chip.has(feature::VgprBanks))
+      return std::nullopt;
+    std::optional<InstrId> Unknown = applyVgprBanks(F, Banked);
+    if (!Unknown)
+      return std::nullopt;
+    F.Blocks.clear();
+    return Obstacle{F[*Unknown].Origin, "names a VGPR whose bank cannot be told"};
   }
 
   static bool isChainCall(const Run *R) {
@@ -175,6 +187,10 @@ private:
       if (!Remarks.empty())
         addRemarks(S.Offset, [&](const Remark &M) { return !(MayBePassedBy && M.PrecedesLabel); });
       F.append(S.model()).Origin = S.Offset;
+      if (F.Chip.has(feature::VgprBanks)) {
+        Banked.resize(F.Instructions.size());
+        Banked.back() = S.What->Banked;
+      }
     }
     Instruction &Last = F.Instructions.back();
     if (TailCalls.contains(&R))
@@ -205,6 +221,8 @@ private:
   llvm::SmallPtrSet<const Run *, 2> TailCalls;
   std::optional<Uses> KnownUses;
   BlockId FirstBlock = 0;
+  /// By instruction.
+  std::vector<BankSlots> Banked;
 };
 
 } // namespace

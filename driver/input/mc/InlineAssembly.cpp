@@ -134,7 +134,8 @@ private:
 };
 
 /// Appends \p Asm to the last block of \p F, and opens the blocks that it needs.
-void appendExpansion(const Expansion &Asm, uint32_t Origin, Function &F) {
+void appendExpansion(const Expansion &Asm, uint32_t Origin, Function &F,
+                     std::vector<BankSlots> &Banked) {
   std::set<unsigned> Starts;
   for (auto [From, To] : Asm.Branches)
     Starts.insert(To);
@@ -160,6 +161,8 @@ void appendExpansion(const Expansion &Asm, uint32_t Origin, Function &F) {
           Operand::of(Operand::Kind::Block, BlockAt[Branch->second]);
     }
     F.append(*S.model().Op, Operands, Origin).IsFromInlineAsm = true;
+    Banked.resize(F.Instructions.size());
+    Banked.back() = S.What->Banked;
   }
   OpenBlockAt(Asm.Code.size());
   // Every way through the statement then ends in the same instruction.
@@ -167,17 +170,18 @@ void appendExpansion(const Expansion &Asm, uint32_t Origin, Function &F) {
     F.append(Opcode::named("ANNOTATION_LABEL"), {}, Origin).IsFromInlineAsm = true;
 }
 
-void splice(ArrayRef<Expansion> Expansions, Function &F) {
+llvm::Error splice(ArrayRef<Expansion> Expansions, Function &F) {
   std::vector<Block> Blocks = std::exchange(F.Blocks, {});
   std::vector<Instruction> Instructions = std::exchange(F.Instructions, {});
   // The first and the last block that each has become.
   std::vector<std::pair<BlockId, BlockId>> Became;
+  std::vector<BankSlots> Banked;
   for (const Block &B : Blocks) {
     BlockId First = F.Blocks.size();
     F.openBlock().IrName = B.IrName;
     for (InstrId Id : B.ids())
       if (F.append(Instructions[Id]).is(Unit::InlineAsm))
-        appendExpansion(Expansions.consume_front(), Instructions[Id].Origin, F);
+        appendExpansion(Expansions.consume_front(), Instructions[Id].Origin, F, Banked);
     Became.emplace_back(First, F.Blocks.size() - 1);
   }
   for (const Block &B : Blocks)
@@ -195,6 +199,10 @@ void splice(ArrayRef<Expansion> Expansions, Function &F) {
   F.Order.clear();
   F.FirstUnknown.reset();
   F.finish();
+  Banked.resize(F.Instructions.size());
+  if (F.Chip.has(feature::VgprBanks) && applyVgprBanks(F, Banked))
+    return createStringError("names a VGPR whose bank cannot be told");
+  return llvm::Error::success();
 }
 
 /// The answer is kept, since every function of a module asks.
@@ -224,8 +232,7 @@ llvm::Error expand(Function &F, StringRef ModuleAssembly) {
   llvm::Expected<std::vector<Expansion>> Expansions = Assembler.run();
   if (!Expansions)
     return Expansions.takeError();
-  splice(*Expansions, F);
-  return llvm::Error::success();
+  return splice(*Expansions, F);
 }
 
 } // namespace

@@ -26,13 +26,21 @@ llvm::StringRef encodingCpu(const Target &Chip) {
       .Default(Chip.Cpu);
 }
 
+/// The hardware has only one meaning for an encoding, whichever way its compiler thought of 16-bit
+/// values. With real halves, LLVM's assembler still takes the other spelling.
+std::string withHalves(const Target &Chip, llvm::StringRef Features) {
+  return (Chip.has(feature::HalfRegisters) ? "+real-true16," : "") + Features.str();
+}
+
 } // namespace
 
 llvm::Error checkDecodable(const Target &Chip) {
   if (Chip.Cpu.empty())
     return llvm::createStringError("it does not name its chip; give one with --mcpu");
   if (llvm::AMDGPU::parseArchAMDGCN(encodingCpu(Chip)) == llvm::AMDGPU::GK_NONE)
-    return llvm::createStringError("unknown cpu '" + Chip.Cpu + "'");
+    return llvm::createStringError(Chip.Major && !Chip.Generic.empty()
+                                       ? "LLVM 22 cannot decode code for " + Chip.Cpu
+                                       : "unknown cpu '" + Chip.Cpu + "'");
   if (Chip.has(feature::NoDecoder))
     return llvm::createStringError(
         "code for " + Chip.Cpu + " cannot be decoded; gfx8 and later can" +
@@ -45,7 +53,8 @@ Machine::Machine(const Target &Chip, llvm::StringRef Features, const llvm::Sourc
       Registers(Backend.createMCRegInfo(Triple)),
       Syntax(Backend.createMCAsmInfo(*Registers, Triple, Options)),
       Opcodes(Backend.createMCInstrInfo()),
-      Subtarget(Backend.createMCSubtargetInfo(Triple, encodingCpu(Chip), Features)),
+      Subtarget(
+          Backend.createMCSubtargetInfo(Triple, encodingCpu(Chip), withHalves(Chip, Features))),
       Context(Triple, Syntax.get(), Registers.get(), Subtarget.get(), Sources, &Options) {}
 
 } // namespace amdgpulint

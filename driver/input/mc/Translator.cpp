@@ -29,6 +29,12 @@ bool sdwaKeepsRest(uint32_t SdwaWord) {
   return (SdwaWord >> 11 & 3) == 2 && (SdwaWord >> 8 & 7) != 6;
 }
 
+/// The bit is called `glc`, `sc0` or `TH_ATOMIC_RETURN`.
+bool imageAtomicReturns(llvm::ArrayRef<uint8_t> Bytes, const Target &Chip) {
+  unsigned Bit = Chip.Major >= 12 ? 52 : Chip.Major == 11 ? 14 : 13;
+  return llvm::support::endian::read64le(Bytes.data()) >> Bit & 1;
+}
+
 } // namespace
 
 Register Translator::registerOf(unsigned LlvmRegister) {
@@ -86,6 +92,10 @@ void Translator::applyEncodingBits(const Shape &Of, llvm::ArrayRef<uint8_t> Byte
   bool KeepsDestination = (Op.has(Trait::Sdwa) && Operands[0].IsDef &&
                            Operands[0].Reg.isPerLane() && sdwaKeepsRest(LastWord)) ||
                           (Op.is(Role::Select) && Op.Stem.starts_with("S_CMOV"));
+  // LLVM decodes a destination either way.
+  if (Op.is(Unit::Image) && Op.has(Trait::Atomic) && Operands[0].IsDef &&
+      !imageAtomicReturns(Bytes, Chip))
+    Operands.erase(Operands.begin());
   if (KeepsDestination)
     Operands.push_back(implicitly(Operand::use(Operands[0].Reg)));
 }

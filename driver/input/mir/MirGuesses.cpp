@@ -1,6 +1,7 @@
 #include "driver/input/mir/MirGuesses.h"
 
 #include "checkers/model/Wait.h"
+#include "checkers/model/WaveEffects.h"
 #include "driver/input/Clues.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -31,12 +32,14 @@ bool has(const Function &F, llvm::StringRef Stem) {
 
 bool opensWithEntryWait(const Function &F) {
   Wait All;
-  for (const Instruction &I :
-       F.body(0).take_while([](auto &I) { return I.is(Unit::Meta) || I.is(Role::Wait); }))
+  auto Opens = [](const Instruction &I) {
+    return I.is(Unit::Meta) || I.is(Role::Wait) || hardwareWriteOf(I, hwreg::SchedulingMode);
+  };
+  for (const Instruction &I : F.body(0).take_while(Opens))
     All.tighten(Wait::of(I, F.Chip));
-  // Unlike the wait of a fence, it covers exports.
+  // Unlike the wait of a fence, it covers exports, or scalar loads where there are none.
   return F.CalledAs != Convention::Entry && All.drains(Counter::Load) &&
-         All.drains(Counter::Export);
+         All.drains(capacityOf(F.Chip, Counter::Export) ? Counter::Export : Counter::Scalar);
 }
 
 /// A rough count, in layout order, of how the values that one kind of load gives are first read.
