@@ -26,7 +26,8 @@ public:
       : Open(Open), Past(Past), Passes(Past.passes()), Scope(Scope), Rules(Rules) {}
 
   /// Returns false if this history does not show the fault.
-  bool settle(size_t Index, std::optional<Blame> &Guilty) {
+  bool settle(size_t Index, LocatedFinding &Reported) {
+    std::optional<Blame> &Guilty = Reported.Guilty;
     std::string Likely = Guilty ? Guilty->Pass : "";
     auto [Absent, Present] = narrow(Index, Likely);
     if (!shows(Present, Index))
@@ -34,7 +35,7 @@ public:
     if (Present == 0 || (!Open.Step.Since && Passes.isMir(Absent) && shows(Absent, Index))) {
       // It came with the input, unless the history starts later than the compile did.
       if (!Past.mayHavePassesMissing(0))
-        Guilty.reset();
+        Reported.clearCompiler(FaultOrigin::Input);
       return true;
     }
     const Sighting *Before = look(Absent);
@@ -43,7 +44,7 @@ public:
     if (Place At = After.Findings[*After.Shows[Index]].At;
         Before && !At.InEarlier && After.Code.function()[At.Instr].IsFromInlineAsm &&
         !hasInlineCode(*Before)) {
-      Guilty.reset();
+      Reported.clearCompiler(FaultOrigin::InlineAssembly);
       return true;
     }
     bool WasSound = Before && !Past.mayHavePassesMissing(Present) &&
@@ -168,9 +169,9 @@ void assignBlame(const Case &Open, History &Past, Inspector &Rules) {
   Search Quick(Open, Past, CompileScope::Batch, Rules);
   Search Exact(Open, Past, CompileScope::WholeModule, Rules);
   for (auto [KeyIndex, FindingIndex] : Open.New) {
-    std::optional<Blame> &Guilty = Rules.outcome().Findings[FindingIndex].Guilty;
-    if (!Quick.settle(KeyIndex, Guilty) && !Exact.settle(KeyIndex, Guilty) && Guilty)
-      Guilty->Reproduce = Past.commandFor(Open.FunctionName, Open.Step.At);
+    LocatedFinding &Found = Rules.outcome().Findings[FindingIndex];
+    if (!Quick.settle(KeyIndex, Found) && !Exact.settle(KeyIndex, Found) && Found.Guilty)
+      Found.Guilty->Reproduce = Past.commandFor(Open.FunctionName, Open.Step.At);
   }
 }
 

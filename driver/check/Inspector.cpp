@@ -1,6 +1,7 @@
 #include "driver/check/Inspector.h"
 
 #include "driver/check/Edits.h"
+#include "driver/check/Origin.h"
 
 #include "llvm/Demangle/Demangle.h"
 
@@ -159,6 +160,13 @@ const IrText *Inspector::inputAsIr() {
   return InputAsIr ? &*InputAsIr : nullptr;
 }
 
+bool Inspector::isHandWrittenMir() {
+  if (!IsHandWrittenMir)
+    IsHandWrittenMir = Input.kind() == InputKind::Mir && Task.ComparedWith.empty() &&
+                       !isPrintedByLlc(Input.text());
+  return *IsHandWrittenMir;
+}
+
 Region Inspector::locateInInput(const Snapshot &Code, Place At) {
   const Function &F = Code.function();
   std::optional<Region> Found = Code.Text->locateInInput(F, At);
@@ -195,7 +203,10 @@ LocatedFinding Inspector::describe(const Checker &Rule, const Finding &Found, co
       Nearest.Code.File == Task.Path ? Nearest.Code : locateInInput(Holder(Found.At), Found.At);
   llvm::transform(Found.Path, std::back_inserter(D.Path), Locate);
   D.Primary = primaryOf(D, Task.Path);
-  if (!Found.LikelyPass.empty())
+  D.Origin = originOf(Found, Rule, Now);
+  if (D.Origin == FaultOrigin::Compiler && F.StandsAlone && isHandWrittenMir())
+    D.Origin = FaultOrigin::Input;
+  if (D.Origin == FaultOrigin::Compiler && !Found.LikelyPass.empty())
     D.Guilty = Blame{Found.LikelyPass};
   if (Found.Fix)
     D.Cure = fixFor(*Found.Fix, Now, Task.Path, Result);

@@ -51,10 +51,12 @@ private:
   Region locateInInput(const Snapshot &Code, Place At);
   /// Null unless the input is a `.ll` file.
   const IrText *inputAsIr();
+  bool isHandWrittenMir();
 
   const Job &Task;
   const Source &Input;
   std::optional<IrText> InputAsIr;
+  std::optional<bool> IsHandWrittenMir;
   Outcome &Result;
   std::vector<llvm::GlobPattern> Filters;
   std::shared_ptr<Store> Module = std::make_shared<Store>();

@@ -87,7 +87,8 @@ void Review::inspect(const Inspection &Step, const Snapshot &Code, Seen &SoFar) 
     if (Repeats)
       continue;
     Reported.push_back(Opened.Keys[Index]);
-    Opened.New.push_back({Index, Findings.size()});
+    if (Found[Index].Origin == FaultOrigin::Compiler)
+      Opened.New.push_back({Index, Findings.size()});
     Findings.push_back(std::move(Found[Index]));
   }
   if (!Opened.New.empty())

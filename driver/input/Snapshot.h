@@ -34,6 +34,11 @@ public:
     return std::nullopt;
   }
 
+  /// Who wrote \p I, apart from what `Instruction::IsFromInlineAsm` says.
+  virtual FaultOrigin writerOf(const Function & /*F*/, InstrId /*I*/) const {
+    return FaultOrigin::Compiler;
+  }
+
   /// Empty if editing the line of \p I edits it and nothing else. Otherwise, what is wrong with
   /// that line: "also holds a label".
   virtual llvm::StringRef whyNotEditable(const Function & /*F*/, InstrId /*I*/) const { return ""; }

@@ -22,6 +22,7 @@ Json regionJson(const Region &R) {
 Json stepJson(const Step &S) {
   return {{"message", S.Text},
           {"code", regionJson(S.Code)},
+          {"expansion", arrayOf(S.Expansion, regionJson)},
           {"source", S.Source ? regionJson(*S.Source) : Json()},
           {"address", S.Address ? Json(hexAddress(*S.Address)) : Json()}};
 }
@@ -60,6 +61,7 @@ Json findingJson(const ReportedFinding &F) {
       {"column", orNull(columnIn(ColumnUnit::Character, D.InInput.LineText, D.InInput.Column))},
       {"function", D.Function},
       {"demangled", llvm::demangle(D.Function)},
+      {"origin", nameOf(D.Origin).str()},
       {"pass", D.Guilty ? Json(D.Guilty->Pass) : Json()},
       {"cpu", orNull(D.Cpu)},
       {"codeObject", orNull(D.CodeObject)},

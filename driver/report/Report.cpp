@@ -76,7 +76,7 @@ std::string ReportedFinding::runLine() const {
 std::string ReportedUnchecked::shape() const {
   // Paths, lines and addresses in the reason may change while the cause stays.
   std::vector<std::string> Parts = {What.Rule, What.Function};
-  for (llvm::StringRef Word : llvm::split(What.Reason, ' '))
+  for (llvm::StringRef Word : llvm::split(llvm::StringRef(What.Reason).split(HintMark).first, ' '))
     if (Word.find_first_of("/.0123456789") == llvm::StringRef::npos)
       Parts.push_back(Word.str());
   return shapeOf(*In, From, std::move(Parts));
@@ -189,6 +189,26 @@ int Report::exitStatus() const {
 llvm::StringRef nameOf(Level Severity) { return Severity == Level::Error ? "error" : "warning"; }
 
 std::string hexAddress(uint64_t Address) { return "0x" + llvm::utohexstr(Address, true); }
+
+llvm::StringRef nameOf(FaultOrigin Origin) {
+  constexpr llvm::StringRef Names[] = {"compiler", "inline-assembly", "input", "unknown"};
+  return Names[llvm::to_underlying(Origin)];
+}
+
+llvm::StringRef describe(FaultOrigin Origin) {
+  switch (Origin) {
+  case FaultOrigin::Compiler:
+    return "the compiler, not your code. Report it, and try another release or other options";
+  case FaultOrigin::InlineAssembly:
+    return "your inline assembly, which the compiler does not read. Correct its text or "
+           "constraints";
+  case FaultOrigin::Input:
+    return "the input itself, which is hand-written or was wrong before any pass. Correct it";
+  case FaultOrigin::Unknown:
+    return "unknown: this input does not show who is at fault. Check its source or IR to find out";
+  }
+  llvm_unreachable("every origin returns");
+}
 
 std::string describe(const Blame &Guilty) {
   return Guilty.Pass + (Guilty.Observed ? " (observed: the fault first shows after this pass)"

@@ -91,6 +91,10 @@ struct Report {
 llvm::StringRef nameOf(Level Severity);
 std::string hexAddress(uint64_t Address);
 std::string describe(const Blame &Guilty);
+/// As JSON and SARIF spell it.
+llvm::StringRef nameOf(FaultOrigin Origin);
+/// In plain words, with what to do next.
+llvm::StringRef describe(FaultOrigin Origin);
 std::string describe(const Citation &Ground);
 std::string describe(const Fix &Cure);
 

@@ -172,6 +172,10 @@ std::string resultText(const ReportedFinding &F) {
     Text += "\nKind: " + fullName(D.Rule, D.Kind);
   if (D.Ground)
     Text += "\nEvidence: " + describe(*D.Ground);
+  for (const Region &Line : D.At.Expansion)
+    Text +=
+        "\nExpands to: " + Line.LineText + " (" + Line.File + ":" + std::to_string(Line.Line) + ")";
+  Text += "\nOrigin: " + describe(D.Origin).str();
   if (D.Guilty)
     Text += "\nBlame: " + describe(*D.Guilty);
   if (D.Guilty && !D.Guilty->Reproduce.empty())
@@ -183,7 +187,7 @@ std::string resultText(const ReportedFinding &F) {
 
 Json resultProperties(const ReportedFinding &F) {
   const LocatedFinding &D = *F.What;
-  Json Properties = {{"input", F.In->Path}, {"cpu", D.Cpu}};
+  Json Properties = {{"input", F.In->Path}, {"cpu", D.Cpu}, {"origin", nameOf(D.Origin).str()}};
   if (!D.Kind.empty())
     Properties["kind"] = D.Kind;
   if (D.Ground)

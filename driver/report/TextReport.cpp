@@ -46,6 +46,7 @@ struct Mark {
   const Region *Where;
   StringRef Text;
   bool IsFault;
+  llvm::ArrayRef<Region> Expansion;
 };
 
 /// The marks of one finding by file. The user's own file comes first.
@@ -57,9 +58,9 @@ std::vector<std::vector<Mark>> marksOf(const LocatedFinding &D) {
   };
   if (D.Primary.File != D.At.Code.File)
     Add({&D.Primary, "", true});
-  Add({&D.At.Code, D.At.Text, true});
+  Add({&D.At.Code, D.At.Text, true, D.At.Expansion});
   for (const Step &Note : D.Notes)
-    Add({&Note.Code, Note.Text, false});
+    Add({&Note.Code, Note.Text, false, Note.Expansion});
   return ByFile;
 }
 
@@ -122,6 +123,7 @@ private:
     if (D.Ground)
       remark("evidence", describe(*D.Ground));
     witness(D.Path);
+    remark("origin", describe(D.Origin));
     if (D.Guilty)
       blame(*D.Guilty);
     if (D.Cure)
@@ -160,6 +162,9 @@ private:
         linesUpTo(R, Shown, Around);
       Shown = R.Line;
       underline(M, M.IsFault ? colorOf(Severity) : Blue);
+      for (const Region &Line : M.Expansion)
+        Out << gutter(" |") << "     from " << position(Line) << ": "
+            << printable(clipped(Line.LineText)) << '\n';
     }
     if (Shown)
       Out << gutter(" |") << '\n';
@@ -209,7 +214,7 @@ private:
                           S.Address ? hexAddress(*S.Address)
                                     : (IsInOneFile ? "line " : S.Code.File + ":") +
                                           llvm::utostr(S.Code.Line),
-                          S.Text + " (" + StringRef(S.Code.LineText).trim().str() + ")")
+                          S.Text + " (" + StringRef(S.instructionText()).trim().str() + ")")
                 .str(),
             5);
   }

@@ -174,7 +174,8 @@ private:
                             llvm::toString(std::move(Cause))));
     Outcome Result = decodeOutcome(Saved);
     for (LocatedFinding &Found : Result.Findings)
-      Found.Guilty.reset();
+      if (Found.Origin == FaultOrigin::Compiler)
+        Found.clearCompiler(FaultOrigin::Unknown);
     return Result;
   }
 

@@ -13,13 +13,13 @@ namespace {
     return std::tie(__VA_ARGS__);                                                                  \
   }
 FIELDS(Region, File, Line, Column, EndColumn, LineText)
-FIELDS(Step, Code, Source, Address, Text)
+FIELDS(Step, Code, Source, Address, Text, Expansion)
 FIELDS(Blame, Pass, Observed, Before, After, Reproduce)
 FIELDS(LineEdit, Line, ReplacedLines, NewLines, MovedFrom)
 FIELDS(Fix, Description, Edits, Applied, Refusal)
 FIELDS(Citation, Strength, Source)
 FIELDS(LocatedFinding, Rule, Kind, Ground, Severity, Message, Why, Function, Cpu, CodeObject,
-       Primary, InInput, At, Notes, Path, Guilty, Cure, Signature)
+       Primary, InInput, At, Notes, Path, Origin, Guilty, Cure, Signature)
 FIELDS(Unchecked, Reason, Function, Rule)
 FIELDS(Coverage, Functions, Instructions, Ran)
 FIELDS(Outcome, Findings, NotChecked, Compared, NotCompared, Listings, Functions, Instructions,

@@ -34,6 +34,22 @@ struct Step {
   /// In a code object.
   std::optional<uint64_t> Address;
   std::string Text;
+  /// If `Code` only asks for a macro, a repetition or another file: the lines that lead from there
+  /// to the instruction, which is the last, with the macros' arguments put in.
+  std::vector<Region> Expansion;
+
+  const std::string &instructionText() const {
+    return (Expansion.empty() ? Code : Expansion.back()).LineText;
+  }
+};
+
+/// Whose fault a finding is.
+enum class FaultOrigin : uint8_t {
+  Compiler,
+  InlineAssembly,
+  /// It is hand-written, or was wrong before any pass.
+  Input,
+  Unknown,
 };
 
 struct Blame {
@@ -90,11 +106,21 @@ struct LocatedFinding {
   Region InInput;
   Step At;
   std::vector<Step> Notes, Path;
+  FaultOrigin Origin = FaultOrigin::Unknown;
+  /// Only where the origin is the compiler.
   std::optional<Blame> Guilty;
   std::optional<Fix> Cure;
   /// The opcodes involved, without lines, registers or encodings. Fingerprints are made of it.
   std::string Signature;
+
+  void clearCompiler(FaultOrigin Instead) {
+    Origin = Instead;
+    Guilty.reset();
+  }
 };
+
+/// Starts advice at the end of a reason. Baselines know a reason by its words up to here.
+inline constexpr const char *HintMark = "; hint: ";
 
 struct Unchecked {
   std::string Reason;

@@ -16,7 +16,6 @@
 #include "llvm/MC/MCValue.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/VirtualFileSystem.h"
 
 using llvm::SMLoc;
 using llvm::StringRef;
@@ -140,7 +139,8 @@ std::unique_ptr<llvm::MCELFStreamer> streamerFor(Machine &Mc, llvm::raw_pwrite_s
 class Assembly {
 public:
   Assembly(Machine &Mc, llvm::SourceMgr &Sources, Assembled &Result)
-      : Mc(Mc), Result(Result), Bytes(Result.Elf), Out(streamerFor(Mc, Bytes)), Log(Sources, *Out) {
+      : Mc(Mc), Result(Result), Bytes(Result.Elf), Out(streamerFor(Mc, Bytes)),
+        Log(*Result.Texts, *Out) {
     // The parser passes diagnostics on to the handler that it finds in place.
     Sources.setDiagHandler(
         [](const llvm::SMDiagnostic &D, void *Self) { static_cast<Assembly *>(Self)->recover(D); },
@@ -176,9 +176,7 @@ public:
       Sections.getWriter().writeObject();
     }
     if (Own->stoppedFor())
-      return llvm::createStringError(
-          llvm::Twine(Result.Errors.empty() ? "" : Result.Errors.front() + "; ") +
-          *Own->stoppedFor());
+      return whyStopped(*Own->stoppedFor());
     Log.finish(Result);
     Result.InstructionCount = Between.InstructionCount;
     Result.HasDataInCode = Own->hasPutDataInCode();
@@ -186,6 +184,14 @@ public:
   }
 
 private:
+  llvm::Error whyStopped(const llvm::Twine &Reason) const {
+    if (Result.Errors.empty())
+      return llvm::createStringError(Reason);
+    StringRef First = Result.Errors.front();
+    size_t Hint = First.find(HintMark);
+    return llvm::createStringError(First.take_front(Hint) + "; " + Reason + First.substr(Hint));
+  }
+
   static uint64_t sizeOf(const llvm::MCAssembler &Sections) {
     uint64_t Size = 0;
     for (const llvm::MCSection &Each : Sections)
@@ -219,8 +225,9 @@ private:
     if (Result.Errors.size() == MaxErrors)
       return Own->stop(D.getLoc(), "more than " + llvm::Twine(MaxErrors) + " errors");
     Statement Where = Log.locate(D.getLoc());
-    Result.Errors.push_back(
-        llvm::formatv("line {0}, column {1}: {2}", Where.Line, Where.Column + 1, D.getMessage()));
+    Result.Errors.push_back(llvm::formatv("line {0}, column {1}: {2}{3}", Where.Line,
+                                          Where.Column + 1, D.getMessage(),
+                                          Log.describeExpansion(D.getLoc())));
     if (Own->isInCode()) {
       Log.noteCode(D.getLoc());
       Out->emitInt32(NoInstruction);
@@ -238,8 +245,8 @@ private:
 
 llvm::Expected<Assembled> assembleOnce(StringRef Text, StringRef Path, const Target &Chip,
                                        const AssemblerOptions &Options, BranchTargets &Labels) {
-  llvm::SourceMgr Sources(llvm::vfs::getRealFileSystem());
-  Sources.AddNewSourceBuffer(withCommentOnEachLine(withSignedLiterals(Text), Path), {});
+  Assembled Result{.Texts = std::make_shared<Expansions>(withSignedLiterals(Text), Path)};
+  llvm::SourceMgr &Sources = Result.Texts->sources();
   std::vector<std::string> Directories = Options.IncludeDirectories;
   Directories.emplace_back(llvm::sys::path::parent_path(Path));
   Sources.setIncludeDirs(Directories);
@@ -248,7 +255,6 @@ llvm::Expected<Assembled> assembleOnce(StringRef Text, StringRef Path, const Tar
   std::unique_ptr<llvm::MCObjectFileInfo> Layout(
       Mc.Backend.createMCObjectFileInfo(Mc.Context, /*PIC=*/true));
   Mc.Context.setObjectFileInfo(Layout.get());
-  Assembled Result;
   if (llvm::Error E = Assembly(Mc, Sources, Result).run(Options, Labels))
     return E;
   return Result;

@@ -9,6 +9,8 @@
 
 namespace amdgpulint {
 
+class Expansions;
+
 /// An instruction, or data among instructions.
 struct Statement {
   uint32_t Offset = 0;
@@ -22,6 +24,8 @@ struct Statement {
   uint32_t MaskCells : 2 = 0;
   /// As `.loc` gave them. The file indexes `Assembled::SourceFiles`.
   uint32_t SourceFile = 0, SourceLine = 0, SourceColumn = 0;
+  /// If it is expanded, its place in `Assembled::Texts`.
+  const char *ExpandedAt = nullptr;
 };
 
 /// An origin with this bit is not an offset: the rest indexes `AssembledSection::RemarkStatements`.
@@ -41,6 +45,7 @@ struct Assembled {
   /// By index in the object.
   std::map<unsigned, AssembledSection> Sections;
   std::vector<std::string> SourceFiles;
+  std::shared_ptr<Expansions> Texts;
   /// Those written as such, and whether any may be written as data.
   size_t InstructionCount = 0;
   bool HasDataInCode = false;

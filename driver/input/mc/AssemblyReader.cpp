@@ -2,6 +2,8 @@
 
 #include "driver/input/mc/Assembler.h"
 #include "driver/input/mc/AssemblyText.h"
+#include "driver/input/mc/CompilerSigns.h"
+#include "driver/input/mc/Expansions.h"
 #include "driver/support/LineTable.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -14,6 +16,7 @@ namespace {
 /// What the listings of one file's sections share.
 struct AssembledFile {
   Source Input;
+  CompilerSigns Signs;
   Assembled Code;
   LineTable Lines{Input.text()};
 };
@@ -32,7 +35,13 @@ public:
     setColumns(Found.Code, Start, I, S.IsExpanded ? std::nullopt : At.OperandIndex);
     if (S.SourceLine && S.SourceFile < File->Code.SourceFiles.size())
       Found.Source = {File->Code.SourceFiles[S.SourceFile], S.SourceLine, S.SourceColumn};
+    if (S.ExpandedAt)
+      Found.Expansion = File->Code.Texts->stepsTo(S.ExpandedAt);
     return Found;
+  }
+
+  FaultOrigin writerOf(const Function &F, InstrId I) const override {
+    return isListing() ? FaultOrigin::Unknown : File->Signs.writerOf(statementAt(F[I].Origin).Line);
   }
 
   StringRef whyNotEditable(const Function &F, InstrId I) const override {
@@ -70,42 +79,6 @@ private:
   const AssembledSection &Section;
 };
 
-/// What shows that LLVM wrote a function.
-class CompilerSigns {
-public:
-  explicit CompilerSigns(StringRef Text) {
-    unsigned Number = 0;
-    for (StringRef Line : llvm::split(Text, '\n')) {
-      ++Number;
-      auto [Word, Rest] = llvm::getToken(Line);
-      if (Word.starts_with(".Lfunc_end"))
-        FunctionEnds.push_back(Number);
-      if (Word != ".section")
-        continue;
-      Rest = Rest.ltrim(" \t\"");
-      HasLastSection |= Rest.starts_with(".note.GNU-stack");
-      HasOwnSection |= Rest.starts_with(".AMDGPU.");
-    }
-  }
-
-  /// \p Statements start with those of \p Where.
-  bool showIn(const Span &Where, llvm::ArrayRef<Statement> Statements) const {
-    // People copy the label from LLVM's manual, but not these sections. Code without a size is
-    // known to be whole only if the file is.
-    if (Statements.empty() || !(HasLastSection || (HasOwnSection && Where.IsSized)))
-      return false;
-    const auto *Next =
-        llvm::partition_point(Statements, [&](const Statement &S) { return S.Offset < Where.End; });
-    auto End = llvm::upper_bound(FunctionEnds, Statements.front().Line);
-    return End != FunctionEnds.end() && (Next == Statements.end() || *End < Next->Line);
-  }
-
-private:
-  /// The lines of the `.Lfunc_end` labels.
-  std::vector<unsigned> FunctionEnds;
-  bool HasLastSection = false, HasOwnSection = false;
-};
-
 /// Adds what only the text tells of the functions in \p Section.
 void describeSpans(CodeSection &Section, llvm::ArrayRef<Statement> Statements,
                    const CompilerSigns &Signs, bool IsListing) {
@@ -127,7 +100,7 @@ llvm::Expected<bool> readPart(const Source &Input, StringRef Text, const Target 
                               const CodeSink &Sink, const AssemblerOptions &Options) {
   if (llvm::Error E = checkDecodable(Chip))
     return E;
-  auto File = std::make_shared<AssembledFile>(AssembledFile{Input});
+  auto File = std::make_shared<AssembledFile>(AssembledFile{Input, CompilerSigns(Text)});
   Assembled &Code = File->Code;
   if (llvm::Error E = assemble(Text, Input.path(), Chip, Options).moveInto(Code))
     return E;
@@ -138,14 +111,13 @@ llvm::Expected<bool> readPart(const Source &Input, StringRef Text, const Target 
   if (!Object)
     return Object.takeError();
   Object->Chip = Chip;
-  CompilerSigns Signs(Text);
   std::set<unsigned> DeadEnds = linesOfDeadEnds(Text);
   for (CodeSection &Section : Object->Sections) {
     Section.Remarks = std::move(Code.Sections[Section.Index].Remarks);
     for (const Statement &S : Code.Sections[Section.Index].Statements)
       if (DeadEnds.contains(S.Line))
         Section.DeadEnds.push_back(S.Offset);
-    describeSpans(Section, Code.Sections[Section.Index].Statements, Signs,
+    describeSpans(Section, Code.Sections[Section.Index].Statements, File->Signs,
                   Input.kind() == InputKind::Disassembly);
     for (const Span &Each : Section.Spans)
       if (Each.WaveSize && Chip.has(feature::Wave32) && !std::exchange(Object->ShowsWaveSize, true))

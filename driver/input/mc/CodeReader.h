@@ -15,6 +15,10 @@ class SectionListing : public Listing {
 public:
   /// For a message: "line 12", "0x1f00".
   virtual std::string describe(uint32_t Offset) const = 0;
+  /// Bytes do not show whether they were compiled or written by hand.
+  FaultOrigin writerOf(const Function & /*F*/, InstrId /*I*/) const override {
+    return FaultOrigin::Unknown;
+  }
 };
 
 /// Takes what a reader of encoded code finds.

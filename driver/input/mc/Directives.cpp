@@ -1,5 +1,6 @@
 #include "driver/input/mc/Directives.h"
 
+#include "driver/input/Source.h"
 #include "driver/input/mc/AssemblyText.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -121,7 +122,7 @@ bool Directives::definesWordOfCode(StringRef Comment) {
 
 void Directives::HandleComment(SMLoc At, StringRef Comment) {
   Log.noteComment(At, Comment);
-  if (Log.isInText(At.getPointer()) && At.getPointer()[-1] == '#' &&
+  if (Log.texts().isInMain(At.getPointer()) && At.getPointer()[-1] == '#' &&
       (isForPreprocessor(Comment) || definesWordOfCode(Comment)))
     stop(At, "#" + Comment.ltrim().take_while(llvm::isAlpha) +
                  " is for the C preprocessor; check what `clang -E -x assembler-with-cpp` makes of "
@@ -163,7 +164,7 @@ ParseStatus Directives::checkCount(SMLoc At, uint64_t BytesEach) {
   return ParseStatus::NoMatch;
 }
 
-ParseStatus Directives::checkInclude(SMLoc At) {
+ParseStatus Directives::checkInclude(SMLoc At, bool IsText) {
   if (Parser.getTok().isNot(llvm::AsmToken::String))
     return ParseStatus::NoMatch;
   StringRef Name = Parser.getTok().getStringContents();
@@ -174,15 +175,24 @@ ParseStatus Directives::checkInclude(SMLoc At) {
       llvm::sys::path::append(Path = Directory, Name);
   uint64_t Size = 0;
   // A device or a pipe may never end.
-  if (!llvm::sys::fs::exists(Path))
-    stop(At, "the file '" + Name + "' that it includes is missing; -I says where to look");
-  else if (!llvm::sys::fs::is_regular_file(Path) || llvm::sys::fs::file_size(Path, Size))
-    stop(At, "the file '" + Name + "' that it includes is not a regular file");
+  if (!llvm::sys::fs::is_regular_file(Path) || llvm::sys::fs::file_size(Path, Size))
+    stop(At, "the file '" + Name + "' that it includes is missing, or is not a regular file" +
+                 HintMark + "-I says where to look");
   else if (++Includes > MaxIncludes)
     stop(At, "included files are nested without end, or number over " + llvm::Twine(MaxIncludes));
-  else if (hasRoomFor(At, 1, Size))
+  if (Stopped || !hasRoomFor(At, 1, Size))
+    return skipStatement();
+  if (!IsText) {
+    Log.texts().supplyBytes();
     return ParseStatus::NoMatch;
-  return skipStatement();
+  }
+  llvm::Expected<std::string> Text = readText(Path.str().str());
+  if (!Text) {
+    stop(At, "the file '" + Name + "' that it includes: " + llvm::toString(Text.takeError()));
+    return skipStatement();
+  }
+  Log.texts().supplyInclude(Name, Path, *Text);
+  return ParseStatus::NoMatch;
 }
 
 /// Metadata is YAML, which the lexer cannot read, so its end is sought in the raw text.
@@ -269,16 +279,16 @@ ParseStatus Directives::parse(const llvm::AsmToken &Directive) {
     HasPutDataInCode = true;
     return Found == Kind::Fill ? checkCount(At, sizeof(uint64_t)) : ParseStatus::NoMatch;
   case Kind::Repeat:
-    Log.noteRepetition(At);
+    Log.texts().noteRepetition(At.getPointer());
     return checkCount(At, sizeOfRepetition(At.getPointer()));
   case Kind::Iterate:
-    Log.noteRepetition(At);
+    Log.texts().noteRepetition(At.getPointer());
     return ParseStatus::NoMatch;
   case Kind::Include:
     if (Name == ".incbin" && !isInCode())
       return skipStatement();
     Log.noteCode(At);
-    return checkInclude(At);
+    return checkInclude(At, Name == ".include");
   }
   llvm_unreachable("every kind returns");
 }

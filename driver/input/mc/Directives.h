@@ -38,7 +38,7 @@ private:
   llvm::ParseStatus skipBlock(llvm::StringRef Name, llvm::SMLoc At);
   llvm::ParseStatus skipStatement();
   llvm::ParseStatus checkCount(llvm::SMLoc At, uint64_t BytesEach);
-  llvm::ParseStatus checkInclude(llvm::SMLoc At);
+  llvm::ParseStatus checkInclude(llvm::SMLoc At, bool IsText);
   /// Whether the budget has room for \p Count times \p BytesEach more. If not, it stops.
   bool hasRoomFor(llvm::SMLoc At, uint64_t Count, uint64_t BytesEach);
 

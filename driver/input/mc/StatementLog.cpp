@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCAssembler.h"
 #include "llvm/MC/MCContext.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
 using llvm::SMLoc;
@@ -37,23 +38,12 @@ std::vector<std::string> sourceFilesOf(llvm::MCContext &Context,
 
 } // namespace
 
-std::unique_ptr<llvm::MemoryBuffer> withCommentOnEachLine(StringRef Text, StringRef Path) {
-  std::string Marked;
-  for (StringRef Line : llvm::split(Text, '\n'))
-    (Marked += Line) += ";\n";
-  // LLVM's AMDGPU parser loops for ever if the text ends inside a string or a comment. This line
-  // ends either, with an error, and is otherwise a comment itself.
-  Marked += "; */ unclosed_comment ; \"\n";
-  return llvm::MemoryBuffer::getMemBufferCopy(Marked, Path);
-}
-
-StatementLog::StatementLog(const llvm::SourceMgr &Sources, llvm::MCObjectStreamer &Out)
-    : Sources(Sources), Out(Out),
-      Text(Sources.getMemoryBuffer(Sources.getMainFileID())->getBuffer()),
-      LastComment(Text.begin()) {}
+StatementLog::StatementLog(Expansions &Texts, llvm::MCObjectStreamer &Out)
+    : Texts(Texts), Out(Out), LastComment(Texts.mainText().begin()) {}
 
 void StatementLog::noteComment(SMLoc At, StringRef Comment) {
-  if (!isInText(At.getPointer()) || At.getPointer() <= LastComment)
+  Texts.noteComment(At.getPointer());
+  if (!Texts.isInMain(At.getPointer()) || At.getPointer() <= LastComment)
     return;
   LastComment = At.getPointer();
   Comment = Comment.ltrim();
@@ -67,19 +57,26 @@ void StatementLog::noteComment(SMLoc At, StringRef Comment) {
 }
 
 Statement StatementLog::locate(SMLoc At) {
-  const char *Shown = At.getPointer();
-  bool IsExpanded = !isInText(Shown);
-  if (IsExpanded) {
-    if (Repetition && !RepetitionEnd)
-      RepetitionEnd = LastComment;
-    Shown = RepetitionEnd == LastComment ? Repetition : LastComment;
-  }
-  StringRef Before = Text.take_front(Shown - Text.begin());
+  bool IsExpanded = !Texts.isInMain(At.getPointer());
+  const char *Shown = IsExpanded ? Texts.rootOf(At.getPointer()) : At.getPointer();
+  StringRef Before = Texts.mainText().take_front(Shown - Texts.mainText().begin());
   StringRef Line = Before.substr(Before.rfind('\n') + 1);
+  const llvm::SourceMgr &Sources = Texts.sources();
   return {.Line = Sources.FindLineNumber(SMLoc::getFromPointer(Shown), Sources.getMainFileID()),
           .Column = static_cast<uint32_t>(IsExpanded ? Line.take_while(llvm::isSpace).size()
                                                      : Line.size()),
-          .IsExpanded = IsExpanded};
+          .IsExpanded = IsExpanded,
+          .ExpandedAt = IsExpanded ? At.getPointer() : nullptr};
+}
+
+std::string StatementLog::describeExpansion(SMLoc At) const {
+  std::vector<Region> Steps = Texts.stepsTo(At.getPointer());
+  // Inline assembly has no file.
+  if (Steps.empty() || Steps.back().File.empty())
+    return "";
+  const Region &Last = Steps.back();
+  return llvm::formatv("{0}it is in `{1}` at {2}:{3}", HintMark, Last.LineText.substr(0, 80),
+                       Last.File, Last.Line);
 }
 
 StatementLog::Entry &StatementLog::add(SMLoc At) {
@@ -93,7 +90,7 @@ StatementLog::Entry &StatementLog::add(SMLoc At) {
 }
 
 void StatementLog::addCommentsBefore(SMLoc At) {
-  const char *Limit = isInText(At.getPointer()) ? At.getPointer() : LastComment;
+  const char *Limit = Texts.isInMain(At.getPointer()) ? At.getPointer() : LastComment;
   for (; !Pending.empty() && Pending.front().At < Limit; Pending.pop_front()) {
     Entry &Added = add(SMLoc::getFromPointer(Pending.front().At));
     Added.Meta = Pending.front().Op;
@@ -116,13 +113,6 @@ void StatementLog::noteLabel(SMLoc At) {
 void StatementLog::noteMeta(SMLoc At, const Opcode &Op) {
   addCommentsBefore(At);
   add(At).Meta = &Op;
-}
-
-void StatementLog::noteRepetition(SMLoc At) {
-  if (isInText(At.getPointer())) {
-    Repetition = At.getPointer();
-    RepetitionEnd = nullptr;
-  }
 }
 
 void StatementLog::finish(Assembled &Into) const {

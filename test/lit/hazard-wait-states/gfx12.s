@@ -2,7 +2,6 @@
 
 ; The VALU reads the neighbour of s5, and only on the way round the loop.
 ; CHECK: error[hazard-wait-states]: missing s_wait_alu for sa_sdst: a VALU has read s5 or its neighbour, it is rewritten, then read again
-; CHECK: blame: amdgpu-wait-sgpr-hazards
 .type salu_rewrites,@function
 salu_rewrites:
 .Lloop:

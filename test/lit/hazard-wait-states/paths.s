@@ -6,7 +6,6 @@
 ; CHECK-NEXT: the hazard starts here
 ; CHECK: comes 3 wait states too early
 ; CHECK: the branch is taken
-; CHECK: blame: post-RA-hazard-rec
 ; CHECK: fix: insert `s_nop 2`
 .type diamond,@function
 diamond:

@@ -11,7 +11,6 @@
 ; CODE: global_store_dword
 
 ; CHECK: error[missing-wait]: a release does not wait for its cache write-back
-; CHECK: blame: si-insert-waitcnts
 define amdgpu_kernel void @publish(ptr addrspace(1) %flag) {
   store atomic i32 1, ptr addrspace(1) %flag release, align 4
   ret void

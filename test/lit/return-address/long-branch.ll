@@ -3,7 +3,8 @@
 ; RUN: llc %{llc} %s -stop-before=branch-relaxation -o %t.mir
 ; RUN: %findings --select return-address %t.mir -- %{llc} -run-pass=branch-relaxation | FileCheck %s
 ; RUN: llc %{llc} %s -filetype=obj -o %t.o
-; RUN: %findings --select return-address %t.o | FileCheck %s
+; RUN: %findings --select return-address %t.o | FileCheck %s --check-prefix=OBJECT
+; OBJECT: maybe_work: error: s[30:31] no longer holds the return address [None]
 ; CHECK: maybe_work: error: s[30:31] no longer holds the return address [branch-relaxation]
 ; CHECK-NEXT: total: 1 found
 

@@ -22,7 +22,7 @@
 	s_endpgm
 .endm
 
-; CHECK: shared: error: a whole-wave write destroys the value that a parked lane keeps in a stack slot [stack-slot-coloring]
+; CHECK: shared: error: a whole-wave write destroys the value that a parked lane keeps in a stack slot [None]
 spill_in_arm shared, 16
 	use_slot
 

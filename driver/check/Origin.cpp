@@ -1,0 +1,55 @@
+#include "driver/check/Origin.h"
+
+#include "driver/input/mc/InlineAssembly.h"
+
+namespace amdgpulint {
+namespace {
+
+/// Whether the statement's constraints name the register at \p At, or else all that it writes.
+bool isDeclared(const Function &F, Place At) {
+  auto Declares = [&](unsigned Index) {
+    return placeInStatement(F, {At.Instr, Index}).OperandIndex.has_value();
+  };
+  if (At.OperandIndex)
+    return Declares(*At.OperandIndex);
+  return llvm::all_of(llvm::enumerate(F[At.Instr].Operands),
+                      [&](auto Each) { return !Each.value().IsDef || Declares(Each.index()); });
+}
+
+} // namespace
+
+FaultOrigin originOf(const Finding &Found, const Checker &Rule, const Snapshot &Now) {
+  const Function &F = Now.function();
+  auto WriterOf = [&](Place At) {
+    if (At.InEarlier)
+      return FaultOrigin::Compiler;
+    return F[At.Instr].IsFromInlineAsm ? FaultOrigin::InlineAssembly
+                                       : Now.Text->writerOf(F, At.Instr);
+  };
+  // The compiler keeps the registers that a statement declares, and waits for its own loads of
+  // them. It does not know which instructions are inside, nor so what they must wait for.
+  std::vector<std::pair<Place, bool>> Involved{
+      {Found.At, Rule.isAboutValues() || Rule.name() == "missing-wait"}};
+  if (!Found.Notes.empty())
+    Involved.emplace_back(Found.Notes.front().At, Rule.isAboutValues());
+  bool MayBeUndeclared = false;
+  for (auto [At, IsCoveredByConstraints] : Involved) {
+    if (WriterOf(At) != FaultOrigin::InlineAssembly)
+      continue;
+    // Assembly has lost the constraints.
+    bool HasConstraints = F[At.Instr].IsFromInlineAsm;
+    if (!IsCoveredByConstraints || (HasConstraints && !isDeclared(F, At)))
+      return FaultOrigin::InlineAssembly;
+    MayBeUndeclared |= !HasConstraints;
+  }
+  if (MayBeUndeclared)
+    return FaultOrigin::Unknown;
+  FaultOrigin Writer = WriterOf(Found.At);
+  return Writer == FaultOrigin::InlineAssembly ? FaultOrigin::Compiler : Writer;
+}
+
+bool isPrintedByLlc(llvm::StringRef Mir) {
+  return Mir.contains("\nexposesReturnsTwice:") || Mir.contains("  maxKernArgAlign:");
+}
+
+} // namespace amdgpulint
