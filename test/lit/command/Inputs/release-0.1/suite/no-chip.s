@@ -1,0 +1,2 @@
+plain:
+  s_endpgm
