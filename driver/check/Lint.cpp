@@ -2,6 +2,9 @@
 
 #include "driver/input/ir/IrModule.h"
 #include "driver/input/mir/MirReader.h"
+#include "driver/support/LineTable.h"
+#include "driver/support/Printable.h"
+#include "driver/support/Sed.h"
 
 namespace amdgpulint {
 namespace {
@@ -17,12 +20,50 @@ llvm::Error dispatch(const Source &Input, Inspector &Rules) {
   return IsCompared ? compareFiles(Input, Rules) : checkEncoded(Input, Rules);
 }
 
+/// Makes a finding's command and its edits hold for the file, which \p Fed was made from.
+void accountForSed(const Job &Task, const Source &File, const Source &Fed, LocatedFinding &Found) {
+  if (Found.Guilty && !Found.Guilty->Reproduce.empty()) {
+    std::vector<std::string> &Llc = Found.Guilty->Reproduce;
+    llvm::replace(Llc, File.path(), std::string("-"));
+    if (Fed.kind() == InputKind::Mir && !llvm::is_contained(Llc, "-x=mir"))
+      Llc.emplace_back("-x=mir");
+    std::string Pipe = shellCommand({"cat", File.path()});
+    for (const std::vector<std::string> &Arguments : Task.Seds)
+      Pipe += " | sed " + shellCommand(Arguments);
+    Llc = {"bash", "-c", Pipe + " | " + shellCommand(Llc)};
+  }
+  if (!Found.Cure || Found.Cure->Edits.empty())
+    return;
+  LineTable Written(File.text()), Read(Fed.text());
+  if (llvm::any_of(Found.Cure->Edits, [&](const LineEdit &Edit) {
+        return llvm::any_of(llvm::seq(Edit.Line, Edit.Line + std::max(Edit.ReplacedLines, 1U)),
+                            [&](unsigned Line) { return Written[Line] != Read[Line]; });
+      }))
+    Found.Cure = Fix{.Description = Found.Cure->Description, .Refusal = "sed changes that line"};
+}
+
 } // namespace
 
+llvm::Expected<Source> asLlcReadsIt(const Job &Task, const Source &Input) {
+  if (Task.Seds.empty())
+    return Input;
+  std::string Text = Input.text().str();
+  for (const std::vector<std::string> &Arguments : Task.Seds)
+    if (llvm::Error Failure = applySed(Arguments, Text).moveInto(Text))
+      return Failure;
+  return Source::fromText(Input.path(), Text);
+}
+
 Outcome lint(const Job &Task, const Source &Input) {
+  llvm::Expected<Source> Fed = asLlcReadsIt(Task, Input);
+  if (!Fed)
+    return {.NotChecked = {{llvm::toString(Fed.takeError())}}};
   Outcome Result;
-  Inspector Rules(Task, Input, Result);
-  Rules.recordFailure(dispatch(Input, Rules));
+  Inspector Rules(Task, *Fed, Result);
+  Rules.recordFailure(dispatch(*Fed, Rules));
+  if (!Task.Seds.empty())
+    for (LocatedFinding &Found : Result.Findings)
+      accountForSed(Task, Input, *Fed, Found);
   return Result;
 }
 

@@ -11,6 +11,9 @@ namespace amdgpulint {
 /// abort, so this belongs in a child process.
 Outcome lint(const Job &Task, const Source &Input);
 
+/// \p Input after the job's `sed` commands.
+llvm::Expected<Source> asLlcReadsIt(const Job &Task, const Source &Input);
+
 /// What the job's llc, embedded or named, prints for \p Input. It too belongs in a child process.
 llvm::Expected<std::string> compileToAssembly(const Job &Task, const Source &Input);
 

@@ -108,6 +108,9 @@ llvm::Error checkLlcInput(const Source &Input, Inspector &Rules) {
     return checkCompile(Input, Rules);
   if (llvm::Error Failure = checkUnusedArguments(Rules.job()))
     return Failure;
+  if (Rules.job().AllowsDefaultCpu && !Input.text().contains("\"target-cpu\""))
+    if (llvm::Error Failure = argumentsToCompile(Rules.job(), Input).moveInto(*Arguments))
+      return Failure;
   return IsLog ? checkPassLog(Input, *Arguments, Rules)
                : readUncompiled(Input, *Arguments, Rules,
                                 [&](const Snapshot &Code) { Rules.inspect(Code); });
@@ -119,7 +122,8 @@ llvm::Expected<std::string> compileToAssembly(const Job &Task, const Source &Inp
     return Failure;
   if (Llc->arguments().stopsEarly())
     return llvm::createStringError("with these arguments llc stops before it prints assembly");
-  return Llc->assembly(Input);
+  llvm::Expected<Source> Fed = asLlcReadsIt(Task, Input);
+  return Fed ? Llc->assembly(*Fed) : Fed.takeError();
 }
 
 } // namespace amdgpulint

@@ -80,6 +80,8 @@ std::string EmbeddedLlc::program() const { return "llc-" + std::to_string(LLVM_V
 llvm::Error EmbeddedLlc::start() {
   if (Arguments.passListOption() == "run-pass" && !Arguments.value("passes").empty())
     return llvm::createStringError("llc: -run-pass cannot be used with -passes");
+  if (Arguments.wantsNewPipeline())
+    return llvm::createStringError("-enable-new-pm needs --llc");
   if (llvm::Error Failure = setLlvmOptions(Arguments).moveInto(Tool))
     return Failure;
   return survive([&] { return EmbeddedCompile(Arguments, Tool).listPasses(Passes); });

@@ -28,7 +28,7 @@ struct Options {
   /// These do not change the code.
   cl::opt<bool> VerifyEach{"verify-each"}, CompileTwice{"compile-twice"},
       DiscardNames{"discard-value-names"}, DwarfDirectory{"dwarf-directory"},
-      Hotness{"pass-remarks-with-hotness"};
+      Hotness{"pass-remarks-with-hotness"}, NewPassManager{"enable-new-pm"};
 
   Options() {
     LLVMInitializeAMDGPUTargetInfo();
@@ -73,7 +73,8 @@ llvm::Expected<ToolOptions> setLlvmOptions(const LlcArguments &Arguments) {
 }
 
 llvm::Error checkCpu(llvm::StringRef Cpu) {
-  if (llvm::AMDGPU::parseArchAMDGCN(Cpu) == llvm::AMDGPU::GK_NONE)
+  if (llvm::AMDGPU::parseArchAMDGCN(Cpu) == llvm::AMDGPU::GK_NONE && Cpu != "generic" &&
+      Cpu != "generic-hsa")
     return llvm::createStringError("unknown cpu '" + Cpu + "' for LLVM " LLVM_VERSION_STRING);
   return llvm::Error::success();
 }

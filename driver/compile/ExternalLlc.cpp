@@ -12,7 +12,7 @@ namespace amdgpulint {
 namespace {
 
 /// After a late start we cannot see how often a pass was skipped, and try up to so many.
-constexpr unsigned MostSkippedInstances = 3;
+constexpr unsigned MostSkippedInstances = 5;
 
 /// What `-debug-pass=Arguments` lists for the module, analyses included.
 std::vector<StringRef> passesIn(StringRef Log) {
@@ -21,6 +21,24 @@ std::vector<StringRef> passesIn(StringRef Log) {
   for (StringRef Name : llvm::drop_begin(llvm::split(Line, " -")))
     Names.push_back(Name.trim());
   return Names;
+}
+
+/// Appends the passes of what `-print-pipeline-passes` prints: `a,function(b<c>,require<d>)`.
+void appendPipeline(StringRef Text, PassList &Into) {
+  std::vector<StringRef> Adaptors;
+  for (Text = Text.trim(); !Text.empty();) {
+    StringRef Name = Text.take_front(Text.find_first_of("<(),"));
+    Text = Text.drop_front(Name.size());
+    for (int Depth = 0; !Text.empty() && (Depth || Text.front() == '<'); Text = Text.drop_front())
+      Depth += (Text.front() == '<') - (Text.front() == '>');
+    if (Text.starts_with("("))
+      Adaptors.push_back(Name);
+    else if (!PassList::isBystander(Name))
+      Into.append(Name, llvm::is_contained(Adaptors, "machine-function"));
+    if (Text.starts_with(")") && !Adaptors.empty())
+      Adaptors.pop_back();
+    Text = Text.substr(1);
+  }
 }
 
 /// The line in which llc says what went wrong; failing that, its first.
@@ -99,7 +117,21 @@ llvm::Expected<ProgramRun> ExternalLlc::runForPassList() {
   return std::move(*Done);
 }
 
+llvm::Error ExternalLlc::listNewPipeline(LlcArguments Words, PassList &Into) const {
+  Words.set("print-pipeline-passes", "1");
+  llvm::Expected<ProgramRun> Done = run(Words, nullptr);
+  if (Done)
+    appendPipeline(Done->Output, Into);
+  return Done.takeError();
+}
+
 llvm::Error ExternalLlc::start() {
+  if (Arguments.wantsNewPipeline()) {
+    if (llvm::Error Failure = listNewPipeline(Arguments, Passes))
+      return Failure;
+    return Passes.end() ? llvm::Error::success()
+                        : llvm::createStringError(program() + " lists no pass for -enable-new-pm");
+  }
   if (StringRef Option = Arguments.passListOption(); !Option.empty()) {
     for (const std::string &Name : Arguments.list(Option))
       if (!PassList::isBystander(Name))
@@ -139,7 +171,8 @@ std::vector<LlcArguments> ExternalLlc::waysToStop(Position At, const LlcArgument
   if (At == Passes.end() && Arguments.stopsEarly())
     return {Words};
   if (At == 0 && Passes.isMir(0)) {
-    Add("run-pass", "none", {"passes", "start-before", "start-after", "stop-before", "stop-after"});
+    Add("run-pass", "none",
+        {"enable-new-pm", "passes", "start-before", "start-after", "stop-before", "stop-after"});
   } else if (!ListOption.empty()) {
     Add(ListOption, At ? llvm::join(Passes.names().take_front(At), ",") : "verify", {});
   } else {
@@ -157,7 +190,8 @@ std::vector<LlcArguments> ExternalLlc::waysToStop(Position At, const LlcArgument
 
 /// llc does not complain of a stop point that it never reaches, so its list of passes has to tell.
 bool ExternalLlc::stoppedAt(Position At, StringRef Log) const {
-  if (!Arguments.passListOption().empty() || (At == 0 && Passes.isMir(0)))
+  if (!Arguments.passListOption().empty() || Arguments.wantsNewPipeline() ||
+      (At == 0 && Passes.isMir(0)))
     return true;
   Position Reached = 0;
   for (StringRef Name : passesIn(Log))
@@ -168,17 +202,26 @@ bool ExternalLlc::stoppedAt(Position At, StringRef Log) const {
 llvm::Expected<std::optional<ProgramRun>> ExternalLlc::runTo(Position At, const LlcArguments &Words,
                                                              const Source &Input) const {
   for (LlcArguments &Way : waysToStop(At, Words)) {
-    if (Way.value("passes").empty())
+    if (Way.wantsNewPipeline()) {
+      PassList Run(/*StartsAsMir=*/false, /*IsWhole=*/false);
+      if (llvm::errorToBool(listNewPipeline(Way, Run)) || Run.end() != At)
+        continue;
+    } else if (Way.value("passes").empty()) {
       Way.set("debug-pass", "Arguments");
-    llvm::Expected<ProgramRun> Done = run(Way, &Input);
-    if (!Done)
-      return Done.takeError();
-    if (!stoppedAt(At, Done->Log))
+    }
+    ProgramRun Done;
+    if (llvm::Error Failure = run(Way, &Input).moveInto(Done)) {
+      std::string Complaint = llvm::toString(std::move(Failure));
+      // That instance of the pass comes before the start, so a later one is meant.
+      if (StringRef(Complaint).contains("pass that is not run"))
+        continue;
+      return llvm::createStringError(Complaint);
+    }
+    if (!stoppedAt(At, Done.Log))
       continue;
-    if (!StringRef(Done->Output).starts_with("---") ||
-        !StringRef(Done->Output).ends_with("\n...\n"))
+    if (!StringRef(Done.Output).starts_with("---") || !StringRef(Done.Output).ends_with("\n...\n"))
       return llvm::createStringError(program() + " wrote no whole MIR file where it was to stop");
-    return std::move(*Done);
+    return Done;
   }
   return std::nullopt;
 }
@@ -194,6 +237,8 @@ llvm::Expected<std::shared_ptr<LoggedRun>> ExternalLlc::log(const Source &Input,
                                                             llvm::ArrayRef<Position> Stops,
                                                             PassPrinting::Way How,
                                                             llvm::ArrayRef<StringRef> Names) {
+  if (Arguments.wantsNewPipeline())
+    return nullptr;
   PassPrinting Printing(Passes, Stops, PrintsChanges ? How : PassPrinting::Way::Always);
   LlcArguments Words = Arguments;
   Printing.addOptionsTo(Words);

@@ -27,6 +27,7 @@ private:
   llvm::Expected<ProgramRun> run(const LlcArguments &Words, const Source *Input) const;
   /// What it writes for a small module when asked to list its passes.
   llvm::Expected<ProgramRun> runForPassList();
+  llvm::Error listNewPipeline(LlcArguments Words, PassList &Into) const;
   /// Nothing if it cannot stop at \p At.
   llvm::Expected<std::optional<ProgramRun>> runTo(Position At, const LlcArguments &Words,
                                                   const Source &Input) const;

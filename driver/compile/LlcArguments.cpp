@@ -74,6 +74,11 @@ StringRef LlcArguments::value(StringRef Option) const {
   return "";
 }
 
+bool LlcArguments::isOn(StringRef Option) const {
+  return llvm::any_of(Words, [&](StringRef Word) { return optionOf(Word) == Option; }) &&
+         value(Option) != "0" && !value(Option).equals_insensitive("false");
+}
+
 std::vector<std::string> LlcArguments::list(StringRef Option) const {
   std::vector<std::string> Items;
   for (StringRef Word : Words) {
@@ -110,6 +115,10 @@ bool LlcArguments::erase(StringRef Option) {
 
 StringRef LlcArguments::passListOption() const {
   return !value("run-pass").empty() ? "run-pass" : !value("passes").empty() ? "passes" : "";
+}
+
+bool LlcArguments::wantsNewPipeline() const {
+  return passListOption().empty() && isOn("enable-new-pm");
 }
 
 bool LlcArguments::startsLate() const {

@@ -21,6 +21,8 @@ public:
 
   /// The last value given to `-Option`; empty if there is none.
   llvm::StringRef value(llvm::StringRef Option) const;
+  /// For a flag, which may have a truth value.
+  bool isOn(llvm::StringRef Option) const;
   /// The values of all its occurrences, split at the commas outside brackets.
   std::vector<std::string> list(llvm::StringRef Option) const;
 
@@ -36,6 +38,8 @@ public:
 
   /// `run-pass` or `passes` if the passes are listed one by one, else empty.
   llvm::StringRef passListOption() const;
+  /// Whether `-enable-new-pm` has llc build its own pipeline for the new pass manager.
+  bool wantsNewPipeline() const;
   /// Whether the compile starts anywhere but at the first pass.
   bool startsLate() const;
   bool stopsEarly() const;

@@ -22,6 +22,7 @@ constexpr Landmark Landmarks[] = {
     {Stage::Optimized, Side::AfterLast, "si-opt-vgpr-liverange"},
     {Stage::Optimized, Side::AfterLast, "reg-usage-propagation"},
     {Stage::Allocated, Side::AfterLast, "virtregrewriter"},
+    {Stage::Allocated, Side::AfterLast, "virt-reg-rewriter"},
     {Stage::Allocated, Side::AfterLast, "regallocfast"},
     {Stage::Allocated, Side::BeforeFirst, "si-fix-vgpr-copies"},
     {Stage::BeforeFences, Side::BeforeFirst, "si-memory-legalizer"},
@@ -30,9 +31,10 @@ constexpr Landmark Landmarks[] = {
 };
 
 constexpr StringRef Bystanders[] = {
-    "verify",      "machineverifier",   "lcssa-verification", "DummyCGSCCPass",
-    "none",        "print-function",    "print-module",       "machineinstr-printer",
-    "mir-printer", "stack-frame-layout"};
+    "verify", "machineverifier", "lcssa-verification", "DummyCGSCCPass", "none", "print-function",
+    "print-module", "machineinstr-printer", "mir-printer", "stack-frame-layout",
+    // The new pass manager's.
+    "require", "invalidate", "print", "PrintMIRPreparePass", "free-machine-function"};
 
 } // namespace
 

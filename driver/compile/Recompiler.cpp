@@ -77,12 +77,10 @@ llvm::Expected<Recompiler::Text> Recompiler::dump(const Source &Module, Position
 }
 
 MirText Recompiler::mirTextAt(StringRef Dump, Position At) const {
-  // llc puts the target into each function's attributes, where one that was there already wins.
-  bool NamesCpu = Dump.contains("\"target-cpu\"");
   return {.Name = nameAt(At),
           .Text = Dump,
           .IsInput = false,
-          .Cpu = NamesCpu ? "" : Llc.arguments().value("mcpu").str(),
+          .Cpu = Llc.arguments().value("mcpu").str(),
           .Features = Llc.arguments().features(),
           .Done = passes().progressAt(At),
           .Skipped = passes().skipped()};
@@ -98,9 +96,8 @@ std::shared_ptr<const LoggedRun> Recompiler::log(const Source &Module,
 llvm::Expected<Snapshot> Recompiler::readLogged(std::shared_ptr<const LoggedRun> Run,
                                                 const Function &Dumped, Position At) const {
   const LoggedDump &Dump = *Run->find(Dumped.Name, At);
-  MirText Mir = mirTextAt(Run->Ir->textOf(Dumped.Name), At);
+  MirText Mir = mirTextAt(Dump.Text, At);
   Mir.Cpu = Dumped.Chip.Cpu;
-  Mir.Text = Dump.Text;
   Mir.Heading = Dump.Heading;
   std::optional<Snapshot> Read;
   if (llvm::Error Failure = readLoggedMir(Mir, Dumped.Name, 1, Run->Ir,

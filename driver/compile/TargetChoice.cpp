@@ -7,6 +7,7 @@
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
 
 using llvm::StringRef;
 
@@ -100,6 +101,11 @@ llvm::Expected<LlcArguments> argumentsToCompile(const Job &Task, const Source &I
     Triple.replace(0, Triple.find('-'), "amdgcn");
   Arguments->set("mtriple", Triple);
 
+  // A function's own chip wins over the default, as it does over `-mcpu`.
+  if (Task.AllowsDefaultCpu && Architecture == "amdgcn")
+    File->Cpu = llvm::Triple(llvm::Triple::normalize(Triple)).getOS() == llvm::Triple::AMDHSA
+                    ? "generic-hsa"
+                    : "generic";
   if (Arguments->value("mcpu").empty())
     Arguments->set("mcpu", File->Cpu.empty() ? cpuOfTriple(Architecture) : File->Cpu);
   if (Arguments->value("mcpu").empty())

@@ -8,6 +8,7 @@
 #include "driver/support/Programs.h"
 
 #include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 
 using llvm::StringRef;
@@ -82,22 +83,32 @@ bool wantsRunLines(const Input &In, const Job &Task, const Options &Opts) {
          (In.FoundInDirectory || Opts.Common.Cpu.empty());
 }
 
+/// \p Llc is empty for the embedded LLVM. One run has one llc, which is asked once.
+bool hasAssertions(const std::string &Llc) {
+  if (Llc.empty())
+    return llvm::is_contained(llvm::cl::getCompilerBuildConfig(), "+assertions");
+  static const auto Version = llvm::expectedToOptional(runProgram(Llc, {"--version"}));
+  return Version && StringRef(Version->Output).contains("with assertions");
+}
+
 /// Returns false if the `RUN:` lines say nothing about llc, and the file is to be checked plainly.
 bool planFromRunLines(Input &In, const Source &Text, Job Task) {
   if (Text.kind() != InputKind::Ir && Text.kind() != InputKind::Mir)
     return false;
-  RunLines Test = parseRunLines(Text.text());
+  RunLines Test = parseRunLines(Text.text(), [&] { return hasAssertions(Task.Llc); });
+  Task.AllowsDefaultCpu = true;
   // A test of `opt` in a suite need not be fit for llc.
   if (Test.Present && Test.Runs.empty() && In.FoundInDirectory && Text.kind() == InputKind::Ir)
     In.Skipped.push_back({0, "none of its RUN lines runs llc"});
   for (const LlcRun &Run : Test.Runs) {
     Task.LlcArguments = Run.Arguments.words();
+    Task.Seds = Run.Seds;
     if (!Run.SkippedBecause.empty())
-      In.Skipped.push_back({Run.Line, Run.SkippedBecause});
-    else if (Task.Llc.empty() && Run.Arguments.passListOption() == "passes")
-      In.Skipped.push_back({Run.Line, "-passes needs --llc"});
+      In.Skipped.push_back({Run.Line, Run.SkippedBecause, Run.Identity});
+    else if (Task.Llc.empty() && Run.Arguments.wantsNewPipeline())
+      In.Skipped.push_back({Run.Line, "-enable-new-pm needs --llc", Run.Identity});
     else
-      In.Checks.push_back({Task, Run.Line});
+      In.Checks.push_back({Task, Run.Line, Run.Identity});
   }
   return !In.Checks.empty() || !In.Skipped.empty();
 }

@@ -1,6 +1,9 @@
 #include "driver/gate/RunLines.h"
 
+#include "driver/gate/RunIdentity.h"
+#include "driver/gate/ShellSyntax.h"
 #include "driver/input/ir/IrText.h"
+#include "driver/support/Sed.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -23,8 +26,19 @@ struct Script {
   std::string ModuleTriple;
 };
 
+/// Whether \p Feature is one of the terms that commas and \p Operator join in a lit condition.
+bool hasTerm(StringRef Condition, StringRef Operator, StringRef Feature) {
+  for (StringRef Part : llvm::split(Condition, ','))
+    for (StringRef Term : llvm::split(Part, Operator))
+      if (Term.trim() == Feature && Part.count("&&") + Part.count("||") == Part.count(Operator))
+        return true;
+  return false;
+}
+
 class ScriptReader {
 public:
+  explicit ScriptReader(llvm::function_ref<bool()> HasAssertions) : HasAssertions(HasAssertions) {}
+
   Script read(StringRef Text) {
     for (StringRef Line : llvm::split(Text, '\n')) {
       ++Number;
@@ -46,8 +60,19 @@ private:
       Result.SkippedBecause = "the test is expected to fail";
     else if (Keyword == "UNSUPPORTED" && (Body == "true" || Body == "*"))
       Result.SkippedBecause = "the test is switched off";
+    else if (Keyword == "REQUIRES" || Keyword == "UNSUPPORTED" || Keyword == "XFAIL")
+      condition(Body, Keyword == "REQUIRES");
     else if (Keyword == "RUN" || Keyword == "DEFINE" || Keyword == "REDEFINE")
       append(Keyword == "RUN", Body);
+  }
+
+  /// Of lit's features, only `asserts` is about llc. The others are about the machine.
+  void condition(StringRef Body, bool IsRequired) {
+    StringRef Operator = IsRequired ? "&&" : "||";
+    if (hasTerm(Body, Operator, IsRequired ? "asserts" : "!asserts") && !HasAssertions())
+      Result.SkippedBecause = "the test needs an llc with assertions";
+    if (hasTerm(Body, Operator, IsRequired ? "!asserts" : "asserts") && HasAssertions())
+      Result.SkippedBecause = "the test needs an llc without assertions";
   }
 
   void append(bool IsRun, StringRef Body) {
@@ -84,6 +109,7 @@ private:
     return Line;
   }
 
+  llvm::function_ref<bool()> HasAssertions;
   Script Result;
   llvm::StringMap<std::string> Definitions;
   unsigned Number = 0;
@@ -93,71 +119,6 @@ private:
   bool PendingIsRun = false;
   std::string Pending;
 };
-
-struct ShellCommand {
-  /// Without quotes and redirections.
-  std::vector<std::string> Words;
-  /// The file after `<`.
-  std::string Input;
-  /// It follows a `|`.
-  bool Piped = false;
-};
-
-bool isSeparator(char C) { return StringRef("|&;()").contains(C); }
-bool isRedirection(char C) { return C == '<' || C == '>'; }
-
-std::string takeWord(StringRef &Line) {
-  std::string Word;
-  char Quote = 0;
-  for (; !Line.empty(); Line = Line.drop_front()) {
-    char C = Line.front();
-    if (!Quote && (llvm::isSpace(C) || isSeparator(C) || isRedirection(C)))
-      break;
-    if (C == '\\' && Quote != '\'' && Line.size() > 1) {
-      Line = Line.drop_front();
-      Word += Line.front();
-    } else if (Quote ? C == Quote : C == '"' || C == '\'') {
-      Quote = Quote ? 0 : C;
-    } else {
-      Word += C;
-    }
-  }
-  return Word;
-}
-
-/// Takes `<`, `2>`, `&>`, `2>&` or the like, and returns it. Returns nothing if none comes next.
-StringRef takeRedirection(StringRef &Line) {
-  StringRef Rest = Line.starts_with("&>") ? Line.drop_front() : Line.drop_while(llvm::isDigit);
-  if (Rest.empty() || !isRedirection(Rest.front()))
-    return {};
-  Rest = Rest.drop_while(isRedirection);
-  Rest.consume_front("&");
-  StringRef Operator = Line.drop_back(Rest.size());
-  Line = Rest.ltrim();
-  return Operator;
-}
-
-/// Reads enough of the shell's syntax to tell a test's commands apart. It runs nothing.
-std::vector<ShellCommand> parseShell(StringRef Line) {
-  std::vector<ShellCommand> Commands(1);
-  while (!(Line = Line.ltrim()).empty() && !Line.starts_with("#")) {
-    if (StringRef Operator = takeRedirection(Line); !Operator.empty()) {
-      std::string File = takeWord(Line);
-      if (Operator == "<" || Operator == "0<")
-        Commands.back().Input = File;
-    } else if (StringRef Separator = Line.take_while(isSeparator); !Separator.empty()) {
-      Line = Line.drop_front(Separator.size());
-      if (!Commands.back().Words.empty())
-        Commands.emplace_back();
-      Commands.back().Piped |= Separator.count('|') == 1;
-    } else {
-      Commands.back().Words.push_back(takeWord(Line));
-    }
-  }
-  if (Commands.back().Words.empty())
-    Commands.pop_back();
-  return Commands;
-}
 
 /// \p Tool itself, in any directory, with or without a release number.
 bool isTool(StringRef Word, StringRef Tool) {
@@ -172,15 +133,64 @@ bool isPrefix(StringRef Word) {
          (Word.contains('=') && !Word.starts_with("-"));
 }
 
-bool namesTheTest(const ShellCommand &Command) {
-  return Command.Input == "%s" || llvm::is_contained(Command.Words, "%s");
+/// Whether lit may replace a part of \p Word: `%s`, `%t`, `%{name}` and the like.
+bool needsLit(StringRef Word) {
+  return llvm::any_of(llvm::drop_begin(llvm::split(Word, '%')),
+                      [](StringRef After) { return After.find_first_of("sSptT{/:") == 0; }) ||
+         Word.contains("%%");
 }
 
-/// `cat %s` and `llvm-as < %s` pass the test on as it is.
-bool passesOnTheTest(const ShellCommand &Command) {
-  return namesTheTest(Command) &&
-         (isTool(Command.Words.front(), "cat") || isTool(Command.Words.front(), "llvm-as"));
-}
+/// What is in a pipe or a file.
+struct Content {
+  /// Empty if it is the test, with at most the substitutions of `Seds`.
+  std::string WhyForeign;
+  std::vector<std::vector<std::string>> Seds;
+};
+
+/// Follows the test's text through the pipes and the temporary files of its commands.
+class Plumbing {
+public:
+  /// What \p Command reads. In \p Words, which are its arguments, that file becomes `-`.
+  Content readBy(const ShellCommand &Command, std::vector<std::string> &Words) const {
+    for (auto Word = Words.begin(); Word != Words.end(); ++Word)
+      if (Files.contains(*Word) && (Word == Words.begin() || Word[-1] != "-o"))
+        return Files.at(std::exchange(*Word, "-"));
+    if (Files.contains(Command.Input))
+      return Files.at(Command.Input);
+    return Command.Piped ? Pipe : Content{"llc does not read this file"};
+  }
+
+  void follow(const ShellCommand &Command) {
+    StringRef Tool = Command.Words.front();
+    std::vector<std::string> Words(Command.Words.begin() + 1, Command.Words.end());
+    Pipe = readBy(Command, Words);
+    llvm::erase(Words, "-");
+    std::string Output = Command.Output;
+    if (auto Option = llvm::find(Words, "-o"); Words.end() - Option > 1)
+      Output = Option[1];
+    if (isTool(Tool, "sed") && llvm::none_of(Words, needsLit) &&
+        !llvm::errorToBool(applySed(Words, "").takeError()))
+      Pipe.Seds.push_back(std::move(Words));
+    else if (!isTool(Tool, "llvm-as") && !(isTool(Tool, "cat") && Words.empty()))
+      Pipe.WhyForeign = ("llc reads what " + Tool + " writes").str();
+    if (!Pipe.WhyForeign.empty() && !isTool(Tool, "llc"))
+      forget(Command.Words);
+    forget(Command.Written);
+    if (!Output.empty() && Output != "%s")
+      Files[Output] = Pipe;
+  }
+
+private:
+  /// A command may change any file that it names.
+  void forget(llvm::ArrayRef<std::string> Names) {
+    for (const std::string &Name : Names)
+      if (Name != "%s")
+        Files.erase(Name);
+  }
+
+  llvm::StringMap<Content> Files = {{"%s", {}}};
+  Content Pipe;
+};
 
 llvm::Error skip(const llvm::Twine &Reason) { return llvm::createStringError(Reason); }
 
@@ -190,35 +200,32 @@ llvm::Error checkSuits(const LlcArguments &Vetted, StringRef Target) {
       Target = Vetted.value(Option);
   if (!Target.empty() && !Target.starts_with("amdgcn") && !Target.starts_with("amdgpu"))
     return skip("it is for another target, " + Target);
-  if (llvm::is_contained(Vetted.words(), "-enable-new-pm") ||
-      llvm::is_contained({"1", "true"}, Vetted.value("enable-new-pm")))
-    return skip("it uses the new pass manager");
   for (StringRef Option : Vetted.words())
     if (Option.find_first_of("%$`") != StringRef::npos)
       return skip("only lit or a shell can tell the value of " + Option);
   return llvm::Error::success();
 }
 
-/// \p Llc indexes the words of \p Command, whose standard input \p Feeder writes if it is piped.
-llvm::Expected<LlcArguments> argumentsOf(const ShellCommand &Command, size_t Llc,
-                                         const ShellCommand *Feeder, const Script &Test) {
+/// \p Llc indexes the words of \p Command.
+llvm::Error readCommand(const ShellCommand &Command, size_t Llc, const Plumbing &Texts,
+                        const Script &Test, LlcRun &Into) {
   auto Prefix = llvm::ArrayRef(Command.Words).take_front(Llc);
-  if (!Test.SkippedBecause.empty())
-    return skip(Test.SkippedBecause);
   if (llvm::is_contained(Prefix, "not") || llvm::is_contained(Prefix, "!"))
     return skip("it expects llc to fail");
   if (!llvm::all_of(Prefix, isPrefix))
     return skip("only lit can tell whether it runs");
-  if (!namesTheTest(Command) && !(Feeder && passesOnTheTest(*Feeder)))
-    return skip(Feeder ? "llc reads what " + Feeder->Words.front() + " writes"
-                       : "llc does not read this file");
   std::vector<std::string> Words(Command.Words.begin() + Llc + 1, Command.Words.end());
-  llvm::replace(Words, std::string("%s"), std::string("-"));
-  llvm::Expected<LlcArguments> Vetted = vetArguments(Words);
-  if (Vetted)
-    if (llvm::Error Unsuited = checkSuits(*Vetted, Test.ModuleTriple))
-      return Unsuited;
-  return Vetted;
+  Content Read = Texts.readBy(Command, Words);
+  if (!Read.WhyForeign.empty())
+    return skip(Read.WhyForeign);
+  if (llvm::any_of(Words, [](StringRef Word) { return Word.ends_with("-print-pipeline-passes"); }))
+    return skip("llc only lists its passes");
+  if (llvm::Error Refused = vetArguments(Words).moveInto(Into.Arguments))
+    return Refused;
+  Into.Seds = std::move(Read.Seds);
+  Into.Identity = identityOfRun(Into.Arguments, Into.Seds, Test.ModuleTriple);
+  return Test.SkippedBecause.empty() ? checkSuits(Into.Arguments, Test.ModuleTriple)
+                                     : skip(Test.SkippedBecause);
 }
 
 /// The index of the word that runs llc, if any does.
@@ -235,24 +242,21 @@ std::optional<size_t> findLlc(const ShellCommand &Command) {
 
 } // namespace
 
-RunLines parseRunLines(StringRef Text) {
-  Script Test = ScriptReader().read(Text);
+RunLines parseRunLines(StringRef Text, llvm::function_ref<bool()> HasAssertions) {
+  Script Test = ScriptReader(HasAssertions).read(Text);
   RunLines Result = {.Present = !Test.Lines.empty()};
-  std::set<std::vector<std::string>> Seen;
-  for (const auto &[Line, Commands] : Test.Lines) {
-    const ShellCommand *Previous = nullptr;
+  std::set<std::pair<std::vector<std::string>, decltype(LlcRun::Seds)>> Seen;
+  Plumbing Texts;
+  for (const auto &[Line, Commands] : Test.Lines)
     for (const ShellCommand &Command : parseShell(Commands)) {
-      const ShellCommand *Feeder = std::exchange(Previous, &Command);
-      std::optional<size_t> Llc = findLlc(Command);
-      if (!Llc)
-        continue;
-      auto Arguments = argumentsOf(Command, *Llc, Command.Piped ? Feeder : nullptr, Test);
-      if (!Arguments)
-        Result.Runs.push_back({Line, {}, llvm::toString(Arguments.takeError())});
-      else if (Seen.insert(Arguments->words()).second)
-        Result.Runs.push_back({Line, std::move(*Arguments)});
+      if (std::optional<size_t> Llc = findLlc(Command)) {
+        LlcRun Run{Line};
+        Run.SkippedBecause = llvm::toString(readCommand(Command, *Llc, Texts, Test, Run));
+        if (!Run.SkippedBecause.empty() || Seen.emplace(Run.Arguments.words(), Run.Seds).second)
+          Result.Runs.push_back(std::move(Run));
+      }
+      Texts.follow(Command);
     }
-  }
   return Result;
 }
 

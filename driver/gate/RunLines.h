@@ -11,6 +11,10 @@ struct LlcRun {
   unsigned Line = 0;
   /// Vetted, and without the input.
   LlcArguments Arguments;
+  /// As `Job::Seds`.
+  std::vector<std::vector<std::string>> Seds;
+  /// From `identityOfRun`; empty if the command could not be read.
+  std::string Identity;
   /// Empty if it is to be checked.
   std::string SkippedBecause;
 };
@@ -21,7 +25,8 @@ struct RunLines {
   std::vector<LlcRun> Runs;
 };
 
-RunLines parseRunLines(llvm::StringRef Text);
+/// \p HasAssertions tells of the llc, and is asked only if the test depends on that.
+RunLines parseRunLines(llvm::StringRef Text, llvm::function_ref<bool()> HasAssertions);
 
 /// For arguments from a file, which the user may never have read. Leaves out the options that only
 /// print, verify or write files, and fails for those that load code or read further files.

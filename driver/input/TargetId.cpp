@@ -1,6 +1,7 @@
 #include "driver/input/TargetId.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/TargetParser/TargetParser.h"
 
 using llvm::StringRef;
 
@@ -13,6 +14,11 @@ std::string cpuOfTriple(StringRef Triple) {
   if (Rest.size() >= 2)
     return ("gfx" + Major + Rest).str();
   return ("gfx" + Major + (Rest.empty() ? "" : "-") + Rest + "-generic").str();
+}
+
+StringRef numberedCpu(StringRef Cpu) {
+  StringRef Known = llvm::AMDGPU::getArchNameAMDGCN(llvm::AMDGPU::parseArchAMDGCN(Cpu));
+  return Known.empty() ? Cpu : Known;
 }
 
 bool isForeignEntry(StringRef Id) {

@@ -12,6 +12,9 @@ namespace amdgpulint {
 /// gfx10-3-generic. Empty for any other triple.
 std::string cpuOfTriple(llvm::StringRef Triple);
 
+/// `gfx803` for `fiji`. Any name that is no alias stays as it is.
+llvm::StringRef numberedCpu(llvm::StringRef Cpu);
+
 /// Whether a bundle entry is for the host, or for another maker's GPU.
 bool isForeignEntry(llvm::StringRef Id);
 

@@ -203,8 +203,11 @@ llvm::Expected<int> reduce(const Options &Opts) {
     return nothingToReduce(In);
   Job &Task = First->Task;
   llvm::Expected<Source> Code = In.open();
+  if (Code)
+    Code = asLlcReadsIt(Task, *Code);
   if (!Code)
     return Code.takeError();
+  Task.Seds.clear();
   std::string Path = outputPathFor(Opts, *Code);
   if (llvm::sys::fs::equivalent(Path, In.Path))
     return llvm::createStringError("will not write over the input " + Path);

@@ -12,6 +12,8 @@ struct Check {
   Job Task;
   /// The `RUN:` line that llc's arguments came from; 0 if none.
   unsigned RunLine = 0;
+  /// That line's command, spelled one way. Baselines know the line by it.
+  std::string Identity;
   Outcome Result;
 };
 
@@ -20,6 +22,8 @@ struct Omission {
   /// Of a `RUN:` line; 0 for the whole file.
   unsigned Line = 0;
   std::string Reason;
+  /// As `Check::Identity`, if that is known.
+  std::string Identity;
 };
 
 struct Input {

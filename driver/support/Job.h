@@ -28,8 +28,12 @@ struct Job {
   /// `--llc`; empty for the embedded LLVM.
   std::string Llc;
   std::vector<std::string> LlcArguments;
+  /// The arguments of each `sed` that the text goes through on its way to llc.
+  std::vector<std::vector<std::string>> Seds;
   /// `--mcpu`.
   std::string Cpu;
+  /// Where nothing names a chip, llc's default is meant, as it is in a `RUN:` line.
+  bool AllowsDefaultCpu = false;
   AssemblerOptions Assembler;
   /// `--function`: globs on the symbol or its demangled name. Empty selects all.
   std::vector<std::string> FunctionFilters;

@@ -52,7 +52,7 @@ Target chosenTarget() {
       llvm::StringSwitch<Target>(Name ? Name : "")
           .Case("mir", mir)
           .Case("log", [](StringRef Text) { splitPassLog(Text); })
-          .Case("run-lines", [](StringRef Text) { parseRunLines(Text); })
+          .Case("run-lines", [](StringRef Text) { parseRunLines(Text, [] { return false; }); })
           .Case("objdump", [](StringRef Text) { assemblyOfListing(Text); })
           .Case("bundle", bundles)
           .Case("baseline",

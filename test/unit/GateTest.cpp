@@ -2,6 +2,7 @@
 #include "driver/gate/ProjectFile.h"
 #include "driver/gate/RunLines.h"
 #include "driver/gate/Suppressions.h"
+#include "driver/support/Sed.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -15,9 +16,9 @@ using testing::IsEmpty;
 namespace {
 
 /// Each llc command's arguments, or why it is skipped.
-std::vector<std::string> runsOf(llvm::StringRef Text) {
+std::vector<std::string> runsOf(llvm::StringRef Text, bool HasAssertions = true) {
   std::vector<std::string> Runs;
-  for (const LlcRun &Run : parseRunLines(Text).Runs)
+  for (const LlcRun &Run : parseRunLines(Text, [&] { return HasAssertions; }).Runs)
     Runs.push_back(Run.SkippedBecause.empty() ? llvm::join(Run.Arguments.words(), " ")
                                               : "skipped: " + Run.SkippedBecause);
   return Runs;
@@ -51,7 +52,16 @@ TEST(RunLines, SayWhyALineIsSkipped) {
            {"; RUN: opt -O2 %s | llc", "what opt writes"},
            {"; RUN: cat %s || llc", "does not read this file"},
            {"; RUN: llc %t/part.ll", "does not read this file"},
-           {"; RUN: llc -enable-new-pm %s", "new pass manager"},
+           {"; RUN: llc -enable-new-pm -print-pipeline-passes %s", "only lists"},
+           {"; RUN: sed /a/d %s | llc", "what sed writes"},
+           {"; RUN: sed s/a/b/w%t %s | llc", "what sed writes"},
+           {"; RUN: sed s/a/b/e %s | llc", "what sed writes"},
+           {"; RUN: sed s/a/%t/ %s | llc", "what sed writes"},
+           {"; RUN: sed s/a/b/ %s | opt | llc", "what opt writes"},
+           {"; RUN: cat %s %S/more.ll | llc", "what cat writes"},
+           {"; RUN: sed s/a/b/ %s > %t; echo x >> %t; llc %t", "does not read this file"},
+           {"; RUN: sed s/a/b/ %s > %t; sed -i /a/d %t; llc %t", "does not read this file"},
+           {"; RUN: cat %s > %t; opt %t -o %t; llc %t", "what opt writes"},
            {"; RUN: llc -load evil.so %s", "other code"},
            {"; RUN: llc --load-pass-plugin=evil.so %s", "other code"},
            {"; RUN: llc -exec-on-ir-change=evil %s", "other code"},
@@ -60,6 +70,69 @@ TEST(RunLines, SayWhyALineIsSkipped) {
            {"; RUN: %if asserts %{ llc %s %}", "only lit"},
        })
     EXPECT_THAT(runsOf(Text), ElementsAre(HasSubstr(Why))) << Text;
+}
+
+TEST(RunLines, AskWhetherLlcHasAssertions) {
+  for (auto [Condition, RunsWith, RunsWithout] :
+       std::initializer_list<std::tuple<std::string, bool, bool>>{
+           {"REQUIRES: asserts", true, false},
+           {"REQUIRES: amdgpu-registered-target, asserts", true, false},
+           {"REQUIRES: shell && asserts", true, false},
+           {"REQUIRES: shell || asserts", true, true},
+           {"REQUIRES: !asserts", false, true},
+           {"UNSUPPORTED: asserts", false, true},
+           {"UNSUPPORTED: asserts && system-windows", true, true},
+           {"XFAIL: !asserts", true, false}})
+    for (bool Has : {true, false})
+      EXPECT_EQ(runsOf("; RUN: llc -O0 %s\n; " + Condition, Has).front() == "-O0",
+                Has ? RunsWith : RunsWithout)
+          << Condition;
+}
+
+std::vector<std::string> identitiesOf(const std::string &Commands) {
+  std::vector<std::string> Identities;
+  for (const LlcRun &Run : parseRunLines("; RUN: " + Commands, [] { return true; }).Runs)
+    Identities.push_back(Run.SkippedBecause + Run.Identity);
+  return Identities;
+}
+
+TEST(RunLines, FollowTheTextThroughSed) {
+  for (const char *Commands :
+       {"sed 's/A/1/g' %s | llc", "sed s/A/1/g < %s | llvm-as | llc -",
+        "cat %s | sed s/A/1/g | llc", "sed s/A/1/g %s > %t.ll && llc %t.ll -o %t.s"})
+    EXPECT_THAT(identitiesOf(Commands), ElementsAre("sed s/A/1/g | llc")) << Commands;
+  EXPECT_EQ(identitiesOf("sed s/A/1/ %s | llc; sed s/A/2/ %s | llc").size(), 2U);
+}
+
+TEST(RunLines, HaveOneIdentityForOneCompile) {
+  auto Of = [](const std::string &Arguments) { return identitiesOf("llc %s " + Arguments).at(0); };
+  std::string Plain = "llc -mattr=+a,-b -mcpu=gfx803";
+  for (const char *Same : {"-mtriple=amdgcn -mcpu=gfx803 -mattr=+a,-b",
+                           "-mattr=-b -mcpu=fiji -mattr=-a,+a -march=amdgcn",
+                           "-O2 -global-isel=false --mcpu polaris10 -mattr=+a,-b,+wavefrontsize64",
+                           "-mtriple=amdgcn-- -O=2 -fast-isel=0 -mcpu=fiji -mattr=+a,-b"})
+    EXPECT_EQ(Of(Same), Plain);
+  for (const char *More : {"-O0", "-global-isel", "-mtriple=amdgcn--amdhsa", "-mattr=-a"})
+    EXPECT_NE(Of(Plain.substr(4) + " " + More), Plain) << More;
+  EXPECT_EQ(Of("-global-isel"), Of("-global-isel=true"));
+  EXPECT_NE(Of("-run-pass=a,b"), Of("-run-pass=b -run-pass=a"));
+  EXPECT_NE(Of("-mcpu=gfx1030"), Of("-mcpu=gfx1030 -mattr=+wavefrontsize64"));
+}
+
+TEST(Sed, SubstitutesAsSedDoes) {
+  for (auto [Arguments, Text, Result] :
+       std::initializer_list<std::tuple<std::vector<std::string>, const char *, const char *>>{
+           {{"s/a/b/"}, "aa\na", "ba\nb"},
+           {{"s/a/b/g"}, "aa\n\n", "bb\n\n"},
+           {{"s/^a//g"}, "aab", "ab"},
+           {{"s/b*/-/g"}, "abc", "-a-c-"},
+           {{R"(s|\(a*\)+|[\1&\&\|]|)"}, "aa+", "[aaaa+&|]"},
+           {{"-E", "s/(a|b)+/\\1/I"}, "xAB", "xB"},
+           {{"-e", "s/a/b/; s/b/c/", "-e", "s/c/d/"}, "a", "d"}})
+    EXPECT_EQ(llvm::cantFail(applySed(Arguments, Text)), Result) << Arguments.back();
+  for (const char *Script : {"p", "s/a/b", "s//b/", "s/a/b/2", "s/a/\\n/", "s/\\w/b/", "s/[/b/",
+                             "s/.*/&&&&&&&&/;s/.*/&&&&&&&&/;s/.*/&&&&&&&&/;s/.*/&&&&&&&&/"})
+    EXPECT_TRUE(llvm::errorToBool(applySed({Script}, std::string(99, 'a')).takeError())) << Script;
 }
 
 TEST(RunLines, IgnoreWhatOnlyLooksLikeLlc) {

@@ -20,7 +20,8 @@ struct MirText {
   /// False for a dump that the user does not have: a function with a finding then goes into the
   /// report as a listing.
   bool IsInput = true;
-  /// From the command line. A cpu here wins over the attributes of the embedded IR.
+  /// From the command line. For an input, a cpu here wins over the attributes of the embedded IR.
+  /// In a dump it is for the functions that have none, which llc has added.
   std::string Cpu, Features;
   /// Which passes have run, if the caller knows. Else it is judged from the code.
   std::optional<Progress> Done;
