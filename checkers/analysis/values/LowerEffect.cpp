@@ -124,10 +124,10 @@ void lowerInlineAsm(Emitter &E, const Instruction &I) {
       (O.IsDef ? Results : Inputs).push_back(O);
   constexpr int64_t OneImmediate = 13;
   uint32_t Numbers = 0;
-  for (size_t At = 2; At + 1 < I.Operands.size() && I.Operands[At].isImmediate();
-       At += 1 + (I.Operands[At].Value >> 3 & 0x1fff))
-    if (I.Operands[At].Value == OneImmediate && I.Operands[At + 1].isImmediate())
-      Numbers = Numbers * 0x9e3779b1U + I.Operands[At + 1].Value;
+  for (size_t At = 2; At + 1 < I.Operands.size(); ++At)
+    if (I.Operands[At].isImmediate() && I.Operands[At].Value == OneImmediate &&
+        I.Operands[++At].isImmediate())
+      Numbers = Numbers * 0x9e3779b1U + I.Operands[At].Value;
   Slot Value = E.constant(Seed + Numbers);
   if (I.Operands[1].Value & 1) {
     Value = E.emit(Action::Fresh, {.Constant = Seed});

@@ -76,7 +76,7 @@ public:
   IndexedAccess(Emitter &E, const Instruction &I) : E(E), I(I), Given(I.sources()) {}
 
   void lower(bool Writes) {
-    bool IsPseudo = I.Op->Stem.contains("_INDIRECT_REG_");
+    bool IsPseudo = I.Op->Stem.contains("_INDIRECT_REG_") || takesOffset();
     if (!(IsPseudo ? readPseudo(Writes) : readReal(Writes)))
       return E.refuse(I);
     Slots Cells = E.readAll(*Tuple);
@@ -103,6 +103,9 @@ public:
   }
 
 private:
+  /// Release 10 has this pseudo, with an offset in place of the subregister.
+  bool takesOffset() const { return I.Op->Stem.starts_with("V_MOVRELD_B32_V"); }
+
   /// The tuple, the value to write, the index unless it is in M0, and a subregister.
   bool readPseudo(bool Writes) {
     bool NamesIndex = I.Op->Stem.contains("_GPR_IDX_");
@@ -112,8 +115,10 @@ private:
     Value = &Given[1];
     Written = &I.Operands.front();
     Index = NamesIndex ? E.read(Given[1 + Writes]) : E.slotOf(cell::M0);
+    Base = takesOffset() ? Given.back().Value : 0;
     // The subregister is a number of LLVM's, which for `sub0` has been one of these.
-    return Tuple->Reg.Count && (Given.back().Value == 1 || Given.back().Value == 3);
+    return Tuple->Reg.Count &&
+           (takesOffset() || Given.back().Value == 1 || Given.back().Value == 3);
   }
 
   /// The register that the index counts from, the value, and the tuple as an implicit operand.
@@ -123,7 +128,7 @@ private:
     Register First = I.Operands[!Writes].Reg;
     Value = &I.Operands[1];
     for (const Operand &O : I.Operands)
-      if (O.IsImplicit && O.Reg.overlaps(First))
+      if (O.IsImplicit && (O.Reg.overlaps(First) || (O.IsDef && O.Reg.isVirtual())))
         (O.IsDef ? Written : Tuple) = &O;
     Base = Tuple ? First.First - Tuple->Reg.First : 0;
     Index = E.slotOf(cell::M0);

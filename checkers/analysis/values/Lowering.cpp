@@ -235,6 +235,9 @@ private:
     E.begin(F.idOf(I));
     if (Kind == Behaviour::SetIndex || Kind == Behaviour::EndIndex)
       IsIndexing = Kind == Behaviour::SetIndex;
+    // Up to release 13 an indexed read has no opcode of its own.
+    if (IsIndexing && I.Op->Stem == "V_MOV_B32" && Kind == Behaviour::Computes && I.reads(cell::M0))
+      Kind = Behaviour::IndexedRead;
     if (isInWrongIndexMode(I)) {
       E.writeAll(I.Operands.front(), {});
       return E.commit();

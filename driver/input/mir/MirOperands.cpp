@@ -173,6 +173,8 @@ std::optional<SyntaxError> MirOperandReader::read(StringRef Text, bool IsResult,
       return Failure;
   } else if (Text.size() > 1 && Text[0] == '$' && llvm::isDigit(Text[1])) {
     // How a pass log describes an operand of inline assembly: `$0:[reguse]`.
+    if (Text.contains(":[imm]"))
+      Into = Operand::of(Operand::Kind::Immediate, 13);
   } else if (Text.starts_with("[")) {
     Into = Operand::of(Operand::Kind::Immediate, flagsOfInlineAsm(Text));
   } else if (Text.consume_front("$") || Text == "_") {
