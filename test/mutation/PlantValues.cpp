@@ -3,7 +3,7 @@
 ///
 /// Plants one fault at a time in the final code of a compile, and counts those that `changed-value`
 /// finds by default. An edit may be harmless, so it counts as a fault only if some effort shows a
-/// difference. Fails if fewer than PERCENT of those are found.
+/// difference. Fails if fewer than PERCENT of those are found. Lists the edits that are not found.
 #include "checkers/analysis/values/Validation.h"
 #include "checkers/core/Checker.h"
 #include "driver/check/Lint.h"
@@ -29,7 +29,11 @@ public:
     InstrId Other = At - 1 - Dice() % Nearby;
     if (!isPlain(I) || Other < F.Blocks[I.Block].Begin || Other > At)
       return false;
-    switch (Dice() % 5) {
+    unsigned Kind = Dice() % 5;
+    constexpr const char *Kinds[] = {"source", "result", "constant", "drop", "swap"};
+    Edit = llvm::formatv("{0} of {1} in block {2}, at {3}", Kinds[Kind], I.Op->Name, I.Block,
+                         At - F.Blocks[I.Block].Begin);
+    switch (Kind) {
     case 0:
       return replaceRegister(I, F[Other], /*Written=*/false);
     case 1:
@@ -42,6 +46,8 @@ public:
       return swapWithPrevious(I, F.Instructions[At - 1]);
     }
   }
+
+  std::string Edit;
 
 private:
   static bool isPlain(const Instruction &I) {
@@ -64,6 +70,7 @@ private:
         New.IsImplicit || Old.Reg.Count != New.Reg.Count || Old.Reg.File != New.Reg.File ||
         Old.Reg == New.Reg)
       return false;
+    Edit += llvm::formatv(": {0} for {1}", New.Reg, Old.Reg);
     ownOperand(I, Index).Reg = New.Reg;
     return true;
   }
@@ -109,15 +116,19 @@ struct Planting final : Checker {
 
   void plantOne(const Function &Earlier, Function Later) const {
     constexpr unsigned MostDraws = 200;
-    if (llvm::none_of(llvm::seq(MostDraws), [&](unsigned) { return Planter(Later, Dice).plant(); }))
+    Planter Editor(Later, Dice);
+    if (llvm::none_of(llvm::seq(MostDraws), [&](unsigned) { return Editor.plant(); }))
       return;
     auto Finds = [&](unsigned Effort) {
       return values::validate(Earlier, Later, {}, Effort).Fault.has_value();
     };
     ++Edits;
-    bool IsFound = Finds(1);
+    bool IsFound = Finds(1), IsFault = IsFound || Finds(HighEffort);
     Found += IsFound;
-    Faults += IsFound || Finds(HighEffort);
+    Faults += IsFault;
+    if (!IsFound)
+      llvm::outs() << (IsFault ? "missed: " : "never shown: ") << Editor.Edit << ", in "
+                   << Later.Name << '\n';
   }
 
   size_t Spacing = 1;
