@@ -16,6 +16,11 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
+constexpr FindingKind AfterCall{"after-call", "the last to write the register is a call"},
+    Overwritten{"overwritten", "the last write is a by-product that nothing was meant to read"},
+    LostComparison{"lost-comparison", "a comparison is overwritten before anything reads it"},
+    Unset{"unset", "nothing has written the register"};
+
 /// The register as the reader names it, and where.
 std::pair<Register, Place> operandOf(const Function &F, const DoubtfulRead &Use) {
   for (auto [Index, O] : llvm::enumerate(F[Use.Reader].Operands))
@@ -24,9 +29,10 @@ std::pair<Register, Place> operandOf(const Function &F, const DoubtfulRead &Use)
   return {Register::physical(Use.Read), Use.Reader};
 }
 
-Finding &reportRead(const Function &F, const DoubtfulRead &Use, const char *Format, Reporter &R) {
+Finding &reportRead(const Function &F, const DoubtfulRead &Use, const FindingKind &Kind,
+                    const char *Format, Reporter &R) {
   auto [Reg, At] = operandOf(F, Use);
-  Finding &Found = R.report(At, Format, Reg);
+  Finding &Found = R.report(At, Format, Reg).ofKind(Kind);
   Found.Label = "reads the wrong value";
   Found.Why = "the reader gets whatever was written last, which is not the value meant for it";
   return Found;
@@ -34,7 +40,8 @@ Finding &reportRead(const Function &F, const DoubtfulRead &Use, const char *Form
 
 void reportOverwritten(const Function &F, const DoubtfulRead &Use, const CodePath &Path,
                        Reporter &R) {
-  Finding &Found = reportRead(F, Use, "{0} is read after an unrelated instruction wrote it", R);
+  Finding &Found =
+      reportRead(F, Use, Overwritten, "{0} is read after an unrelated instruction wrote it", R);
   Found.note(Path.front(), "the last to write it, though not for this reader");
   addWitness(Found, F, Path, "the register is overwritten", "and read");
   Found.LikelyPass = F[Path.front()].is(Role::KillLanes) ? "amdgpu-isel" : "";
@@ -70,7 +77,7 @@ bool checkCall(Context &Ctx, const SpecialValues &Values, const DoubtfulRead &Us
   if (!Use.has(Doubt::Called) || (IsVcc && (Use.MayBeSet || toleratesUnsetValue(F[Use.Reader]))))
     return false;
   CodePath Path = Values.pathFromWrite(Use, Doubt::Called);
-  Finding &Found = reportRead(F, Use, "{0} is read after a call that may change it", R);
+  Finding &Found = reportRead(F, Use, AfterCall, "{0} is read after a call that may change it", R);
   // Interprocedural allocation narrows the mask, unless llc is stopped before it has the callee.
   Found.OnlyAtEnd = true;
   Found.Why = "no calling convention preserves SCC, VCC or M0";
@@ -98,7 +105,8 @@ bool checkComparison(const Function &F, const SpecialValues &Values, const Doubt
   CodePath Path = Values.pathFromWrite(Use, Doubt::LostComparison);
   if (Path.empty())
     return false;
-  Finding &Found = reportRead(F, Use, "{0} is overwritten between a comparison and its reader", R);
+  Finding &Found = reportRead(F, Use, LostComparison,
+                              "{0} is overwritten between a comparison and its reader", R);
   Found.note(Path.front(), "nothing reads this comparison")
       .note(Values.writerOn(Path, Use), "overwrites its result");
   addWitness(Found, F, Path, "the comparison is made", "but another value is read");
@@ -111,7 +119,7 @@ void checkUnset(const Function &F, const SpecialValues &Values, const DoubtfulRe
   if (!Use.has(Doubt::Unset) || toleratesUnsetValue(F[Use.Reader]) ||
       (Use.MayBeSet && (IsVcc || IsEncoded)))
     return;
-  Finding &Found = reportRead(F, Use, "{0} is read before anything has written it", R);
+  Finding &Found = reportRead(F, Use, Unset, "{0} is read before anything has written it", R);
   Found.Label = "reads an undefined value";
   Found.Why = "SCC, VCC and M0 hold no particular value when a function starts";
   addWitness(Found, F, Values.pathFromWrite(Use, Doubt::Unset), "the function starts here",
@@ -157,6 +165,12 @@ struct SccRewiring {
       }
     if (Suspects.empty())
       return;
+    // Selection is what makes readers of SCC, such as the one that takes the carry of `G_UADDO`.
+    if (llvm::any_of(Old.Instructions,
+                     [](const Instruction &I) { return I.Op->Stem.starts_with("G_"); })) {
+      Suspects.clear();
+      return;
+    }
     llvm::StringSet<> Intended;
     for (const DoubtfulRead &Use : incidentalReads(Before))
       for (InstrId Writer : writersOf(Before, Old[Use.Reader]))
@@ -187,6 +201,10 @@ struct SccRewiring {
 struct ScalarClobber final : Checker {
   llvm::SmallVector<Look, 2> looks() const override {
     return {{Stage::Optimized}, {Stage::Final}, {Stage::Final, Stage::Optimized}};
+  }
+
+  std::vector<FindingKind> kinds() const override {
+    return {AfterCall, Overwritten, LostComparison, Unset};
   }
 
   bool appliesTo(const Function &F) const override { return F.WrittenAs != Form::Ir; }

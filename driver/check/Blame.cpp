@@ -28,6 +28,10 @@ public:
   /// Returns false if this history does not show the fault.
   bool settle(size_t Index, LocatedFinding &Reported) {
     std::optional<Blame> &Guilty = Reported.Guilty;
+    if (isInFragment(Index)) {
+      Reported.clearCompiler(FaultOrigin::Input);
+      return true;
+    }
     std::string Likely = Guilty ? Guilty->Pass : "";
     auto [Absent, Present] = narrow(Index, Likely);
     if (!shows(Present, Index))
@@ -53,7 +57,8 @@ public:
     // positions, if the rule could not judge the earlier one, or if the last one is the rewriter,
     // which only writes down what the allocator decided.
     Position Culprit = Present;
-    bool IsRewriter = Passes.passBefore(Present) == "virtregrewriter";
+    bool IsRewriter =
+        llvm::is_contained({"virtregrewriter", "virt-reg-rewriter"}, Passes.passBefore(Present));
     if (std::optional<Position> Guess = Passes.lastAfter(Likely, Present))
       Culprit = *Guess > Absent || !WasSound || IsRewriter ? *Guess : Present;
     // A log may not name the pass. A rule whose stop point was renamed can judge only the end of
@@ -69,10 +74,37 @@ public:
         Before && !IsInDoubt && Culprit == Present && (WasSound || Guilty->Pass == Likely);
     if (Guilty->Observed)
       quote(*Before, After, Index, *Guilty);
+    if (Guilty->Observed && Present != Open.Step.At)
+      showAfterPass(After, Index, Reported);
     return true;
   }
 
 private:
+  /// Until there is a frame, rules take it that saves are still to come. But the pass that makes it
+  /// saves only what earlier passes have asked for, and a fragment may leave that out.
+  bool isInFragment(size_t Index) {
+    if (Open.Step.Since || !Rules.isHandWrittenMir())
+      return false;
+    if (const Sighting *Start = look(0); Start && !FramedInput) {
+      Function Framed = Start->Code.function();
+      Framed.Done.Frame = true;
+      FramedInput = judge(0, {std::move(Framed), Start->Code.Text});
+    }
+    return FramedInput && FramedInput->Shows[Index];
+  }
+
+  /// So that the listing is what the guilty pass wrote. Among several findings, a match with other
+  /// opcodes may be another fault.
+  void showAfterPass(const Sighting &After, size_t Index, LocatedFinding &Reported) {
+    const Finding &Found = After.Findings[*After.Shows[Index]];
+    const Snapshot *Start = Open.Step.Since ? &look(*Open.Step.Since)->Code : nullptr;
+    if (Found.Kind.Name == Reported.Kind &&
+        (Open.Keys.size() + After.Findings.size() == 2 ||
+         signatureOf(Found, After.Code.function(), Start ? &Start->function() : nullptr) ==
+             Reported.Signature))
+      Rules.relocate(Reported, Found, After.Code, Start);
+  }
+
   /// The closest two visible positions of which only the later one has the fault.
   std::pair<Position, Position> narrow(size_t Index, llvm::StringRef Likely) {
     Position Present = Open.Step.At;
@@ -160,6 +192,7 @@ private:
   Inspector &Rules;
   Outcome Unreported;
   std::map<Position, std::optional<Sighting>> Sightings;
+  std::optional<Sighting> FramedInput;
   std::set<Position> Undecided;
 };
 

@@ -88,7 +88,8 @@ std::vector<LocatedFinding> Inspector::run(const Checker &Rule, const Snapshot &
   if (Strange.FirstUnknown) {
     std::string Reason =
         "the opcode " + Strange[*Strange.FirstUnknown].Op->Name.str() + " is of no known family";
-    Rule.samples() ? notCompared(Rule, F.Name, Reason) : notChecked({Reason, F.Name});
+    Rule.samples() ? notCompared(Rule, F.Name, Reason)
+                   : notChecked({Reason, F.Name, "", F.Chip.Cpu});
     return {};
   }
   if (Rule.lastInputForm() < formOf(Input.kind()) || !Rule.appliesTo(F))
@@ -102,7 +103,7 @@ std::vector<LocatedFinding> Inspector::run(const Checker &Rule, const Snapshot &
   if (R.GaveUp)
     notChecked(
         {*R.GaveUp + (F.Chip.Cpu.empty() ? "; the file names no cpu, so --mcpu is needed" : ""),
-         F.Name, Rule.name().str()});
+         F.Name, Rule.name().str(), F.Chip.Cpu});
   std::vector<LocatedFinding> Found;
   Found.reserve(R.Findings.size());
   for (const Finding &Each : R.Findings)
@@ -167,22 +168,41 @@ bool Inspector::isHandWrittenMir() {
   return *IsHandWrittenMir;
 }
 
-Region Inspector::locateInInput(const Snapshot &Code, Place At) {
+void Inspector::locateInInput(LocatedFinding &Into, const Snapshot &Code, Place At) {
   const Function &F = Code.function();
   std::optional<Region> Found = Code.Text->locateInInput(F, At);
-  if (!Found && inputAsIr())
-    Found = inputAsIr()->locateNearest(F, F[At.Instr]);
-  return Found.value_or(Region{Task.Path});
+  const IrText *Ir = Found ? nullptr : inputAsIr();
+  if (Ir)
+    Found = Ir->locateNearest(F, F[At.Instr]);
+  Into.InInput = Found.value_or(Region{Task.Path});
+  if (!Ir || F.WrittenAs != Form::Mir || !Ir->callsOf(F, F[At.Instr]).empty())
+    return;
+  if (!Statements)
+    Statements.emplace(*Ir);
+  if (const IrStatement *Likely = Statements->find(F, At.Instr, Into.At.Code.LineText))
+    Into.BlockLine = std::exchange(Into.InInput, Ir->regionOf(Likely->Whole)).Line;
+}
+
+void Inspector::relocate(LocatedFinding &Into, const Finding &Found, const Snapshot &Now,
+                         const Snapshot *Before) {
+  auto Locate = [&](const Note &N) {
+    const Snapshot &Holder = N.At.InEarlier ? *Before : Now;
+    Step Located = Holder.Text->locate(Holder.function(), N.At, Result);
+    Located.Text = withRegisterNames(N.Text, Now.function());
+    return Located;
+  };
+  Into.Message = withRegisterNames(Found.Message, Now.function());
+  Into.Why = withRegisterNames(Found.Why, Now.function());
+  Into.At = Locate({Found.At, Found.Label});
+  Into.Notes.clear();
+  Into.Path.clear();
+  llvm::transform(Found.Notes, std::back_inserter(Into.Notes), Locate);
+  llvm::transform(Found.Path, std::back_inserter(Into.Path), Locate);
 }
 
 LocatedFinding Inspector::describe(const Checker &Rule, const Finding &Found, const Snapshot &Now,
                                    const Snapshot *Before) {
   auto Holder = [&](Place At) -> const Snapshot & { return At.InEarlier ? *Before : Now; };
-  auto Locate = [&](const Note &N) {
-    Step Located = Holder(N.At).Text->locate(Holder(N.At).function(), N.At, Result);
-    Located.Text = withRegisterNames(N.Text, Now.function());
-    return Located;
-  };
   const Function &F = Now.function();
   LocatedFinding D;
   D.Rule = Rule.name();
@@ -190,18 +210,16 @@ LocatedFinding Inspector::describe(const Checker &Rule, const Finding &Found, co
   if (const std::optional<Evidence> &Ground = Found.Kind.Ground)
     D.Ground = Citation{Ground->Strength, Ground->Source.str()};
   D.Severity = Found.Severity;
-  D.Message = withRegisterNames(Found.Message, F);
-  D.Why = withRegisterNames(Found.Why, F);
   D.Function = F.Name;
   D.Cpu = F.Chip.Cpu;
-  D.At = Locate({Found.At, Found.Label});
-  llvm::transform(Found.Notes, std::back_inserter(D.Notes), Locate);
+  relocate(D, Found, Now, Before);
   // `compare` has the later snapshot for its input, and the first note is then what stands there.
   const Step &Nearest =
       Found.At.InEarlier && !Task.ComparedWith.empty() && !D.Notes.empty() ? D.Notes.front() : D.At;
-  D.InInput =
-      Nearest.Code.File == Task.Path ? Nearest.Code : locateInInput(Holder(Found.At), Found.At);
-  llvm::transform(Found.Path, std::back_inserter(D.Path), Locate);
+  if (Nearest.Code.File == Task.Path)
+    D.InInput = Nearest.Code;
+  else
+    locateInInput(D, Holder(Found.At), Found.At);
   D.Primary = primaryOf(D, Task.Path);
   D.Origin = originOf(Found, Rule, Now);
   if (D.Origin == FaultOrigin::Compiler && F.StandsAlone && isHandWrittenMir())

@@ -5,7 +5,7 @@
 #include "checkers/core/Checker.h"
 #include "driver/input/Snapshot.h"
 #include "driver/input/Source.h"
-#include "driver/input/ir/IrText.h"
+#include "driver/input/ir/LikelyStatement.h"
 #include "driver/support/Job.h"
 
 #include "llvm/Support/GlobPattern.h"
@@ -35,8 +35,13 @@ public:
 
   /// Runs a rule that applies to \p Now, and records nothing.
   Reporter judge(const Checker &Rule, const Snapshot &Now, const Snapshot *Before);
+  /// Has \p Into show \p Found instead, which is the same fault in another snapshot.
+  void relocate(LocatedFinding &Into, const Finding &Found, const Snapshot &Now,
+                const Snapshot *Before);
   /// The functions from here on are of another compile, and rules forget those before.
   void startCompile() { Module = std::make_shared<Store>(); }
+
+  bool isHandWrittenMir();
 
   /// Adds a function to the totals of what was checked.
   void count(const Function &F);
@@ -48,15 +53,15 @@ public:
 private:
   LocatedFinding describe(const Checker &Rule, const Finding &Found, const Snapshot &Now,
                           const Snapshot *Before);
-  Region locateInInput(const Snapshot &Code, Place At);
+  void locateInInput(LocatedFinding &Into, const Snapshot &Code, Place At);
   /// Null unless the input is a `.ll` file.
   const IrText *inputAsIr();
-  bool isHandWrittenMir();
 
   const Job &Task;
   const Source &Input;
   std::optional<IrText> InputAsIr;
   std::optional<bool> IsHandWrittenMir;
+  std::optional<StatementFinder> Statements;
   Outcome &Result;
   std::vector<llvm::GlobPattern> Filters;
   std::shared_ptr<Store> Module = std::make_shared<Store>();

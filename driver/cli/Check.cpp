@@ -4,10 +4,12 @@
 #include "driver/fix/Fixing.h"
 #include "driver/fix/Harm.h"
 #include "driver/gate/Baseline.h"
+#include "driver/gate/KnownCauses.h"
 #include "driver/gate/Options.h"
+#include "driver/gate/Reference.h"
 #include "driver/gate/Suppressions.h"
 #include "driver/input/ir/IrText.h"
-#include "driver/report/Report.h"
+#include "driver/report/Causes.h"
 #include "driver/report/Version.h"
 #include "driver/run/Runner.h"
 #include "driver/support/Files.h"
@@ -30,9 +32,14 @@ bool wantsColor(const Options &Opts) {
 }
 
 llvm::Error writeReport(const Report &Verdict, const Options &Opts) {
-  return writeOutput(Opts.Output, Opts.Format == "json"    ? jsonReport(Verdict)
-                                  : Opts.Format == "sarif" ? sarifReport(Verdict)
-                                                           : textReport(Verdict, wantsColor(Opts)));
+  return streamOutput(Opts.Output, [&](llvm::raw_ostream &Out) {
+    if (Opts.Format == "json")
+      writeJsonReport(Verdict, Out);
+    else if (Opts.Format == "sarif")
+      writeSarifReport(Verdict, Out);
+    else
+      writeTextReport(Verdict, {wantsColor(Opts), Opts.All, Opts.Verbose}, Out);
+  });
 }
 
 /// Says on standard error why the exit status is not 0, unless the report is there already.
@@ -41,7 +48,7 @@ void explainStatus(const Report &Verdict, const Options &Opts) {
   if (Opts.Format == "text" && fs::equivalent(Written, "/dev/stderr"))
     return;
   constexpr size_t Most = 20;
-  auto Gaps = Verdict.gaps();
+  auto Gaps = describeGaps(Verdict);
   for (const auto &[In, Reason] : llvm::ArrayRef(Gaps).take_front(Most))
     tellUser(ProgramName + ": " + printableLines(In->Path + ": not checked: " + Reason));
   if (Gaps.size() > Most)
@@ -142,18 +149,30 @@ void flagEmptyChecks(Report &Verdict, const Options &Opts) {
   }
 }
 
-llvm::Error useBaselines(Baseline Known, Report &Verdict, const Options &Opts) {
+/// The directories of which this run checks every file.
+std::vector<std::string> wholeDirectories(const Options &Opts) {
+  std::vector<std::string> Directories;
+  if (Opts.Share.Count == 1)
+    llvm::copy_if(Opts.Paths, std::back_inserter(Directories),
+                  [](const std::string &Path) { return fs::is_directory(Path); });
+  return Directories;
+}
+
+llvm::Error applyWaivers(Baseline Known, Report &Verdict, const Options &Opts) {
+  applySuppressions(Verdict);
   // A run that went wrong must not wipe out the entries of what it did not check.
   if (Known.empty() && fs::is_regular_file(Opts.WriteBaseline) && !Verdict.NotChecked.empty())
     llvm::consumeError(loadBaselines(Opts.WriteBaseline).moveInto(Known));
   Baseline Undecided = applyBaseline(Known, Verdict, /*ReportMissingFiles=*/Opts.Share.Number == 1);
+  applyKnownCauses(Verdict, wholeDirectories(Opts));
   if (Opts.WriteBaseline.empty())
     return llvm::Error::success();
   for (ReportedFinding &F : Verdict.Findings)
     if (!F.isWaived())
-      F.WaivedBy = ReportedFinding::Waiver::Baseline;
+      F.WaivedBy = Waiver::Baseline;
   for (ReportedUnchecked &U : Verdict.NotChecked)
-    U.Accepted |= Opts.AcceptUnchecked;
+    if (!U.isAccepted() && Opts.AcceptUnchecked)
+      U.AcceptedBy = Waiver::Baseline;
   return writeBaseline(Opts.WriteBaseline, Verdict, std::move(Undecided));
 }
 
@@ -184,16 +203,22 @@ llvm::Expected<int> check(Options Opts) {
   bool Repairs = Opts.Fix || Opts.Diff || !Opts.Emit.empty();
   if (Repairs)
     holdTexts(Inputs);
+  RunLimits Limits{Opts.Jobs, Opts.TimeoutSeconds, /*Shelves=*/!Repairs};
   // The text report alone hands out no edits.
-  runChecks(Inputs, Repairs || Opts.Format != "text" ? lintAndVetFixes : lint,
-            {Opts.Jobs, Opts.TimeoutSeconds});
+  runChecks(Inputs, Repairs || Opts.Format != "text" ? lintAndVetFixes : lint, Limits);
 
   skipHostBinaries(Inputs, Opts);
   Report Verdict(Inputs);
   flagEmptyChecks(Verdict, Opts);
-  applySuppressions(Verdict);
-  if (llvm::Error Failure = useBaselines(std::move(Known), Verdict, Opts))
+  Verdict.FailsOnStale = Opts.FailOnStale;
+  if (llvm::Error Failure = applyWaivers(std::move(Known), Verdict, Opts))
     return Failure;
+  std::vector<Input> Reference;
+  if (!Opts.ReferenceLlc.empty()) {
+    Reference = planReference(Verdict, Opts.ReferenceLlc);
+    runChecks(Reference, lint, Limits);
+    applyReference(Reference, Verdict);
+  }
   if (llvm::Error Failure = makeFixes(Inputs, Verdict, Opts))
     return Failure;
   if (llvm::Error Failure = writeReport(Verdict, Opts))

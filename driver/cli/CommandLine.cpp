@@ -21,7 +21,7 @@ constexpr const char *Epilogue = R"(Arguments after -- go to llc, embedded or no
 Examples:
   amdgpu-lint kernel.ll -- -mtriple=amdgcn-amd-amdhsa -mcpu=gfx942
   amdgpu-lint kernel.s librocrand.so
-  amdgpu-lint --llc build/bin/llc llvm/test/CodeGen/AMDGPU --format sarif -o lint.sarif
+  amdgpu-lint --llc build/bin/llc --reference-llc base/bin/llc llvm/test/CodeGen/AMDGPU
 
 Exit status:
   0  everything was checked, and no error was found
@@ -110,6 +110,10 @@ void addReporting(CLI::App &App, Options &Opts) {
   App.add_option("-o,--output", Opts.Output, "Write the report here instead of standard output")
       ->option_text("FILE");
   addChoice(App, "--color", Opts.Color, {"auto", "always", "never"}, "When to colour text");
+  App.add_flag("--all", Opts.All, "Show every finding in the text, not one of each cause");
+  App.add_flag("--verbose", Opts.Verbose,
+               "Show each finding's path, and the code before and after the pass");
+  App.option_defaults()->group("Gating");
   addList(App, "--baseline", Opts.Baselines, "Leave out the findings that this file records")
       ->option_text("FILE");
   CLI::Option *Write =
@@ -118,6 +122,12 @@ void addReporting(CLI::App &App, Options &Opts) {
   App.add_flag("--accept-unchecked", Opts.AcceptUnchecked,
                "Also record what cannot be checked, so that it fails no gate")
       ->needs(Write);
+  App.add_flag("--fail-on-stale", Opts.FailOnStale,
+               "Exit with 1 if a baseline entry or a known cause is stale")
+      ->excludes(Write);
+  App.add_option("--reference-llc", Opts.ReferenceLlc, "Fail only on what this llc does not have")
+      ->excludes(Write)
+      ->option_text("PROGRAM");
 }
 
 void addFixing(CLI::App &App, Options &Opts) {

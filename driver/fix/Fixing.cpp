@@ -74,7 +74,7 @@ std::vector<FindingRef> activeErrorsOf(Input &In, const Report &Verdict) {
   std::set<const LocatedFinding *> Waived;
   for (auto F = First; F != Verdict.Findings.end() && F->In == &In; ++F)
     if (F->isWaived() || F->Severity != Level::Error)
-      Waived.insert(F->What);
+      Waived.insert(&F->what());
   std::vector<FindingRef> Errors = errorsOf(In);
   llvm::erase_if(Errors, [&](const FindingRef &C) { return Waived.contains(C.What); });
   return Errors;

@@ -15,6 +15,9 @@ struct BaselineEntry {
   std::string Code;
   /// Why it cannot be checked; empty for a finding.
   std::string Unchecked;
+  /// The `Check::Identity` that it was made under. An entry of version 1 does not tell, and stays
+  /// as it is until a run matches it.
+  std::optional<std::string> Run;
 };
 using Baseline = std::vector<BaselineEntry>;
 
@@ -22,7 +25,8 @@ llvm::Expected<Baseline> parseBaseline(llvm::StringRef Text);
 llvm::Expected<Baseline> loadBaselines(llvm::ArrayRef<std::string> Paths);
 
 /// Waives one finding for each entry, and gives a notice for each entry that is stale. Returns the
-/// entries that this run cannot judge, as it did not wholly check their file with their rule.
+/// entries that this run cannot judge, as it did not check their function with their rule, under
+/// their `RUN:` line.
 Baseline applyBaseline(const Baseline &Known, Report &Verdict, bool ReportMissingFiles);
 
 /// Writes \p Kept, and all that the baseline waives or accepts in \p Verdict.

@@ -25,13 +25,15 @@ struct Options {
 
   std::vector<std::string> Baselines;
   std::string WriteBaseline;
-  bool AcceptUnchecked = false;
+  bool AcceptUnchecked = false, FailOnStale = false;
+  std::string ReferenceLlc;
 
   bool Fix = false, Diff = false;
   /// Where `--emit` writes; empty if it was not given.
   std::string Emit;
 
   std::string Format = "text", Output = "-", Color = "auto";
+  bool All = false, Verbose = false;
 
   Shard Share;
   /// 0 for one on each core.

@@ -132,7 +132,8 @@ void planInput(Input &In, const Options &Opts, const Settings &Project) {
   std::optional<Source> Text = openIfAnnotated(In);
   if (Text && Text->isText() && Text->text().contains(Suppressions::Marker))
     In.Annotated = llvm::expectedToOptional(Source::fromText(In.Path, Text->text()));
-  if (!Text || !wantsRunLines(In, Task, Opts) || !planFromRunLines(In, *Text, Task))
+  In.FollowsRunLines = wantsRunLines(In, Task, Opts);
+  if (!Text || !In.FollowsRunLines || !planFromRunLines(In, *Text, Task))
     In.Checks.push_back({std::move(Task)});
 }
 
@@ -152,14 +153,18 @@ llvm::Expected<std::vector<Input>> planChecks(const Options &Opts) {
   std::vector<Input> Inputs = shardOf(findInputs(Opts.Paths), Opts.Share);
   ProjectFiles Projects(Opts.ProjectFile);
   // A gate on a missing llc must fail even if no input happens to need one.
-  std::string NoLlc =
-      Opts.Common.Llc.empty() ? "" : llvm::toString(findProgram(Opts.Common.Llc).takeError());
+  std::string NoLlc;
+  for (const std::string &Llc : {Opts.Common.Llc, Opts.ReferenceLlc})
+    if (NoLlc.empty() && !Llc.empty())
+      NoLlc = llvm::toString(findProgram(Llc).takeError());
   for (Input &In : Inputs) {
     if (!NoLlc.empty())
       In.Problem = NoLlc;
     llvm::Expected<Settings> Project = Projects.settingsFor(In.Path);
     if (!Project)
       return Project.takeError();
+    if (NoLlc.empty())
+      In.Known = Project->Known;
     if (In.Problem.empty() && In.Skipped.empty())
       planInput(In, Opts, *Project);
   }

@@ -16,6 +16,7 @@ using llvm::StringRef;
 using namespace amdgpulint;
 
 LLVM_YAML_IS_SEQUENCE_VECTOR(ProjectFile::Override)
+LLVM_YAML_IS_SEQUENCE_VECTOR(KnownCause)
 LLVM_YAML_IS_STRING_MAP(Level)
 
 namespace llvm::yaml {
@@ -51,10 +52,22 @@ template <> struct MappingTraits<ProjectFile::Override> {
   }
 };
 
+template <> struct MappingTraits<KnownCause> {
+  static void mapping(IO &Yaml, KnownCause &Value) {
+    Yaml.mapOptional("rule", Value.Rule);
+    Yaml.mapOptional("pass", Value.Pass);
+    Yaml.mapOptional("chips", Value.Chips);
+    Yaml.mapOptional("reason", Value.Reason);
+    Yaml.mapOptional("bug", Value.Bug);
+  }
+};
+
 template <> struct MappingTraits<ProjectFile> {
   static void mapping(IO &Yaml, ProjectFile &Value) {
     MappingTraits<Settings>::mapping(Yaml, Value.Defaults);
     Yaml.mapOptional("paths", Value.Paths);
+    Yaml.mapOptional("known-bugs", Value.Known.Bugs);
+    Yaml.mapOptional("accept-unchecked", Value.Known.Gaps);
   }
 };
 
@@ -95,6 +108,14 @@ llvm::Error vet(Settings &S) {
   return Vetted.takeError();
 }
 
+llvm::Error vet(const KnownCauses &Known) {
+  for (const KnownCause &Entry : llvm::concat<const KnownCause>(Known.Bugs, Known.Gaps))
+    if (llvm::Error Unknown =
+            Entry.Rule.empty() ? llvm::Error::success() : checkRuleNames(Entry.Rule))
+      return Unknown;
+  return checkKnownCauses(Known);
+}
+
 void change(Settings &S, const Settings &Changes) {
   auto Replace = [](auto &Old, const auto &New) {
     if (New != std::remove_cvref_t<decltype(New)>())
@@ -133,7 +154,7 @@ Settings ProjectFile::settingsFor(StringRef Path) const {
   return Result;
 }
 
-llvm::Expected<ProjectFile> parseProjectFile(StringRef Text) {
+llvm::Expected<ProjectFile> parseProjectFile(StringRef Text, const std::string &Path) {
   if (llvm::count_if(Text, [](char C) { return StringRef("[{?-").contains(C); }) > MostNestingSigns)
     return llvm::createStringError("it is too large: it has over %d brackets and dashes",
                                    MostNestingSigns);
@@ -150,6 +171,10 @@ llvm::Expected<ProjectFile> parseProjectFile(StringRef Text) {
     return llvm::createStringError(Complaint.empty() ? "it is not YAML" : Complaint);
   if (llvm::Error Wrong = vet(Project.Defaults))
     return Wrong;
+  if (llvm::Error Wrong = vet(Project.Known))
+    return Wrong;
+  Project.Known.File = Path;
+  Project.Defaults.Known = std::make_shared<KnownCauses>(Project.Known);
   for (ProjectFile::Override &Each : Project.Paths) {
     if (llvm::Error Wrong = globOf(Each.Match).takeError())
       return llvm::createStringError(Each.Match + ": " + llvm::toString(std::move(Wrong)));
@@ -183,7 +208,7 @@ llvm::Expected<Settings> ProjectFiles::settingsFor(const std::string &InputPath)
     return Settings();
   if (!Loaded.contains(Path)) {
     llvm::Expected<std::string> Text = readText(Path);
-    llvm::Expected<ProjectFile> Project = Text ? parseProjectFile(*Text) : Text.takeError();
+    llvm::Expected<ProjectFile> Project = Text ? parseProjectFile(*Text, Path) : Text.takeError();
     if (!Project)
       return llvm::createStringError("project file " + Path + ": " +
                                      llvm::toString(Project.takeError()));

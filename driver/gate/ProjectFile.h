@@ -2,7 +2,7 @@
 /// `.amdgpu-lint.yaml`: a project's rules, levels and arguments, for all files and for some.
 #pragma once
 
-#include "checkers/core/Finding.h"
+#include "driver/gate/KnownCauses.h"
 
 #include "llvm/Support/Error.h"
 
@@ -22,6 +22,8 @@ struct Settings {
   std::vector<std::string> LlcArguments;
   /// Left out of a directory's files.
   std::optional<bool> Exclude;
+  /// The same for all files of a project. Null outside a project.
+  std::shared_ptr<const KnownCauses> Known;
 };
 
 struct ProjectFile {
@@ -32,12 +34,13 @@ struct ProjectFile {
   };
   Settings Defaults;
   std::vector<Override> Paths;
+  KnownCauses Known;
 
   /// \p Path is relative to the project file's directory. Later overrides win.
   Settings settingsFor(llvm::StringRef Path) const;
 };
 
-llvm::Expected<ProjectFile> parseProjectFile(llvm::StringRef Text);
+llvm::Expected<ProjectFile> parseProjectFile(llvm::StringRef Text, const std::string &Path = "");
 
 /// Fails for the first of \p Names that is no `RULE` or `RULE/KIND`, and suggests one that is.
 llvm::Error checkRuleNames(llvm::ArrayRef<std::string> Names);

@@ -108,7 +108,8 @@ bool Suppressions::waive(const LocatedFinding &D) {
   bool Waived = false;
   for (const std::string &Name : {D.Rule, fullName(D.Rule, D.Kind)}) {
     Waived |= waiveBetween(0, EndOfFile, Scope::File, Name);
-    Waived |= Line && waiveBetween(Line, Line, Scope::Line, Name);
+    for (unsigned Each : {Line, D.BlockLine})
+      Waived |= Each && waiveBetween(Each, Each, Scope::Line, Name);
     for (const auto &[Symbol, Body] : llvm::make_range(Functions.equal_range(D.Function)))
       Waived |= waiveBetween(Body.First, Body.Last ? Body.Last : Line, Scope::Function, Name);
   }
@@ -122,8 +123,8 @@ void applySuppressions(Report &Verdict) {
     if (In.Annotated)
       Comments.emplace(In.Annotated->text(), In.Annotated->kind());
     for (; Next != Verdict.Findings.end() && Next->In == &In; ++Next)
-      if (Comments && Comments->waive(*Next->What))
-        Next->WaivedBy = ReportedFinding::Waiver::Comment;
+      if (Comments && Comments->waive(Next->what()))
+        Next->WaivedBy = Waiver::Comment;
     if (!Comments)
       continue;
     for (const Suppressions::Entry &E : Comments->entries())

@@ -6,7 +6,7 @@
 #include "driver/compile/ModuleCut.h"
 #include "driver/fix/Repairer.h"
 #include "driver/reduce/Reducer.h"
-#include "driver/report/Report.h"
+#include "driver/report/Causes.h"
 #include "driver/report/Version.h"
 #include "driver/support/Files.h"
 #include "driver/support/Printable.h"
@@ -125,7 +125,7 @@ std::optional<Source> firstCut(const Source &Code, StringRef Name) {
 }
 
 llvm::Error nothingToReduce(const Input &In) {
-  auto Gaps = Report(In).gaps();
+  auto Gaps = describeGaps(Report(In));
   return llvm::createStringError(In.Path + ": " +
                                  (Gaps.empty() ? "it has no finding, so there is nothing to reduce"
                                                : "not checked: " + Gaps.front().second));
@@ -180,7 +180,9 @@ llvm::Expected<int> describeResult(const Job &Task, const Source &Code, const st
       Code.isText() ? " (" + counted(Code.text().count('\n'), "line") + ")" : "", printable(Path),
       counted(Reduced->text().count('\n'), "line"), Ending, printable(compilerVersion(Task)),
       printable(shellCommand(Task.LlcArguments)), versionLine(), Task.Rules.front()->name());
-  if (llvm::Error Failure = writeOutput("-", Facts + textReport(Report(Final), /*Color=*/false)))
+  llvm::raw_string_ostream Out(Facts);
+  writeTextReport(Report(Final), {.IsVerbose = true}, Out);
+  if (llvm::Error Failure = writeOutput("-", Facts))
     return Failure;
   return 0;
 }

@@ -1,34 +1,24 @@
 #include "driver/report/Report.h"
 
 #include "checkers/core/Checker.h"
+#include "checkers/model/Target.h"
+#include "driver/compile/TargetChoice.h"
+#include "driver/report/Fingerprint.h"
 #include "driver/support/Printable.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/xxhash.h"
 
 namespace amdgpulint {
 namespace {
 
-/// Baselines hold these: a change here needs a new version of their format.
-std::string shapeOf(const Input &In, const Check *From, std::vector<std::string> Parts) {
-  Parts.push_back(llvm::sys::path::filename(In.Path).str());
-  if (From && From->RunLine)
-    llvm::append_range(Parts, From->Task.LlcArguments);
-  return llvm::utohexstr(llvm::xxh3_64bits(llvm::join(Parts, "\n")), /*LowerCase=*/true, 16);
-}
-
-std::string shapeOf(const Input &In, const Check &From, const LocatedFinding &D, Level Severity) {
-  return shapeOf(In, &From, {D.Rule, D.Function, D.Cpu, D.Signature, nameOf(Severity).str()});
-}
-
 void countFinding(const ReportedFinding &F, Totals &Sum) {
   if (F.isWaived())
-    ++(F.WaivedBy == ReportedFinding::Waiver::Comment ? Sum.Suppressed : Sum.Baselined);
-  else if (F.What->Cure && F.What->Cure->Applied)
+    ++Sum.Waived[F.WaivedBy];
+  else if (F.isFixed())
     ++Sum.Fixed;
   else
     ++(F.Severity == Level::Error ? Sum.Errors : Sum.Warnings);
@@ -53,34 +43,53 @@ void countInput(const Input &In, Totals &Sum) {
 
 } // namespace
 
-std::string ReportedFinding::shapeAtOtherLevel() const {
-  return shapeOf(*In, *From, *What, What->Severity == Level::Error ? Level::Warning : Level::Error);
+std::string familyOf(llvm::StringRef Cpu) {
+  unsigned Major = Target::named(Cpu).Major;
+  return Major ? "gfx" + std::to_string(Major) : "";
+}
+
+std::string passInCause(llvm::StringRef Pass) {
+  // `function(machine-function(greedy<sgpr>))` is `greedy`.
+  Pass = Pass.substr(Pass.rfind('(') + 1);
+  Pass = Pass.take_front(Pass.find_first_of("<)"));
+  return llvm::StringSwitch<llvm::StringRef>(Pass)
+      .Case("virt-reg-rewriter", "virtregrewriter")
+      .Case("prolog-epilog", "prologepilog")
+      .Case("post-ra-pseudos", "postrapseudos")
+      .Case("two-address-instruction", "twoaddressinstruction")
+      .Case("process-imp-defs", "processimpdefs")
+      .Case("simple-register-coalescing", "register-coalescer")
+      .Default(Pass)
+      .str();
 }
 
 std::string ReportedFinding::whereabouts() const {
-  std::string Text = "function " + llvm::demangle(What->Function);
-  if (!What->Cpu.empty())
-    Text += ", " + What->Cpu;
-  if (!What->CodeObject.empty())
-    Text += ", code object " + What->CodeObject;
-  if (What->At.Address)
-    Text += ", address " + hexAddress(*What->At.Address);
+  const LocatedFinding &D = what();
+  std::string Text = "function " + llvm::demangle(D.Function);
+  if (!D.Cpu.empty())
+    Text += ", " + D.Cpu;
+  if (!D.CodeObject.empty())
+    Text += ", code object " + D.CodeObject;
+  if (D.At.Address)
+    Text += ", address " + hexAddress(*D.At.Address);
   return Text;
 }
 
 std::string ReportedFinding::runLine() const {
-  return "RUN line " + std::to_string(From->RunLine) + ": llc " +
-         shellCommand(From->Task.LlcArguments);
+  std::string Text = "RUN line " + std::to_string(From->RunLine) + ": ";
+  for (const std::vector<std::string> &Arguments : From->Task.Seds)
+    Text += "sed " + shellCommand(Arguments) + " | ";
+  return Text + "llc " + shellCommand(From->Task.LlcArguments);
 }
 
-std::string ReportedUnchecked::shape() const {
-  // Paths, lines and addresses in the reason may change while the cause stays.
-  std::vector<std::string> Parts = {What.Rule, What.Function};
-  for (llvm::StringRef Word : llvm::split(llvm::StringRef(What.Reason).split(HintMark).first, ' '))
-    if (Word.find_first_of("/.0123456789") == llvm::StringRef::npos)
-      Parts.push_back(Word.str());
-  return shapeOf(*In, From, std::move(Parts));
+std::string ReportedUnchecked::cpu() const {
+  if (!What.Cpu.empty() || !From)
+    return What.Cpu;
+  std::optional<LlcArguments> Arguments = llvm::expectedToOptional(argumentsOf(From->Task));
+  return Arguments ? Arguments->value("mcpu").str() : "";
 }
+
+std::string ReportedUnchecked::shape() const { return shapeOf(*In, From, What); }
 
 std::string ReportedUnchecked::describe(size_t OtherFunctions) const {
   std::string Text = runLine() ? "RUN line " + std::to_string(runLine()) + ": " : "";
@@ -93,18 +102,24 @@ std::string ReportedUnchecked::describe(size_t OtherFunctions) const {
 }
 
 Report::Report(llvm::ArrayRef<Input> Inputs) : Inputs(Inputs) {
+  std::map<Cause, std::shared_ptr<const Cause>> Causes;
   for (const Input &In : Inputs) {
     if (!In.Problem.empty())
       NotChecked.push_back({&In, nullptr, {In.Problem}});
     llvm::StringMap<unsigned> Occurrences;
     for (const Check &C : In.Checks) {
-      for (const LocatedFinding &D : C.Result.Findings) {
+      for (auto [Index, D] : llvm::enumerate(C.details().Findings)) {
+        Cause Behind{D.Rule, D.Kind, D.Guilty ? passInCause(D.Guilty->Pass) : "", familyOf(D.Cpu),
+                     D.Origin};
+        std::shared_ptr<const Cause> &Shared = Causes[Behind];
+        if (!Shared)
+          Shared = std::make_shared<const Cause>(Behind);
         std::string Shape = shapeOf(In, C, D, D.Severity);
         auto Set = In.Levels.find(fullName(D.Rule, D.Kind));
         if (Set == In.Levels.end())
           Set = In.Levels.find(D.Rule);
         Level Severity = Set == In.Levels.end() ? D.Severity : Set->second;
-        Findings.push_back({&In, &C, &D, Severity, Shape, ++Occurrences[Shape]});
+        Findings.push_back({&In, &C, Index, Severity, Shared, Shape, ++Occurrences[Shape]});
       }
       for (const Unchecked &U : C.Result.NotChecked)
         NotChecked.push_back({&In, &C, U});
@@ -112,23 +127,6 @@ Report::Report(llvm::ArrayRef<Input> Inputs) : Inputs(Inputs) {
         NotCompared.push_back({&In, &C, U});
     }
   }
-}
-
-std::vector<std::pair<const Input *, std::string>> Report::gaps() const {
-  using Cause = std::tuple<const Input *, const Check *, bool, llvm::StringRef, llvm::StringRef>;
-  std::map<Cause, size_t> Sharing;
-  std::vector<std::pair<const ReportedUnchecked *, const size_t *>> Firsts;
-  for (const ReportedUnchecked &U : NotChecked)
-    if (!U.Accepted)
-      if (size_t &Count =
-              Sharing[{U.In, U.From, U.What.Function.empty(), U.What.Rule, U.What.Reason}];
-          ++Count == 1)
-        Firsts.emplace_back(&U, &Count);
-  std::vector<std::pair<const Input *, std::string>> Gaps;
-  Gaps.reserve(Firsts.size());
-  for (auto [First, Count] : Firsts)
-    Gaps.emplace_back(First->In, First->describe(*Count - 1));
-  return Gaps;
 }
 
 std::vector<std::string> Report::coverageLines() const {
@@ -173,17 +171,18 @@ Totals Report::totals() const {
     countFinding(F, Sum);
   std::set<const Input *> Incomplete;
   for (const ReportedUnchecked &U : NotChecked)
-    if (U.Accepted)
-      ++Sum.Accepted;
+    if (U.isAccepted())
+      ++Sum.Accepted[U.AcceptedBy];
     else
       Incomplete.insert(U.In);
   Sum.Incomplete = Incomplete.size();
+  Sum.Stale = llvm::count_if(Notices, [](const Notice &N) { return N.Kind.starts_with("stale-"); });
   return Sum;
 }
 
 int Report::exitStatus() const {
   Totals Sum = totals();
-  return Sum.Incomplete ? 2 : Sum.Errors ? 1 : 0;
+  return Sum.Incomplete ? 2 : Sum.Errors || (FailsOnStale && Sum.Stale) ? 1 : 0;
 }
 
 llvm::StringRef nameOf(Level Severity) { return Severity == Level::Error ? "error" : "warning"; }
@@ -236,7 +235,7 @@ bool isReport(llvm::StringRef Bytes) {
   auto StartsIt = [&](llvm::StringRef Words) { return Bytes.starts_with(Words); };
   return Bytes.contains(") with ") &&
          llvm::any_of(std::array{"error[", "warning[", "notice[", "not checked", "Rules that",
-                                 "Compared ", "Checked ", "amdgpu-lint: "},
+                                 "Compared ", "Checked ", "cured: ", "amdgpu-lint: "},
                       StartsIt);
 }
 

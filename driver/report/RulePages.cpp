@@ -1,6 +1,7 @@
 #include "driver/report/RulePages.h"
 
 #include "checkers/core/Checker.h"
+#include "driver/support/Printable.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -21,15 +22,8 @@ std::string paragraphAfter(StringRef Markdown, StringRef Lead) {
 }
 
 /// Breaks \p Text into indented lines that fit a terminal.
-std::string wrapped(StringRef Text) {
-  constexpr size_t Width = 76;
-  std::string Lines;
-  while (!Text.empty()) {
-    size_t End = Text.size() <= Width ? Text.size() : Text.rfind(' ', Width + 1);
-    Lines += "    " + Text.take_front(End).str() + "\n";
-    Text = Text.substr(End).ltrim();
-  }
-  return Lines;
+std::string indented(StringRef Text) {
+  return printableLines(llvm::join(wrapped(Text, 76), "\n"), "    ");
 }
 
 } // namespace
@@ -51,9 +45,9 @@ std::string explanationOf(StringRef Name) {
   for (const FindingKind &Kind : findChecker(Rule)->kinds()) {
     if (!Wanted.empty() && Kind.Name != Wanted)
       continue;
-    Kinds += fullName(Rule, Kind.Name) + "\n" + wrapped(Kind.Summary);
+    Kinds += fullName(Rule, Kind.Name) + "\n" + indented(Kind.Summary);
     if (Kind.Ground)
-      Kinds += wrapped((nameOf(Kind.Ground->Strength) + " (" + Kind.Ground->Source + ")").str());
+      Kinds += indented((nameOf(Kind.Ground->Strength) + " (" + Kind.Ground->Source + ")").str());
   }
   if (!Wanted.empty())
     return Kinds;
@@ -75,7 +69,7 @@ std::string rulesOverview() {
   for (const Checker *Rule : allCheckers()) {
     using enum InputForm;
     auto Cell = [&](InputForm Form) { return Form <= Rule->lastInputForm() ? "yes" : "-"; };
-    Summaries += Rule->name().str() + "\n" + wrapped(pageOf(Rule->name()).summary());
+    Summaries += Rule->name().str() + "\n" + indented(pageOf(Rule->name()).summary());
     Table += Row(Rule->name(), Cell(Ir), Cell(Mir), Cell(Assembly), Cell(Binary));
   }
   return Summaries + "\n" + Table + "\n`amdgpu-lint explain RULE` prints a rule's page.\n";

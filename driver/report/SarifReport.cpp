@@ -46,7 +46,8 @@ public:
   /// An `artifactLocation` for the input, a source file, or a listing of \p From.
   Json locate(const std::string &File, const Input &In, const Check *From = nullptr) {
     if (From)
-      if (auto Listing = From->Result.Listings.find(File); Listing != From->Result.Listings.end()) {
+      if (auto Listing = From->details().Listings.find(File);
+          Listing != From->details().Listings.end()) {
         size_t Number = CheckNumbers.try_emplace(From, CheckNumbers.size() + 1).first->second;
         std::string Name = File;
         llvm::replace(Name, '/', '_');
@@ -162,7 +163,7 @@ struct Layout {
 
 /// Viewers show little else, so this holds all of the text report but the excerpt.
 std::string resultText(const ReportedFinding &F) {
-  const LocatedFinding &D = *F.What;
+  const LocatedFinding &D = F.what();
   std::string Text = D.Message + " (" + F.whereabouts() + ").";
   if (F.From->RunLine)
     Text += "\nUnder " + F.runLine();
@@ -186,7 +187,7 @@ std::string resultText(const ReportedFinding &F) {
 }
 
 Json resultProperties(const ReportedFinding &F) {
-  const LocatedFinding &D = *F.What;
+  const LocatedFinding &D = F.what();
   Json Properties = {{"input", F.In->Path}, {"cpu", D.Cpu}, {"origin", nameOf(D.Origin).str()}};
   if (!D.Kind.empty())
     Properties["kind"] = D.Kind;
@@ -236,13 +237,16 @@ private:
 
   Json invocation(const Report &Verdict) {
     for (const ReportedUnchecked &U : Verdict.NotChecked)
-      notify(U.Accepted ? "note" : "error", "not checked: " + U.describe(),
+      notify(U.isAccepted() ? "note" : "error", "not checked: " + U.describe(),
              {U.In->Path, U.runLine()}, *U.In);
     for (const Notice &N : Verdict.Notices)
       notify("warning", N.Kind + ": " + N.Message, {N.File, N.Line}, {});
     for (const Input &In : Verdict.Inputs)
       for (const Omission &S : In.Skipped)
         notify("note", "skipped: " + S.Reason, {In.Path, S.Line}, In);
+    for (const ReportedFinding &F : Verdict.Cured)
+      notify("note", "cured: " + F.Behind->name() + " (" + F.whereabouts() + ")",
+             {F.In->Path, F.what().InInput.Line}, *F.In);
     for (const std::string &Line : Verdict.coverageLines())
       Notifications.push_back({{"level", "note"}, {"message", message(Line)}});
     // GitHub drops all results of an unsuccessful run, which is right only if it checked nothing.
@@ -277,7 +281,7 @@ private:
   }
 
   Json primaryLocation(const ReportedFinding &F) {
-    const LocatedFinding &D = *F.What;
+    const LocatedFinding &D = F.what();
     Json Primary = location(D.Primary, *F.In, F.From);
     if (D.At.Address && !D.Primary.Line)
       Primary["physicalLocation"]["address"] = {{"absoluteAddress", *D.At.Address}};
@@ -288,7 +292,7 @@ private:
   }
 
   Json relatedLocations(const ReportedFinding &F) {
-    const LocatedFinding &D = *F.What;
+    const LocatedFinding &D = F.what();
     Json Related = Json::array({location(D.At, F)});
     if (D.Primary.File != D.InInput.File && D.At.Code.File != D.InInput.File)
       Related.push_back(location(Step{.Code = D.InInput, .Text = "in the input"}, F));
@@ -302,7 +306,7 @@ private:
   /// The witness, up to and with the fault.
   Json codeFlow(const ReportedFinding &F) {
     auto StepJson = [&](const Step &S) { return Json{{"location", location(S, F)}}; };
-    const LocatedFinding &D = *F.What;
+    const LocatedFinding &D = F.what();
     Json Steps = arrayOf(llvm::ArrayRef(D.Path).take_back(MostLocations - 1), StepJson);
     if (llvm::none_of(D.Path, [&](const Step &S) { return S.Code.Line == D.At.Code.Line; }))
       Steps.push_back(StepJson(D.At));
@@ -314,15 +318,15 @@ private:
   Json fix(const ReportedFinding &F) {
     const Layout &Shape = Layouts.try_emplace(F.In, *F.In).first->second;
     auto Replacement = [&](const LineEdit &Edit) { return Shape.replacement(Edit); };
-    Json Result = {{"description", message(F.What->Cure->Description)}};
+    Json Result = {{"description", message(F.what().Cure->Description)}};
     Result["artifactChanges"].push_back(
         {{"artifactLocation", Files.locate(F.In->Path, *F.In)},
-         {"replacements", arrayOf(F.What->Cure->Edits, Replacement)}});
+         {"replacements", arrayOf(F.what().Cure->Edits, Replacement)}});
     return Result;
   }
 
   Json result(const ReportedFinding &F) {
-    const LocatedFinding &D = *F.What;
+    const LocatedFinding &D = F.what();
     Json Result = {
         {"ruleId", D.Rule},
         {"ruleIndex", llvm::find(allCheckers(), findChecker(D.Rule)) - allCheckers().begin()},
@@ -346,8 +350,8 @@ private:
 
 } // namespace
 
-std::string sarifReport(const Report &Verdict) {
-  return jsonDocument([&](JsonStream &Out) {
+void writeSarifReport(const Report &Verdict, llvm::raw_ostream &Stream) {
+  writeJsonDocument(Stream, [&](JsonStream &Out) {
     Out.attribute("$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
                              "sarif-schema-2.1.0.json");
     Out.attribute("version", "2.1.0");

@@ -64,23 +64,28 @@ llvm::Expected<Source> Input::open() const {
                    : Source::open(Path);
 }
 
-bool Input::whollyCheckedBy(StringRef Name, StringRef FunctionName) const {
+bool Check::looksFor(StringRef Name) const {
   auto [Rule, Kind] = Name.split('/');
   auto IsNarrowed = [&](const auto &Entry) {
     const KindChoice &Chosen = Entry.second;
     return Entry.first->name() == Rule &&
            (Kind.empty() ? Chosen.OnlySelected || !Chosen.Ignored.empty() : Chosen.leavesOut(Kind));
   };
-  auto IsMeant = [&](const Unchecked &U) {
-    return U.Rule == Rule && (FunctionName.empty() || U.Function == FunctionName);
-  };
-  return !Checks.empty() && llvm::all_of(Checks, [&](const Check &C) {
-    return C.Task.FunctionFilters.empty() && llvm::none_of(C.Task.Kinds, IsNarrowed) &&
-           (Rule.empty() || llvm::is_contained(C.Task.Rules, findChecker(Rule))) &&
-           llvm::none_of(C.Result.NotCompared, IsMeant) &&
-           llvm::none_of(C.Result.NotChecked,
-                         [&](const Unchecked &U) { return U.Rule.empty() || U.Rule == Rule; });
-  });
+  return Task.FunctionFilters.empty() && llvm::none_of(Task.Kinds, IsNarrowed) &&
+         (Rule.empty() || llvm::is_contained(Task.Rules, findChecker(Rule)));
+}
+
+const Unchecked *Check::gapOver(StringRef Rule, StringRef FunctionName) const {
+  for (const Unchecked &U : llvm::concat<const Unchecked>(Result.NotChecked, Result.NotCompared))
+    if ((U.Rule.empty() || U.Rule == Rule) &&
+        (U.Function.empty() || FunctionName.empty() || U.Function == FunctionName))
+      return &U;
+  return nullptr;
+}
+
+bool Input::whollyCheckedBy(StringRef Name) const {
+  return !Checks.empty() &&
+         llvm::all_of(Checks, [&](const Check &C) { return C.judges(Name, ""); });
 }
 
 std::vector<Input> findInputs(llvm::ArrayRef<std::string> Paths) {

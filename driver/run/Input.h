@@ -3,10 +3,13 @@
 #pragma once
 
 #include "driver/input/Source.h"
+#include "driver/run/Shelf.h"
 #include "driver/support/Job.h"
 #include "driver/support/Outcome.h"
 
 namespace amdgpulint {
+
+struct KnownCauses;
 
 struct Check {
   Job Task;
@@ -15,6 +18,23 @@ struct Check {
   /// That line's command, spelled one way. Baselines know the line by it.
   std::string Identity;
   Outcome Result;
+  /// Where the result's findings and listings are instead, if it is not null.
+  std::shared_ptr<Shelf> Store;
+  Shelf::Slot Stored;
+
+  /// Has the findings and the listings. It lasts until another check of the run is asked for its
+  /// own.
+  const Outcome &details() const { return Store ? Store->at(Stored) : Result; }
+  /// \name An empty name stands for all rules, or for all functions.
+  /// @{
+  /// Whether it asks for all that `RULE` or `RULE/KIND` finds.
+  bool looksFor(llvm::StringRef Name) const;
+  /// Null unless something kept \p Rule from a verdict.
+  const Unchecked *gapOver(llvm::StringRef Rule, llvm::StringRef FunctionName) const;
+  bool judges(llvm::StringRef Name, llvm::StringRef FunctionName) const {
+    return looksFor(Name) && !gapOver(Name.split('/').first, FunctionName);
+  }
+  /// @}
 };
 
 /// Something that is left out on purpose, which is no failure.
@@ -40,12 +60,14 @@ struct Input {
   std::map<std::string, Level> Levels;
   /// Its text before the run, if that may hold suppression comments.
   std::optional<Source> Annotated;
+  /// What its project file waives; it may be null.
+  std::shared_ptr<const KnownCauses> Known;
+  /// If it has `RUN:` lines for llc, `Checks` and `Skipped` hold them all.
+  bool FollowsRunLines = false;
 
   llvm::Expected<Source> open() const;
-  /// Whether the `RULE` or `RULE/KIND` reached a verdict on every function. An empty name stands
-  /// for all rules. Of the functions that were not compared, only \p FunctionName counts, if one is
-  /// given.
-  bool whollyCheckedBy(llvm::StringRef Name, llvm::StringRef FunctionName = "") const;
+  /// Whether the `RULE` or `RULE/KIND` reached a verdict on every function, in every check.
+  bool whollyCheckedBy(llvm::StringRef Name) const;
 };
 
 /// Each file once, in the order of \p Paths, with a directory's files sorted in its place.

@@ -57,6 +57,7 @@ struct Piece {
   const Input *In;
   Check *Whole;
   unsigned Part, Parts;
+  bool IsOnBinary;
   std::unique_ptr<Child> Process;
 };
 
@@ -132,20 +133,36 @@ private:
       return encodeOutcome(Opened ? Run(Task, *Opened) : failure(Opened.takeError()));
     });
     if (!Started)
-      return merge(P.Whole->Result, failure(Started.takeError()));
+      return deliver(P, failure(Started.takeError()));
     P.Process = std::move(*Started);
     Running.push_back(std::move(P));
+  }
+
+  void deliver(const Piece &P, Outcome Part) {
+    Outcome &Whole = P.Whole->Result;
+    merge(Whole, std::move(Part));
+    if (++Delivered[P.Whole] < P.Parts)
+      return;
+    if (P.IsOnBinary)
+      sortMerged(Whole);
+    if (!Limits.Shelves || Whole.Findings.empty())
+      return;
+    if (!Store)
+      Store = Shelf::create();
+    if (std::optional<Shelf::Slot> Stored = Store ? Store->put(Whole) : std::nullopt) {
+      P.Whole->Store = Store;
+      P.Whole->Stored = *Stored;
+    }
   }
 
   /// Takes the result of a piece that is over, and returns whether it was.
   bool collect(const Piece &P) {
     std::chrono::duration<double> Age = Child::Clock::now() - P.Process->started();
     if (P.Process->hasEnded())
-      merge(P.Whole->Result, outcomeOf(P));
+      deliver(P, outcomeOf(P));
     else if (Limits.TimeoutSeconds > 0 && Age.count() >= Limits.TimeoutSeconds)
-      merge(P.Whole->Result,
-            salvage(P, llvm::createStringError("timed out after %g s (see --timeout)",
-                                               Limits.TimeoutSeconds)));
+      deliver(P, salvage(P, llvm::createStringError("timed out after %g s (see --timeout)",
+                                                    Limits.TimeoutSeconds)));
     else
       return false;
     reportProgress("");
@@ -181,6 +198,9 @@ private:
 
   JobRunner Run;
   RunLimits Limits;
+  std::shared_ptr<Shelf> Store;
+  /// How many of each check's pieces are over.
+  std::map<const Check *, unsigned> Delivered;
   // In this order, so that the children and the line are gone when a held signal is let through.
   HeldSignals Signals;
   ProgressLine Progress;
@@ -192,20 +212,15 @@ private:
 void runChecks(std::vector<Input> &Inputs, JobRunner Run, RunLimits Limits) {
   Limits.Jobs = llvm::hardware_concurrency(Limits.Jobs).compute_thread_count();
   std::vector<Piece> Pieces;
-  std::vector<Check *> OnBinaries;
   for (Input &In : Inputs)
     for (Check &Each : In.Checks) {
       std::optional<uint64_t> Size = sizeIfBinary(In);
-      if (Size)
-        OnBinaries.push_back(&Each);
       unsigned Parts = std::min<uint64_t>(1 + Size.value_or(0) / BytesForAPart, Limits.Jobs);
       for (unsigned Part = 0; Part < Parts; ++Part)
-        Pieces.push_back({&In, &Each, Part, Parts});
+        Pieces.push_back({&In, &Each, Part, Parts, Size.has_value()});
     }
   if (!Pool(Run, Limits).run(std::move(Pieces)))
     std::_Exit(2); // Reached only if our parent had blocked the signal.
-  for (Check *Each : OnBinaries)
-    sortMerged(Each->Result);
 }
 
 } // namespace amdgpulint

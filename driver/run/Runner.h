@@ -11,6 +11,8 @@ struct RunLimits {
   unsigned Jobs = 0;
   /// For each child; 0 for none.
   double TimeoutSeconds = 0;
+  /// Findings leave the memory for a `Shelf`, where nothing can change them.
+  bool Shelves = false;
 };
 
 /// What a child does with its job.

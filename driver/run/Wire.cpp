@@ -19,8 +19,8 @@ FIELDS(LineEdit, Line, ReplacedLines, NewLines, MovedFrom)
 FIELDS(Fix, Description, Edits, Applied, Refusal)
 FIELDS(Citation, Strength, Source)
 FIELDS(LocatedFinding, Rule, Kind, Ground, Severity, Message, Why, Function, Cpu, CodeObject,
-       Primary, InInput, At, Notes, Path, Origin, Guilty, Cure, Signature)
-FIELDS(Unchecked, Reason, Function, Rule)
+       Primary, InInput, At, Notes, Path, Origin, Guilty, Cure, Signature, BlockLine)
+FIELDS(Unchecked, Reason, Function, Rule, Cpu)
 FIELDS(Coverage, Functions, Instructions, Ran)
 FIELDS(Outcome, Findings, NotChecked, Compared, NotCompared, Listings, Functions, Instructions,
        RulesApplied, HostOnly)

@@ -15,15 +15,21 @@ namespace fs = llvm::sys::fs;
 namespace amdgpulint {
 namespace {
 
-std::error_code writeAll(int File, StringRef Text) {
-  llvm::raw_fd_ostream Out(File, /*shouldClose=*/false, /*unbuffered=*/true);
-  Out << Text;
+std::error_code writeAll(int File, TextWriting Write) {
+  llvm::raw_fd_ostream Out(File, /*shouldClose=*/false);
+  Out.SetBufferSize(1 << 16);
+  Write(Out);
+  Out.flush();
   std::error_code Failure = Out.error();
   Out.clear_error();
   return Failure;
 }
 
-std::error_code append(StringRef Path, StringRef Text) {
+std::error_code writeAll(int File, StringRef Text) {
+  return writeAll(File, [&](llvm::raw_ostream &Out) { Out << Text; });
+}
+
+std::error_code append(StringRef Path, TextWriting Text) {
   int File = -1;
   if (std::error_code Failure = fs::openFileForWrite(Path, File, fs::CD_OpenAlways, fs::OF_Append))
     return Failure;
@@ -60,7 +66,7 @@ std::error_code overwrite(const std::string &Path, StringRef Text, off_t OldSize
   return Failure;
 }
 
-std::error_code replace(const std::string &Path, StringRef Text) {
+std::error_code replace(const std::string &Path, TextWriting Text) {
   struct stat Old = {};
   bool Exists = stat(Path.c_str(), &Old) == 0;
   if (Exists)
@@ -83,8 +89,11 @@ std::error_code replace(const std::string &Path, StringRef Text) {
   if (std::error_code Failure = writeAll(File, Text))
     return Failure;
   // A new file would part from the old one's other names, and cannot always be given its owner.
-  if (Exists && (Old.st_nlink > 1 || fchown(File, Old.st_uid, Old.st_gid) != 0))
-    return overwrite(Path, Text, Old.st_size);
+  if (Exists && (Old.st_nlink > 1 || fchown(File, Old.st_uid, Old.st_gid) != 0)) {
+    auto Written =
+        llvm::MemoryBuffer::getFile(Temporary, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+    return Written ? overwrite(Path, (*Written)->getBuffer(), Old.st_size) : Written.getError();
+  }
   if (fchmod(File, Exists ? Old.st_mode : 0666 & ~fs::getUmask()) != 0 || fsync(File) != 0)
     return llvm::errnoAsErrorCode();
   return fs::rename(Temporary, Path);
@@ -97,7 +106,7 @@ bool isStream(const std::string &Path) {
          (fs::exists(Path) && !fs::is_regular_file(Path));
 }
 
-std::error_code writeTo(const std::string &Path, StringRef Text) {
+std::error_code writeTo(const std::string &Path, TextWriting Text) {
   if (Path == "-" || Path == "/dev/stdout")
     return writeAll(STDOUT_FILENO, Text);
   return isStream(Path) ? append(Path, Text) : replace(targetOf(Path), Text);
@@ -121,6 +130,10 @@ std::string contentOf(const std::string &Path) {
 }
 
 llvm::Error writeOutput(const std::string &Path, StringRef Text) {
+  return streamOutput(Path, [&](llvm::raw_ostream &Out) { Out << Text; });
+}
+
+llvm::Error streamOutput(const std::string &Path, TextWriting Text) {
   if (std::error_code Failure = writeTo(Path, Text))
     return llvm::createStringError(Failure, "cannot write " +
                                                 (Path == "-" ? "to standard output" : Path) + ": " +

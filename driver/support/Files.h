@@ -16,6 +16,9 @@ std::string contentOf(const std::string &Path);
 /// `-` is standard output. A regular file keeps its owner, its mode and its links, and is replaced
 /// atomically where that allows. A pipe or a device is written to as it is.
 llvm::Error writeOutput(const std::string &Path, llvm::StringRef Text);
+/// The same, for text that is too long to hold.
+using TextWriting = llvm::function_ref<void(llvm::raw_ostream &)>;
+llvm::Error streamOutput(const std::string &Path, TextWriting Text);
 
 /// Fails if writing to \p Path would destroy anything but \p Kind, such as "a report".
 llvm::Error checkReplaceable(const std::string &Path, llvm::StringRef Kind,

@@ -52,14 +52,12 @@ private:
   }
 };
 
-/// The text of the object whose members \p Write writes.
-inline std::string jsonDocument(llvm::function_ref<void(JsonStream &)> Write) {
-  std::string Text;
-  llvm::raw_string_ostream Out(Text);
+/// Writes an object, whose members \p Write writes.
+inline void writeJsonDocument(llvm::raw_ostream &Out,
+                              llvm::function_ref<void(JsonStream &)> Write) {
   JsonStream Stream(Out);
   Stream.object([&] { Write(Stream); });
   Out << '\n';
-  return Text;
 }
 
 } // namespace amdgpulint

@@ -112,6 +112,9 @@ struct LocatedFinding {
   std::optional<Fix> Cure;
   /// The opcodes involved, without lines, registers or encodings. Fingerprints are made of it.
   std::string Signature;
+  /// Of the block or the function in IR, where `InInput` is a guess at one of their statements. A
+  /// suppression comment may be on either line.
+  unsigned BlockLine = 0;
 
   void clearCompiler(FaultOrigin Instead) {
     Origin = Instead;
@@ -126,6 +129,8 @@ struct Unchecked {
   std::string Reason;
   /// Empty for all functions, and for all rules.
   std::string Function, Rule;
+  /// The function's chip, if that is known.
+  std::string Cpu;
 };
 
 /// The functions whose snapshots were compared by running them.

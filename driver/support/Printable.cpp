@@ -51,6 +51,20 @@ std::string shellWord(StringRef Word) {
   return Quoted + "'";
 }
 
+/// The longest start of printable text that fits.
+StringRef takeColumns(StringRef Text, unsigned Columns) {
+  StringRef Rest = Text;
+  for (unsigned Used = 0; !Rest.empty();) {
+    size_t Taken = Text.size() - Rest.size();
+    Used += llvm::sys::unicode::columnWidthUTF8(takeCharacter(Rest).Bytes);
+    if (Used > Columns)
+      return Text.take_front(Taken);
+  }
+  return Text;
+}
+
+constexpr StringRef Ellipsis = "...";
+
 } // namespace
 
 std::string printable(StringRef Text) {
@@ -75,6 +89,35 @@ unsigned displayWidth(StringRef Text) {
   return std::max(0, llvm::sys::unicode::columnWidthUTF8(printable(Text)));
 }
 
+std::string clipped(StringRef Text, unsigned Columns) {
+  return takeColumns(Text, Columns) == Text
+             ? Text.str()
+             : (takeColumns(Text, Columns - Ellipsis.size()) + Ellipsis).str();
+}
+
+std::string clippedWithin(StringRef Text, unsigned Columns) {
+  unsigned Width = displayWidth(Text);
+  if (Width <= Columns)
+    return Text.str();
+  // One more, since the cut may fall within a wide character.
+  StringRef Ahead = takeColumns(Text, Width - Columns / 2 + 1);
+  return clipped(Text, Columns - Columns / 2) + Text.drop_front(Ahead.size()).str();
+}
+
+std::vector<std::string> wrapped(StringRef Text, unsigned Columns, unsigned MostLines) {
+  std::vector<std::string> Lines;
+  do {
+    StringRef Line = takeColumns(Text, Columns);
+    if (Lines.size() + 1 == MostLines)
+      Line = Text;
+    else if (size_t Space = Text.rfind(' ', Line.size() + 1); Line != Text && Space <= Line.size())
+      Line = Text.take_front(Space);
+    Lines.push_back(clipped(Line, Columns));
+    Text = Text.drop_front(Line.size()).ltrim(' ');
+  } while (!Text.empty());
+  return Lines;
+}
+
 std::string shellCommand(llvm::ArrayRef<std::string> Words) {
   return llvm::join(llvm::map_to_vector(Words, shellWord), " ");
 }
@@ -83,6 +126,8 @@ unsigned columnIn(ColumnUnit Unit, StringRef Line, unsigned ByteColumn) {
   if (ByteColumn == 0)
     return 0;
   StringRef Before = Line.take_front(ByteColumn - 1);
+  if (llvm::isASCII(Before))
+    return ByteColumn;
   unsigned Column = ByteColumn - Before.size();
   while (!Before.empty())
     Column += takeCharacter(Before).Code > 0xFFFF && Unit == ColumnUnit::Utf16 ? 2 : 1;

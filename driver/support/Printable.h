@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <string>
+#include <vector>
 
 namespace amdgpulint {
 
@@ -15,6 +16,15 @@ std::string printable(llvm::StringRef Text);
 std::string printableLines(llvm::StringRef Text, llvm::StringRef Indent = "");
 /// The columns that `printable(Text)` takes.
 unsigned displayWidth(llvm::StringRef Text);
+
+/// \name For text that is printable. Each needs at least 8 columns, and marks a cut with "...".
+/// @{
+std::string clipped(llvm::StringRef Text, unsigned Columns);
+/// Keeps both ends.
+std::string clippedWithin(llvm::StringRef Text, unsigned Columns);
+/// Broken at spaces where it can be.
+std::vector<std::string> wrapped(llvm::StringRef Text, unsigned Columns, unsigned MostLines = -1U);
+/// @}
 
 /// A command that a shell reads back as exactly \p Words.
 std::string shellCommand(llvm::ArrayRef<std::string> Words);

@@ -26,6 +26,8 @@ config.substitutions += [
     ("%root", config.source_dir),
     ("%build", config.build_dir),
 ]
+# Tests match every finding, with no line broken. Those in command/ see the report as users do.
+config.substitutions.append((r"(?<![\w/.-])amdgpu-lint(?= )", "amdgpu-lint --all --verbose"))
 config.available_features.update(
     f"llc-{release}" for release in range(10, 23) if shutil.which(f"llc-{release}")
 )

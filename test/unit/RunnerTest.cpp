@@ -92,7 +92,9 @@ TEST(Sarif, KeepsErrorsWhenGitHubCannotTakeEveryFinding) {
   std::vector<LocatedFinding> &Findings = Inputs[0].Checks[0].Result.Findings;
   Findings.resize(25001, {.Rule = "entry-wait-order", .Severity = Level::Warning});
   Findings.push_back({.Rule = "entry-wait-order", .Message = "a{b}[c](1)"});
-  std::string Log = sarifReport(Report(Inputs));
+  std::string Log;
+  llvm::raw_string_ostream Out(Log);
+  writeSarifReport(Report(Inputs), Out);
   llvm::StringRef Text = Log;
   EXPECT_EQ(Text.count("\"ruleId\""), 25000U);
   EXPECT_TRUE(Text.contains("2 findings did not fit"));

@@ -233,13 +233,16 @@ TEST(Coverage, IsReportedAndFailsNoGate) {
                          .Functions = 8};
   Report Verdict(In);
   EXPECT_EQ(Verdict.exitStatus(), 0);
-  EXPECT_THAT(textReport(Verdict, /*Color=*/false),
-              HasSubstr("Compared values in 5 of 8 functions, running 90% of the code\n"
-                        "  not compared: f and 1 other: it is common\n"
-                        "  not compared: e: it is rare\n"));
-  EXPECT_THAT(jsonReport(Verdict),
-              testing::AllOf(HasSubstr("\"instructionsRun\": 181"), HasSubstr("it is rare")));
-  EXPECT_THAT(sarifReport(Verdict), HasSubstr("Compared values in 5 of 8"));
+  std::string Text, Json, Sarif;
+  llvm::raw_string_ostream TextOut(Text), JsonOut(Json), SarifOut(Sarif);
+  writeTextReport(Verdict, {}, TextOut);
+  writeJsonReport(Verdict, JsonOut);
+  writeSarifReport(Verdict, SarifOut);
+  EXPECT_THAT(Text, HasSubstr("Compared values in 5 of 8 functions, running 90% of the code\n"
+                              "  not compared: f and 1 other: it is common\n"
+                              "  not compared: e: it is rare\n"));
+  EXPECT_THAT(Json, testing::AllOf(HasSubstr("\"instructionsRun\": 181"), HasSubstr("it is rare")));
+  EXPECT_THAT(Sarif, HasSubstr("Compared values in 5 of 8"));
 
   Baseline Undecided =
       applyBaseline({{"a.ll", "mode-leak", "f", "1:1"}, {"a.ll", "mode-leak", "h", "2:1"}}, Verdict,

@@ -16,7 +16,7 @@ declare void @llvm.amdgcn.raw.buffer.load.lds(<4 x i32>, ptr addrspace(3), i32, 
 
 ;--- fence.ll
 ; CHECK: error[missing-wait]: a release does not wait for an earlier access
-; CHECK: blame: si-memory-legalizer (observed
+; CHECK: {{=}} blame: si-memory-legalizer
 define amdgpu_cs void @hand_over(i32 %x, ptr addrspace(3) %data, ptr addrspace(1) %flag) {
   store i32 %x, ptr addrspace(3) %data
   fence syncscope("workgroup") release, !mmra !0

@@ -36,7 +36,7 @@ def inputs_of(rule: str) -> str:
 
 def check(page: Path, scratch: Path) -> None:
     rule, text = page.stem, page.read_text()
-    assert output("amdgpu-lint", "explain", rule) == text, f"explain does not print {page}"
+    assert output("amdgpu-lint", "explain", rule).startswith(text), f"explain omits {page}"
     assert text.startswith(f"# {rule}\n\n"), f"{page}: bad title"
     assert f"\nApplies to: {inputs_of(rule)}." in text, f"{page} and the code differ on its inputs"
     headings = re.findall(r"^## (.*)", text, re.M)

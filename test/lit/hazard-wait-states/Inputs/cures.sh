@@ -2,7 +2,7 @@
 # cures.sh TEST SCRATCH CPU: each line of TEST that ends in "; cure" is needed. The file is silent as
 # it is, has the findings that it lists without those lines, and is silent again after --fix.
 set -euxo pipefail
-lint=(amdgpu-lint --select hazard-wait-states --mcpu "$3")
+lint=(amdgpu-lint --all --verbose --select hazard-wait-states --mcpu "$3")
 
 "${lint[@]}" "$1" | grep 'no findings'
 grep -v '; cure$' "$1" >"$2"
