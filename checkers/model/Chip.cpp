@@ -25,7 +25,8 @@ constexpr uint64_t Rdna3 = Rdna | From11 | ParameterLoads;
 constexpr uint64_t From12 = From11 | WaitAlu | ExpertScheduling;
 constexpr uint64_t Rdna4 =
     From12 | KnownCounters | WorkgroupProcessors | ParameterLoads | SystemStoreWaits;
-constexpr uint64_t Cdna5 = From12 | NoWave64 | VgprBanks | ReplayCounter | TwoPortCache | Clusters;
+constexpr uint64_t Cdna5 =
+    From12 | KnownCounters | NoWave64 | VgprBanks | ReplayCounter | TwoPortCache | Clusters;
 
 struct Row {
   /// The digits of the chips' names, read as hexadecimal.
@@ -67,7 +68,7 @@ constexpr Row Rows[] = {
     {0x1000, 0x10ff, 0,       WaitSet::Gfx10,   Rdna},
     {0x1100, 0x11ff, 0,       WaitSet::Gfx11,   Rdna3},
     {0x1200, 0x124f, 0,       WaitSet::Gfx12,   Rdna4},
-    {0x1250, 0x12ff, 0,       WaitSet::Gfx1250, Cdna5},
+    {0x1250, 0x12ff, 0,       WaitSet::Gfx1250, Cdna5 & ~KnownCounters},
     {0x1300, 0x99ff, 0,       WaitSet::Gfx12,   From12},
 };
 // clang-format on

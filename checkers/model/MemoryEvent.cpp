@@ -13,6 +13,8 @@ enum Queue : uint8_t {
   /// Vector memory finishes in order on each counter, so this is the first of one queue a counter.
   VectorMemory,
   LdsQueue = VectorMemory + AllCounters.size(),
+  AsyncLoads,
+  Tensors,
   /// In order with itself alone.
   Own,
 };
@@ -41,19 +43,38 @@ constexpr EventRow EventRows[] = {
     {Event::Message, Counter::Scalar, Own},
     {Event::BarrierScc, Counter::Scalar, Unordered},
     {Event::Parameter, Counter::Export, Own},
+    {Event::AsyncLoad, Counter::Async, AsyncLoads},
+    {Event::AsyncStore, Counter::Async, Own},
+    {Event::AsyncArrival, Counter::Async, AsyncLoads},
+    {Event::TensorLoad, Counter::Tensor, Tensors},
+    {Event::TensorStore, Counter::Tensor, Tensors},
+    {Event::ValuPlain, Counter::Valu, Own},
+    {Event::ValuDouble, Counter::Valu, Own},
+    {Event::ValuPlainOrDouble, Counter::Valu, Unordered},
+    {Event::ValuTranscendental, Counter::Valu, Own},
+    {Event::ValuMatrix, Counter::Valu, Own},
     {Event::ExportPosition, Counter::Export, Own},
     {Event::ExportParameter, Counter::Export, Own},
     {Event::ExportOther, Counter::Export, Own},
     {Event::GdsSources, Counter::Export, Own},
     {Event::StoreData, Counter::Export, Own},
+    {Event::VectorReplay, Counter::Replay, Own},
+    {Event::ScalarReplay, Counter::Replay, Unordered},
+    {Event::LdsSources, Counter::Sources, Own},
+    {Event::VectorSources, Counter::Sources, Own},
 };
-static_assert(std::size(EventRows) == EventCount);
+static_assert(std::size(EventRows) == EventCount && Own + EventCount <= 64);
 
 /// The first row that matches decides.
 constexpr std::pair<StringRef, std::optional<Event>> EventsByName[] = {
     {"BUFFER_WBL2 GLOBAL_WB GLOBAL_WBINV", Event::WriteBack},
     {"BUFFER_INV GLOBAL_INV", Event::Invalidate},
     {"BUFFER_WBINV* BUFFER_INVL2 BUFFER_GL* DS_NOP *_PREFETCH_*", std::nullopt},
+    {"*_LOAD_ASYNC_*", Event::AsyncLoad},
+    {"*_STORE_ASYNC_*", Event::AsyncStore},
+    {"DS_ATOMIC_ASYNC_*", Event::AsyncArrival},
+    {"TENSOR_LOAD_*", Event::TensorLoad},
+    {"TENSOR_STORE_*", Event::TensorStore},
     {"IMAGE_SAMPLE_V* IMAGE_SAMPLE_L_V* IMAGE_SAMPLE_LZ_V*", Event::PointSample},
     {"IMAGE_SAMPLE* IMAGE_GATHER* IMAGE_GET_LOD* IMAGE_MSAA_LOAD*", Event::Sample},
     {"IMAGE_BVH*", Event::Bvh},
@@ -90,7 +111,11 @@ MemoryTraits describe(const Opcode &Op) {
   T.IsBarrierWait = Op.matches("S_BARRIER_WAIT");
   T.IsInvalidate = Op.isVmem() && Op.matches("*INV*");
   T.WaitsOnExports = Op.matches("V_INTERP_*") && Op.Name.contains("_inreg");
+  T.IsPrefetch = Op.matches("*_PREFETCH_*");
   T.IsTrap = Op.matches("S_TRAP");
+  T.EndsReplay = (Op.Does >= Role::Branch && Op.Does <= Role::EndProgram && !Op.is(Unit::Meta)) ||
+                 Op.matches("S_TRAP S_GETREG_* S_SETREG_* S_SENDMSG* S_BARRIER_WAIT "
+                            "S_BARRIER_SIGNAL* S_SET_VGPR_MSB");
   T.IsPlain =
       !T.Raises && !T.IsBarrier && !T.IsBarrierWait && !T.IsInvalidate && !T.WaitsOnExports &&
       !T.IsTrap && !Op.is(Unit::InlineAsm) && !Op.is(Unit::Meta) &&
@@ -119,6 +144,36 @@ bool accessesOnly(const Instruction &I, AddressSpace Space) {
   return I.AddressSpaces == 1U << static_cast<unsigned>(Space);
 }
 
+bool mayLeadToLds(const Instruction &I) {
+  constexpr int64_t Apertures = 15;
+  bool ReadsApertures = I.is(Unit::Salu) && I.Op->Stem.starts_with("S_GETREG") &&
+                        !I.sources().empty() && (I.sources().front().Value & 63) == Apertures;
+  return I.is(Unit::Lds) || I.has(Trait::LdsDma) || I.isCall() || ReadsApertures ||
+         I.reads(cell::SharedBase) || I.reads(cell::SharedBase + 1);
+}
+
+/// Code without a descriptor that is handed a generic address is only a part of a kernel.
+bool makesOwnAddresses(const Function &F) {
+  CellSet Written;
+  for (const Instruction &I : F.Instructions) {
+    if (I.is(Unit::Flat) && !I.sources().empty() && !Written[I.sources().front().Reg.First])
+      return false;
+    for (const Operand &O : I.results())
+      for (Cell C : O.Reg.cells())
+        Written.set(C);
+  }
+  return true;
+}
+
+/// A launch may add LDS that the descriptor does not ask for, so the code has to agree with it.
+bool isKernelWithoutLds(const Function &F) {
+  if (F.WrittenAs != Form::Encoded || F.CalledAs != Convention::Entry ||
+      llvm::none_of(F.Instructions, [](const Instruction &I) { return I.is(Unit::Flat); }) ||
+      llvm::any_of(F.Instructions, mayLeadToLds))
+    return false;
+  return F.Descriptor || makesOwnAddresses(F);
+}
+
 } // namespace
 
 const MemoryTraits &MemoryTraits::of(const Opcode &Op) {
@@ -136,19 +191,24 @@ Reach reachOf(const Instruction &I) {
   return I.is(Unit::Flat) && mayBeGeneric(I) && !I.AvoidsScratch ? Reach::Any : Reach::Shared;
 }
 
-CounterModel::CounterModel(const Function &F)
+CounterModel::CounterModel(const Function &F, bool Cautious)
     : Chip(F.Chip), FlatIsGlobal(F.Chip.TgSplit || (F.Chip.has(feature::FlatForGlobal) &&
-                                                    F.WrittenAs == Form::Encoded)) {
+                                                    F.WrittenAs == Form::Encoded)),
+      LacksLds(isKernelWithoutLds(F)), FlatSkipsLds(LacksLds && !Cautious) {
   for (auto [Is, Counts, Joins] : EventRows) {
     Counter C = counterOn(Chip, Counts);
     unsigned Number = Joins + (Joins == VectorMemory ? static_cast<unsigned>(C)
                                : Joins == Own        ? static_cast<unsigned>(Is)
                                                      : 0);
-    if (Chip.has(feature::FlatReportsEarly) && Is >= Event::FlatLoad && Is <= Event::FlatLds)
+    if (Chip.has(feature::FlatReportsEarly) &&
+        (Is == Event::FlatLds || ((Is == Event::FlatLoad || Is == Event::FlatStore) && !LacksLds)))
       Number = Unordered;
     Facts[static_cast<size_t>(Is)] = {C, static_cast<uint8_t>(capacityOf(Chip, C)),
-                                      static_cast<uint8_t>(Number)};
+                                      Number == Unordered ? 0 : 1ULL << Number};
   }
+  for (Event Pipe : {Event::ValuPlain, Event::ValuDouble})
+    Facts[static_cast<size_t>(Event::ValuPlainOrDouble)].Queues |=
+        Facts[static_cast<size_t>(Pipe)].Queues;
 }
 
 std::optional<std::string> CounterModel::lacksFactsFor(const Function &F) {
@@ -184,6 +244,8 @@ llvm::SmallVector<Event, 2> CounterModel::eventsOfFlat(const Instruction &I, boo
     return {Event::Lds};
   if (FlatIsGlobal || (!mayBeGeneric(I) && !I.accesses(AddressSpace::Local)))
     return {Returns ? Event::Load : Event::Store};
+  if (FlatSkipsLds)
+    return {Returns ? Event::FlatLoad : Event::FlatStore};
   return {Returns ? Event::FlatLoad : Event::FlatStore, Event::FlatLds};
 }
 
@@ -192,6 +254,8 @@ bool CounterModel::writeInOrder(Event Earlier, Event Later) const {
     return finishInOrder(Earlier, Later);
   if (Earlier == Event::FlatLoad)
     Earlier = Event::Load;
+  if (Later == Event::FlatLoad && FlatSkipsLds)
+    Later = Event::Load;
   return Chip.has(feature::LoadsWriteInOrder) && Earlier == Later && Later <= Event::Bvh;
 }
 
@@ -205,7 +269,12 @@ bool CounterModel::mustFinish(Event E, const Synchronization &Order) const {
     return false;
   // A work-group that stays on one compute unit goes through one cache, in order.
   bool SpansCaches = Chip.has(feature::WorkgroupProcessors) ? !Chip.CuMode : Chip.TgSplit;
-  return Order.Among >= Scope::Cluster || SpansCaches;
+  return Order.Among >= Scope::Cluster || SpansCaches || Chip.has(feature::TwoPortCache);
+}
+
+bool CounterModel::mustFinishForOthers(Event E, const Synchronization &Order) const {
+  return Chip.has(feature::WorkgroupProcessors) && Order.Among == Scope::Workgroup &&
+         Order.ordersGlobal() && E < Event::FlatLds && isOrdered(E);
 }
 
 bool accessesSharedMemory(const Instruction &I) {
@@ -221,8 +290,15 @@ llvm::SmallVector<Register, 4> registersHeldBy(const Instruction &I, Event E, co
   if (E == Event::BarrierScc)
     return {Register::physical(cell::Scc)};
   llvm::SmallVector<Register, 4> Held;
+  if (precedesCompletion(E)) {
+    for (const Operand &O : I.reads())
+      if (Register R = accessOf(I, O, Chip, Touch::Indirect);
+          R.Count && (R.isPerLane() || E <= Event::ScalarReplay))
+        Held.push_back(R);
+    return Held;
+  }
   for (const Operand &O : readsLate(E) ? I.sources() : I.results())
-    if (Register R = accessOf(I, O, Chip); R.Count && (O.IsDef || R.isPerLane()))
+    if (Register R = accessOf(I, O, Chip); R.Count && ((O.IsDef && !isValu(E)) || R.isPerLane()))
       Held.push_back(R);
   if (!readsLate(E))
     return Held;
@@ -237,10 +313,13 @@ bool aborts(const Instruction &I) {
   return MemoryTraits::of(*I.Op).IsTrap && !I.Operands.empty() && I.Operands.front().Value == 2;
 }
 
-Wait builtInWaitOf(const Instruction &I) {
-  Wait Result;
-  if (MemoryTraits::of(*I.Op).WaitsOnExports && !I.sources().empty())
+Wait builtInWaitOf(const Instruction &I, const Target &Chip) {
+  const MemoryTraits &Traits = MemoryTraits::of(*I.Op);
+  Wait Result = Chip.has(feature::ExpertScheduling) ? Wait::ofAlu(I, Chip) : Wait();
+  if (Traits.WaitsOnExports && !I.sources().empty())
     Result.tighten(Counter::Export, I.sources().back().Value);
+  if (Traits.EndsReplay && Chip.has(feature::ReplayCounter))
+    Result.tighten(Counter::Replay, 0);
   return Result;
 }
 

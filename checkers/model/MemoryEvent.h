@@ -27,16 +27,36 @@ enum class Event : uint8_t {
   Message,
   BarrierScc,
   Parameter,
+  AsyncLoad, ///< gfx1250's transfers between LDS and memory.
+  AsyncStore,
+  AsyncArrival, ///< At a barrier in LDS, once the loads before it have landed.
+  TensorLoad,
+  TensorStore,
+  ValuPlain, ///< In expert scheduling mode, a vector ALU instruction in one of its pipes.
+  ValuDouble,
+  ValuPlainOrDouble, ///< LLVM 22 and AMD's own assembler disagree on its pipe.
+  ValuTranscendental,
+  ValuMatrix,
   ExportPosition, ///< From here on, events that read their sources late.
   ExportParameter,
   ExportOther,
   GdsSources,
   StoreData,
+  VectorReplay, ///< A page fault may yet make the access run again.
+  ScalarReplay,
+  LdsSources, ///< In expert scheduling mode.
+  VectorSources,
 };
-constexpr size_t EventCount = static_cast<size_t>(Event::StoreData) + 1;
+constexpr size_t EventCount = static_cast<size_t>(Event::VectorSources) + 1;
 
 /// Whether fences order it.
 inline bool isOrdered(Event E) { return E <= Event::Lds && E != Event::Invalidate; }
+/// Whether it is an early part of an access, and so is over once that access is complete.
+inline bool precedesCompletion(Event E) { return E >= Event::VectorReplay; }
+inline bool isValu(Event E) { return E >= Event::ValuPlain && E <= Event::ValuMatrix; }
+inline bool fillsLds(Event E) {
+  return E == Event::Dma || E == Event::AsyncLoad || E == Event::TensorLoad;
+}
 inline bool readsLate(Event E) { return E >= Event::ExportPosition; }
 
 /// What an opcode has to do with memory, as far as its name tells.
@@ -49,6 +69,9 @@ struct MemoryTraits {
   /// VINTERP, whose last operand is a wait on expcnt.
   bool WaitsOnExports = false;
   bool IsTrap = false;
+  bool IsPrefetch = false;
+  /// The hardware waits for xcnt 0 before it.
+  bool EndsReplay = false;
   /// It is none of the above, and does not wait, call or return.
   bool IsPlain = false;
 
@@ -71,32 +94,38 @@ Reach reachOf(const Instruction &I);
 /// The counters of one chip, as a function in one form can be judged on it.
 class CounterModel {
 public:
-  explicit CounterModel(const Function &F);
+  /// \p Cautious keeps the side of a generic access in LDS, even where there is no LDS.
+  explicit CounterModel(const Function &F, bool Cautious = false);
 
   /// Why the memory operations of \p F cannot be followed, if they cannot.
   static std::optional<std::string> lacksFactsFor(const Function &F);
 
   llvm::SmallVector<Event, 2> eventsOf(const Instruction &I) const;
 
+  /// Whether it is a kernel with generic accesses and no LDS for them to reach.
+  bool lacksLds() const { return LacksLds; }
+
   Counter counterOf(Event E) const { return Facts[static_cast<size_t>(E)].Counts; }
   unsigned capacityFor(Event E) const { return Facts[static_cast<size_t>(E)].Capacity; }
   /// Whether \p Earlier finishes before a \p Later that was issued after it.
   bool finishInOrder(Event Earlier, Event Later) const {
-    uint8_t Queue = Facts[static_cast<size_t>(Earlier)].Queue;
-    return Queue && Queue == Facts[static_cast<size_t>(Later)].Queue;
+    return Facts[static_cast<size_t>(Earlier)].Queues & Facts[static_cast<size_t>(Later)].Queues;
   }
   /// Whether the two also write a register in that order.
   bool writeInOrder(Event Earlier, Event Later) const;
 
   /// Whether the memory model has \p Order wait for an access of that kind.
   bool mustFinish(Event E, const Synchronization &Order) const;
+  /// For one that need not: whether a release waits for it all the same, so that a wave which
+  /// acquires it can release it to a wider scope.
+  bool mustFinishForOthers(Event E, const Synchronization &Order) const;
 
 private:
   struct EventFacts {
     Counter Counts;
     uint8_t Capacity;
-    /// Events of one queue finish in order; 0 for none.
-    uint8_t Queue;
+    /// A bit for each queue that it is in. Events of one queue finish in order.
+    uint64_t Queues;
   };
 
   llvm::SmallVector<Event, 2> eventsOfFlat(const Instruction &I, bool Returns) const;
@@ -105,6 +134,7 @@ private:
   /// There is no LDS in threadgroup-split mode. gfx7 and gfx8 have no global instructions, and use
   /// flat ones instead; without a memory operand the two uses look the same.
   bool FlatIsGlobal;
+  bool LacksLds, FlatSkipsLds;
   std::array<EventFacts, EventCount> Facts;
 };
 
@@ -120,7 +150,7 @@ llvm::SmallVector<Register, 4> registersHeldBy(const Instruction &I, Event E, co
 bool aborts(const Instruction &I);
 
 /// The wait that an instruction other than a wait makes before it reads its operands.
-Wait builtInWaitOf(const Instruction &I);
+Wait builtInWaitOf(const Instruction &I, const Target &Chip);
 
 /// The ordering of an atomic access, narrowed to what its address space can take part in.
 Synchronization orderingOf(const Instruction &I);

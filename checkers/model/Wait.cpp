@@ -53,8 +53,17 @@ constexpr CounterRow CounterRows[] = {
     {"expcnt", Gfx6, Export, "expcnt"},
     {"dscnt", Gfx6, Ds, "lgkmcnt"},
     {"kmcnt", Gfx12, Ds},
+    {"asynccnt", Gfx1250, Async},
+    {"tensorcnt", Gfx1250, Tensor},
+    {"xcnt", Gfx1250, Replay},
+    {"va_vdst", Gfx12, Valu},
+    {"vm_vsrc", Gfx12, Sources},
 };
 static_assert(std::size(CounterRows) == AllCounters.size());
+
+constexpr StringRef AluWait = "S_WAITCNT_DEPCTR";
+/// The other fields of `s_wait_alu`, when they wait for nothing.
+constexpr unsigned IdleAluFields = 0x0f83;
 
 /// Source: LLVM's AMDGPUBaseInfo.cpp. Where two rows can spell a wait, the earlier is preferred.
 const WaitOpcode WaitOpcodes[] = {
@@ -75,6 +84,10 @@ const WaitOpcode WaitOpcodes[] = {
     {"S_WAIT_EXPCNT", Gfx12, Gfx12, {{Export, 0, 3}}},
     {"S_WAIT_DSCNT", Gfx12, Gfx1250, {{Ds, 0, 6}}},
     {"S_WAIT_KMCNT", Gfx12, Gfx1250, {{Scalar, 0, 5}}},
+    {"S_WAIT_ASYNCCNT", Gfx1250, Gfx1250, {{Async, 0, 6}}},
+    {"S_WAIT_TENSORCNT", Gfx1250, Gfx1250, {{Tensor, 0, 6}}},
+    {"S_WAIT_XCNT", Gfx1250, Gfx1250, {{Replay, 0, 6}}},
+    {AluWait, Gfx12, Gfx1250, {{Valu, 12, 4}, {Sources, 2, 3}}},
 };
 
 llvm::SmallVector<const WaitOpcode *, 4> layoutsOf(const Opcode &Op) {
@@ -91,20 +104,49 @@ bool waitsUntilIdle(const Opcode &Op, const Target &Chip) {
 }
 
 Spelling spellOne(const WaitOpcode &Row, const Wait &W, const Target &Chip) {
-  unsigned Bits = 0;
+  bool IsAlu = Row.Stem == AluWait;
+  unsigned Bits = IsAlu ? IdleAluFields : 0;
   std::string Named;
   for (const Field &F : Row.Fields) {
     unsigned Limit = W.waitsOn(F.Counts) ? std::min(W[F.Counts], F.capacity() - 1) : F.capacity();
     Bits |= F.write(Limit);
     if (W.waitsOn(F.Counts))
-      Named += llvm::formatv(" {0}({1})", nameOf(Chip, F.Counts), Limit);
+      Named += llvm::formatv(" {0}{1}({2})", IsAlu ? "depctr_" : "", nameOf(Chip, F.Counts), Limit);
   }
+  if (IsAlu)
+    return {"s_wait_alu" + Named, llvm::formatv("{0} {1}", Row.Stem, Bits)};
   std::string Operands = Row.Stem == "S_WAITCNT"
                              ? Named
                              : llvm::formatv(Row.TakesRegister ? " null, {0:x}" : " {0:x}", Bits);
   return {
       Row.Stem.lower() + Operands,
       llvm::formatv("{0} {1}{2}", Row.Stem, Row.TakesRegister ? "undef $sgpr_null, " : "", Bits)};
+}
+
+Wait drainOf(const Target &Chip, Counter Last) {
+  Wait Result;
+  for (Counter C : AllCounters)
+    if (C <= Last && capacityOf(Chip, C))
+      Result.tighten(C, 0);
+  return Result;
+}
+
+Wait read(const Instruction &I, const Target &Chip) {
+  static const OpcodeTable<llvm::SmallVector<const WaitOpcode *, 4>> Layouts(layoutsOf);
+  const auto &Known = Layouts[*I.Op];
+  const auto *Row = llvm::find_if(Known, [&](const WaitOpcode *R) { return R->existsOn(Chip); });
+  if (Row == Known.end())
+    return I.is(Role::Wait) && waitsUntilIdle(*I.Op, Chip) ? drainOf(Chip, AllCounters.back())
+                                                           : Wait();
+  const Operand *Bits = I.find(Operand::Kind::Immediate);
+  // A count that comes from a register promises nothing that can be known here.
+  if (!Bits || I.Operands.front().Reg.Count)
+    return {};
+  Wait Result;
+  for (const Field &F : (*Row)->Fields)
+    if (unsigned Limit = F.read(Bits->Value); Limit != F.capacity())
+      Result.tighten(F.Counts, Limit);
+  return Result;
 }
 
 } // namespace
@@ -129,30 +171,14 @@ StringRef nameOf(const Target &Chip, Counter C) {
 }
 
 Wait Wait::of(const Instruction &I, const Target &Chip) {
-  if (!I.is(Role::Wait))
-    return {};
-  static const OpcodeTable<llvm::SmallVector<const WaitOpcode *, 4>> Layouts(layoutsOf);
-  const auto &Known = Layouts[*I.Op];
-  const auto *Row = llvm::find_if(Known, [&](const WaitOpcode *R) { return R->existsOn(Chip); });
-  if (Row == Known.end())
-    return waitsUntilIdle(*I.Op, Chip) ? forAll(Chip) : Wait();
-  const Operand *Bits = I.find(Operand::Kind::Immediate);
-  // A count that comes from a register promises nothing that can be known here.
-  if (!Bits || I.Operands.front().Reg.Count)
-    return {};
-  Wait Result;
-  for (const Field &F : (*Row)->Fields)
-    if (unsigned Limit = F.read(Bits->Value); Limit != F.capacity())
-      Result.tighten(F.Counts, Limit);
-  return Result;
+  return I.is(Role::Wait) ? read(I, Chip) : Wait();
 }
 
-Wait Wait::forAll(const Target &Chip) {
-  Wait Result;
-  for (Counter C : AllCounters)
-    Result.tighten(counterOn(Chip, C), 0);
-  return Result;
+Wait Wait::ofAlu(const Instruction &I, const Target &Chip) {
+  return I.is(Unit::Salu) && !I.is(Role::Wait) ? read(I, Chip) : Wait();
 }
+
+Wait Wait::forAll(const Target &Chip) { return drainOf(Chip, Scalar); }
 
 Wait &Wait::tighten(Counter C, unsigned Limit) {
   Limits[static_cast<size_t>(C)] = std::min((*this)[C], Limit);
@@ -171,8 +197,9 @@ llvm::SmallVector<Spelling, 2> Wait::spell(const Target &Chip) const {
   auto IsLeft = [&](const Field &F) { return Left.waitsOn(F.Counts); };
   for (const WaitOpcode &Row : WaitOpcodes) {
     // gfx12's pairs are worth using only for both of their counters.
-    bool Fits = Chip.Waits >= WaitSet::Gfx12 ? llvm::all_of(Row.Fields, IsLeft)
-                                             : llvm::any_of(Row.Fields, IsLeft);
+    bool Fits = Row.First >= WaitSet::Gfx12 && Row.Stem != AluWait
+                    ? llvm::all_of(Row.Fields, IsLeft)
+                    : llvm::any_of(Row.Fields, IsLeft);
     if (!Row.existsOn(Chip) || !Fits)
       continue;
     Lines.push_back(spellOne(Row, Left, Chip));

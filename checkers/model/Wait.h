@@ -12,7 +12,7 @@
 
 namespace amdgpulint {
 
-/// Named as on gfx12, which has them all.
+/// Named as on gfx12.
 enum class Counter : uint8_t {
   Load,
   Store,
@@ -21,9 +21,18 @@ enum class Counter : uint8_t {
   Export,
   Ds,
   Scalar,
+  Async,
+  Tensor,
+  /// xcnt. From here on, counters that fall before an operation is complete.
+  Replay,
+  /// `va_vdst` and `vm_vsrc`, which are fields of `s_wait_alu`.
+  Valu,
+  Sources,
 };
-constexpr std::array AllCounters = {Counter::Load,   Counter::Store, Counter::Sample, Counter::Bvh,
-                                    Counter::Export, Counter::Ds,    Counter::Scalar};
+constexpr std::array AllCounters = {Counter::Load,   Counter::Store,  Counter::Sample,
+                                    Counter::Bvh,    Counter::Export, Counter::Ds,
+                                    Counter::Scalar, Counter::Async,  Counter::Tensor,
+                                    Counter::Replay, Counter::Valu,   Counter::Sources};
 
 /// The counter that does the job of gfx12's \p C on \p Chip: `Ds` for `Scalar` on gfx9.
 Counter counterOn(const Target &Chip, Counter C);
@@ -44,7 +53,9 @@ public:
 
   /// What \p I waits for; nothing unless its role is `Wait`. A soft wait counts as it is written.
   static Wait of(const Instruction &I, const Target &Chip);
-  /// For 0 on every counter that the chip has.
+  /// The same for `s_wait_alu`, whose role is not `Wait`.
+  static Wait ofAlu(const Instruction &I, const Target &Chip);
+  /// For 0 on every counter of the chip that a fence may wait on.
   static Wait forAll(const Target &Chip);
 
   unsigned operator[](Counter C) const { return Limits[static_cast<size_t>(C)]; }

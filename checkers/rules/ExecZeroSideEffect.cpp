@@ -4,6 +4,7 @@
 #include "checkers/analysis/ForwardFlow.h"
 #include "checkers/analysis/Origins.h"
 #include "checkers/analysis/Witness.h"
+#include "checkers/analysis/scalar/AddressesFromLanes.h"
 #include "checkers/core/Checker.h"
 #include "checkers/model/WaveEffects.h"
 
@@ -272,24 +273,34 @@ struct ExecZeroSideEffect final : Checker {
 
   void check(Context &Now, Reporter &R) const override {
     const Function &F = Now.function();
-    if (llvm::all_of(F.Instructions, [&](auto &I) { return effectOf(F, I).empty(); }))
+    llvm::DenseMap<InstrId, InstrId> Loads = findAddressesFromLanes(F);
+    if (Loads.empty() &&
+        llvm::all_of(F.Instructions, [&](auto &I) { return effectOf(F, I).empty(); }))
       return;
     // One missing skip is one fault.
     llvm::DenseSet<InstrId> Reported;
     EmptyExec Problem(Now);
     ForwardFlow(F, Problem).forEach([&](const Instruction &I, const EmptyExec::State &Before) {
       llvm::StringRef Effect = Before.mayBeEmpty() ? effectOf(F, I) : "";
+      InstrId At = F.idOf(I);
+      std::optional<InstrId> Cause = Before.Cause;
+      if (auto Load = Loads.find(At); Load != Loads.end()) {
+        Cause = Before.mayBeEmpty() ? Cause : exactRegionInArm(F, I);
+        At = Load->second;
+        Effect = Cause ? "loads from an address that nothing has computed," : "";
+      }
       // A shader has to end its exports even when a kill has left no lane.
-      if (Effect.empty() || (I.is(Unit::Export) && !F[Before.Cause].is(Role::SaveExec)) ||
-          !Reported.insert(Before.Cause).second)
+      if (Effect.empty() || (I.is(Unit::Export) && !F[*Cause].is(Role::SaveExec)) ||
+          !Reported.insert(*Cause).second)
         return;
-      Finding &Found =
-          R.report(F.idOf(I), "{0} is not skipped when no lane is active", mnemonicOf(I));
+      Finding &Found = R.report(At, "{0} is not skipped when no lane is active", mnemonicOf(F[At]));
       Found.Label = "runs even if exec is empty";
       Found.Why = "exec does not mask it, so it " + Effect.str() +
                   " although no lane has taken this branch";
-      Found.note(Before.Cause, "may switch off every lane, and no s_cbranch_execz follows");
-      addWitness(Found, F, shortestPathBetween(F, Before.Cause, F.idOf(I)),
+      Found.note(*Cause, "may switch off every lane, and no s_cbranch_execz follows");
+      if (At != F.idOf(I))
+        Found.note(F.idOf(I), "then gives what an earlier value left in lane 0");
+      addWitness(Found, F, shortestPathBetween(F, *Cause, At),
                  "the condition is false in every lane", "the wave gets here all the same");
       Found.LikelyPass = "si-pre-emit-peephole";
     });

@@ -18,16 +18,29 @@ struct Wording {
   const char *Label, *Why;
 };
 
+constexpr const char *NoInterlock = "in expert scheduling mode the hardware does not stall for it";
+
 Wording wordingOf(const Conflict &Fault) {
   const Pending &P = Fault.Cause;
   std::string Reg = (Fault.Through ? Fault.Through->Reg : P.Reg).str();
   if (P.Origin == Pending::FromCaller && P.Reg.Count)
     return {"the function does not wait for its caller's loads", "comes before any such wait",
             "a caller leaves its loads outstanding, and they may write any register"};
-  if (Fault.Does == Harm::Overwrites && readsLate(P.Kind))
+  bool IsReplay = P.Kind == Event::VectorReplay || P.Kind == Event::ScalarReplay;
+  if (Fault.Does == Harm::Overwrites && IsReplay)
+    return {Reg + " is overwritten while an earlier access may still be replayed",
+            "changes it too soon",
+            "after a page fault the access runs again, and reads its sources again"};
+  if (Fault.Does == Harm::Overwrites && P.IsSource)
     return {Reg + " is overwritten before an earlier instruction has read it",
             "changes it too soon",
-            "exports and GDS, and stores on gfx6, read their sources long after they issue"};
+            isValu(P.Kind) || precedesCompletion(P.Kind)
+                ? NoInterlock
+                : "exports and GDS, and stores on gfx6, read their sources long after they issue"};
+  if (Fault.Through && isValu(P.Kind))
+    return {Reg + (Fault.Does == Harm::Reads ? " is read" : " is overwritten") +
+                " before an earlier instruction has written it",
+            "may come first", NoInterlock};
   std::string Awaited = P.Kind == Event::BarrierScc ? "the barrier answers" : "its load returns";
   switch (Fault.Does) {
   case Harm::Reads:
@@ -39,7 +52,20 @@ Wording wordingOf(const Conflict &Fault) {
   case Harm::TouchesLds:
     return {"LDS is accessed before a load into it has finished", "may come first",
             "LDS instructions do not stall for a load that writes LDS"};
+  case Harm::Repeats:
+    return {"an access that must run once follows one that may still be replayed", "may run twice",
+            "after a page fault, the accesses behind the one that faulted run again too"};
+  case Harm::NeedsDrain:
+    return {Fault.Kind == &wait_kind::SystemStore
+                ? "a store at system scope does not wait for earlier accesses"
+            : Fault.Kind == &wait_kind::GeometryDone
+                ? "the shader says that it is done with an access outstanding"
+                : "a cache write-back does not wait for earlier accesses",
+            "may take effect first", "the hardware does not keep the two in order"};
   case Harm::Returns:
+    if (isValu(P.Kind) || precedesCompletion(P.Kind))
+      return {"the function returns before an instruction is done with " + Reg, "returns too soon",
+              "a caller in expert scheduling mode does not wait for it"};
     return {"the function returns with a memory operation outstanding", "returns too soon",
             "the caller takes everything but stores to have finished, and does not wait"};
   case Harm::Publishes:
@@ -48,7 +74,9 @@ Wording wordingOf(const Conflict &Fault) {
             "may take effect first",
             "another wave that synchronises with this may still see memory as it was"};
   case Harm::Overtakes:
-    return {"an acquire does not wait for its atomic", "may take effect first",
+    return {P.Kind == Event::Invalidate ? "an acquire does not wait for its cache invalidate"
+                                        : "an acquire does not wait for its atomic",
+            "may take effect first",
             "it may see or keep memory as it was before the matching release"};
   }
   llvm_unreachable("every harm has its wording");
@@ -77,8 +105,9 @@ void explain(Finding &Found, const Function &F, InFlight &Flight, const Conflict
   }
   CodePath Path = Flight.pathOf(P, Fault.At);
   auto Backwards = llvm::reverse(Path);
-  auto Weak =
-      llvm::find_if(Backwards, [&](InstrId Id) { return Wait::of(F[Id], F.Chip).waitsOn(Counts); });
+  auto Weak = llvm::find_if(Backwards, [&](InstrId Id) {
+    return Wait::of(F[Id], F.Chip).tighten(Wait::ofAlu(F[Id], F.Chip)).waitsOn(Counts);
+  });
   if (Weak != Backwards.end())
     Found.note(*Weak, Flight.counters().finishInOrder(P.Kind, P.Kind)
                           ? "too weak to cover it"
@@ -117,6 +146,7 @@ void report(const Function &F, InFlight &Flight, bool OfFences, Reporter &R) {
     const FenceSite *Fence = OfFences ? &Flight.fence(Index) : nullptr;
     const char *Unproved = doubtOf(Fault, Fence);
     Found.Severity = Unproved ? Level::Warning : Level::Error;
+    Found.ofKind(*Fault.Kind);
     Conflict Cure = placedForAllWaves(F, Flight, Fault);
     Found.Why = llvm::formatv("{0}; {1}{2} would do", Unproved ? Unproved : Words.Why,
                               quoted(Cure.Needed, F.Chip),
@@ -141,6 +171,9 @@ struct MissingWait final : Checker {
     return {{Stage::Final}, {Stage::Final, Stage::BeforeFences}};
   }
 
+  std::vector<FindingKind> kinds() const override {
+    return {std::begin(wait_kind::All), std::end(wait_kind::All)};
+  }
   bool isAboutValues() const override { return false; }
   bool appliesTo(const Function &F) const override {
     return F.WrittenAs != Form::Ir && (F.Done.Fences || F.Done.Waits);
@@ -150,7 +183,11 @@ struct MissingWait final : Checker {
     const Function &F = Now.function();
     if (std::optional<std::string> Lack = CounterModel::lacksFactsFor(F))
       return R.giveUp(*Lack);
-    report(F, Now.get<InFlight>(), /*OfFences=*/false, R);
+    if (llvm::none_of(wait_kind::All,
+                      [&](const FindingKind &K) { return K.isCautious() && R.wants(K); }))
+      return report(F, Now.get<InFlight>(), /*OfFences=*/false, R);
+    InFlight Flight(F, {}, /*Cautious=*/true);
+    report(F, Flight, /*OfFences=*/false, R);
   }
 
   void compare(Context &Before, Context &After, Reporter &R) const override {

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 REGISTER = re.compile(r"\b([vsa])(?:(\d+)\b|\[(\d+):(\d+)\])|\b(vcc|m0)(?:_lo|_hi)?\b")
+HALF = re.compile(r"\bv\d+\.[lh]\b")
+# On gfx1250 a comment gives the true name of a VGPR: `v2 /*v258*/`.
+BANKED = re.compile(r"\bv[][\d:.lh]+ /\*(v[^*]+)\*/")
 INSTRUCTION = re.compile(r"(?:[sv]|ds|t?buffer|global|flat|scratch|image)_\w+")
-LEAVES = re.compile(r"s_(?:c?branch|setpc|swappc|call|endpgm|trap)")
+LEAVES = re.compile(r"s_(?:c?branch|set_?pc|swap_?pc|add_pc|call|endpgm|trap)")
 FUNCTION_LABEL = re.compile(r"(?!BB\d|\.L)[\w.$]+:")
 QUIET_DIRECTIVE = re.compile(r"\.(?:loc|file|cfi_)|[\w.$]+:$")
 TARGET = re.compile(r'\.amdgcn_target\s+"[^"]*(gfx[0-9a-f]+)')
@@ -35,6 +38,12 @@ class Instruction:
     def mentions(self, start: int = 0, stop: int | None = None) -> set[str]:
         return registers(" ".join(self.operands[start:stop]))
 
+    def halves(self, start: int = 0, stop: int | None = None) -> set[str]:
+        """The same, with each register as its two halves unless the text names one."""
+        text = " ".join(self.operands[start:stop])
+        whole = registers(HALF.sub("", text)) - {"vcc", "m0"}
+        return set(HALF.findall(text)) | {name + half for name in whole for half in (".l", ".h")}
+
 
 @dataclass(frozen=True)
 class Run:
@@ -60,14 +69,14 @@ class Listing:
     @property
     def family(self) -> str:
         """Chips of one family have the same counters and the same wait states."""
-        if self.chip == "gfx90a":
+        if self.chip in ("gfx90a", "gfx1250", "gfx1251"):
             return self.chip
         return "gfx94x" if re.match("gfx9[45]", self.chip) else self.chip[:-2]
 
     def runs(self) -> list[Run]:
         runs = [Run(0, [])]
         for number, line in enumerate(self.lines, 1):
-            text = re.split(r";|//", line)[0].strip()
+            text = BANKED.sub(r"\1", re.split(r";|//", line)[0]).strip()
             if FUNCTION_LABEL.match(text):
                 runs.append(Run(number, []))
             elif text and not QUIET_DIRECTIVE.match(text):

@@ -16,6 +16,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from interlocks import interlock_mutants
 from listing import Listing, Mutant
 from nops import nop_mutants
 from waits import wait_mutants
@@ -37,7 +38,11 @@ def draw(listings: list[Listing], count: int, seed: int) -> list[Case]:
     groups = defaultdict(list)
     for listing in listings:
         for run in listing.runs():
-            for mutant in [*wait_mutants(run.code), *nop_mutants(run.code, listing.family)]:
+            for mutant in itertools.chain(
+                wait_mutants(run.code),
+                interlock_mutants(run.code),
+                nop_mutants(run.code, listing.family),
+            ):
                 case = Case(listing, run.function_line, mutant)
                 groups[case.group].append(case)
     chance = random.Random(seed)
@@ -47,7 +52,7 @@ def draw(listings: list[Listing], count: int, seed: int) -> list[Case]:
     return list(itertools.islice(filter(None, in_turn), count))
 
 
-def errors(linter: str, listing: Listing, cases: list[Case]) -> set[tuple[str, int]]:
+def errors(linter: str, rules: str, listing: Listing, cases: list[Case]) -> set[tuple[str, int]]:
     """The rule and line of each error in the listing with these mutants in it."""
     lines = listing.lines.copy()
     for case in cases:
@@ -55,7 +60,6 @@ def errors(linter: str, listing: Listing, cases: list[Case]) -> set[tuple[str, i
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, listing.path.name)
         path.write_text("\n".join(lines))
-        rules = "missing-wait,hazard-wait-states"
         command = [linter, "--select", rules, "--format", "json", str(path)]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode not in (0, 1):
@@ -69,11 +73,12 @@ def survivors(linter: str, listing: Listing, cases: list[Case]) -> list[Case]:
     by_function = defaultdict(list)
     for case in cases:
         by_function[case.function_line].append(case)
-    known = errors(linter, listing, [])
+    rules = ",".join({case.mutant.rule for case in cases})
+    known = errors(linter, rules, listing, [])
     missed = []
     for row in itertools.zip_longest(*by_function.values()):
         batch = list(filter(None, row))
-        new = errors(linter, listing, batch) - known
+        new = errors(linter, rules, listing, batch) - known
         for case in batch:
             span = range(case.mutant.line, case.mutant.consumer.line + 1)
             if not any((case.mutant.rule, line) in new for line in span):
@@ -88,7 +93,7 @@ def report(cases: list[Case], missed: list[Case]) -> None:
             print(f"  {instruction.line}: {listing.lines[instruction.line - 1].strip()}")
     misses = Counter(case.group for case in missed)
     for group, total in sorted(Counter(case.group for case in cases).items()):
-        print(f"{group[0]:7} {group[1]:16} {total - misses[group]} of {total}")
+        print(f"{group[0]:7} {group[1]:20} {total - misses[group]} of {total}")
     print(f"caught {len(cases) - len(missed)} of {len(cases)}")
 
 

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from listing import Instruction, Mutant
+from listing import HALF, Instruction, Mutant
 
 RULE = "missing-wait"
 VECTOR_MEMORY = r"t?buffer_|global_|flat_|scratch_|image_"
@@ -74,9 +74,17 @@ def touches(instruction: Instruction, loaded: set[str]) -> bool:
 
 def loaded_by(instruction: Instruction, kind: LoadKind) -> set[str]:
     text = instruction.mnemonic + " ".join(instruction.operands)
-    if re.search("lds|d16", text) or not instruction.matches(kind.mnemonics):
+    if re.search("lds|format_d16|d16_format", text) or not instruction.matches(kind.mnemonics):
         return set()
     return instruction.mentions(0, 1)
+
+
+def named_halves(load: Instruction, use: Instruction) -> set[str]:
+    """The halves of VGPRs that the load writes and the use names as halves."""
+    written = load.halves(0, 1)
+    if "d16" in load.mnemonic:
+        written = {half for half in written if half.endswith("h" if "_hi" in load.mnemonic else "l")}
+    return written & set(HALF.findall(" ".join(use.operands)))
 
 
 def followers_among(code: list[Instruction], kind: LoadKind) -> int:
@@ -94,12 +102,15 @@ def mutants_of_counter(
         use = next((n for n, later in enumerate(after) if loaded and touches(later, loaded)), None)
         if use is None or any(between.mentions() & loaded for between in before[:distance]):
             continue
+        what = "half's wait" if named_halves(load, after[use]) else "wait"
+        if "d16" in load.mnemonic and what == "wait":
+            continue
         if followers_among(before[:distance] + after[:use], kind) >= SMALLEST_COUNTER - 1:
             return
         weaker = counts | {counter: followers_among(before[:distance], kind) + 1}
         without = {name: n for name, n in counts.items() if name != counter}
-        yield Mutant("weakened wait", RULE, wait.line, spell(wait, weaker), load, after[use])
-        yield Mutant("deleted wait", RULE, wait.line, spell(wait, without), load, after[use])
+        yield Mutant(f"weakened {what}", RULE, wait.line, spell(wait, weaker), load, after[use])
+        yield Mutant(f"deleted {what}", RULE, wait.line, spell(wait, without), load, after[use])
         return
 
 

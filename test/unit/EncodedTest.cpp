@@ -101,6 +101,11 @@ TEST(EncodedOperands, AreWhatTheHardwareTouches) {
       {"gfx1200", "image_atomic_add_uint v0, v1, s[0:7] dmask:1 dim:1D", "v0 v1 s[0:7] +exec_lo"},
       {"gfx1200", "image_atomic_add_uint v0, v1, s[0:7] dmask:1 dim:1D th:TH_ATOMIC_RETURN",
        "=v0 v0 v1 s[0:7] +exec_lo"},
+      // `image_sample` with no `dmask`.
+      {"gfx1100", ".long 0xf06c0000, 0x08000001", "v1 s[0:7] s[8:11] +exec_lo"},
+      {"gfx1200", ".long 0xe406c000, 0x04000000, 1", "v1 s[0:7] s[8:11] +exec_lo"},
+      {"gfx1200", "image_sample v0, v1, s[0:7], s[8:11] dmask:8 dim:1D",
+       "=v0 v1 s[0:7] s[8:11] +exec_lo"},
       // As AMD's assembler encodes them, with the unused fields clear.
       {"gfx1250", ".long 0xd0310000, 0, 0x7c7c2420", "s[32:35] s[36:43]"},
       {"gfx1250", ".long 0xcc350000, 0x00020501, 0xcc880000, 0x1a024110",

@@ -17,7 +17,7 @@ Wait waitIn(const std::vector<std::string> &Lines, const std::string &Cpu) {
   ParsedMir Code(Body, Cpu);
   Wait All;
   for (const Instruction &I : Code.function().Instructions)
-    All.tighten(Wait::of(I, Code.function().Chip));
+    All.tighten(Wait::of(I, Code.function().Chip)).tighten(Wait::ofAlu(I, Code.function().Chip));
   return All;
 }
 
@@ -34,7 +34,7 @@ TEST(Wait, ReadsEachLayout) {
 
 TEST(Wait, ReadsWhatItSpells) {
   std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
-  for (const char *Cpu : {"gfx803", "gfx900", "gfx1030", "gfx1100", "gfx1200"}) {
+  for (const char *Cpu : {"gfx803", "gfx900", "gfx1030", "gfx1100", "gfx1200", "gfx1250"}) {
     Target Chip = Target::named(Cpu);
     for (int Round = 0; Round < 100; ++Round) {
       Wait Wanted;

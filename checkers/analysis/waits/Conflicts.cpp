@@ -16,22 +16,56 @@ bool discardsAllPixels(const Function &F, const Instruction &I) {
 
 bool isAsyncMark(const Instruction &I) { return I.is(Unit::Meta) && I.Op->Stem == "ASYNCMARK"; }
 
+/// Whether the hardware keeps \p I from a register until the event \p E is done with it.
+bool isInterlocked(Event E, const Instruction &I) {
+  // A parameter load says in its own fields what it waits for, and the hazard rule checks those.
+  if (isValu(E))
+    return I.is(Unit::Valu) || I.is(Unit::LdsParam);
+  if (E == Event::LdsSources)
+    return I.is(Unit::Lds) || I.is(Unit::LdsParam);
+  return (E == Event::VectorReplay || E == Event::VectorSources) &&
+         (I.Op->isVmem() || I.is(Unit::LdsParam));
+}
+
+bool endsGeometry(const Instruction &I, const Target &Chip) {
+  constexpr int64_t GsDone = 3;
+  const Operand *Message = I.find(Operand::Kind::Immediate);
+  return sendsM0(*I.Op) && !Chip.has(feature::VgprDealloc) && Message &&
+         (Message->Value & 15) == GsDone;
+}
+
+/// An atomic store is exempt, and only its memory operand tells it from a plain one.
+bool isPlainSystemStore(const Instruction &I) {
+  if (!I.Op->isVmem() || !I.has(Trait::Store) || !I.AddressSpaces || I.Sync.isAtomic() ||
+      I.is(Unit::Image) || I.sources().size() < 2)
+    return false;
+  constexpr int64_t SystemScope = 3 << 3;
+  return (I.sources().end()[I.is(Unit::Buffer) ? -2 : -1].Value & SystemScope) == SystemScope;
+}
+
+Grade gradeOf(const Conflict &C) {
+  return C.Kind->Ground ? C.Kind->Ground->Strength : Grade::Documented;
+}
+
 } // namespace
 
-ConflictFinder::ConflictFinder(const Function &F, const CounterModel &Counters)
-    : F(F), Counters(Counters),
+ConflictFinder::ConflictFinder(const Function &F, const CounterModel &Counters, RunsAhead OfReplay,
+                               bool Cautious)
+    : F(F), Counters(Counters), OfReplay(OfReplay), Cautious(Cautious),
       HasAsyncMarks(F.WrittenAs == Form::Mir && llvm::any_of(F.Instructions, isAsyncMark)) {}
 
 bool ConflictFinder::clashes(const Pending &P, const Instruction &I, const Operand &O,
                              llvm::ArrayRef<Event> Events) const {
   Register R = accessOf(I, O, F.Chip, Touch::Indirect);
   bool IsWrite = O.IsDef;
-  if (!P.Reg.overlaps(R))
+  if (!P.Reg.overlaps(R) || isInterlocked(P.Kind, I))
     return false;
-  if (readsLate(P.Kind))
-    return IsWrite && !(P.Kind == Event::ExportOther && discardsAllPixels(F, I));
   bool OtherHalf = P.Reg.Part != Half::Both && R.Part != Half::Both && P.Reg.Part != R.Part;
-  if (OtherHalf && !(IsWrite && F.Chip.has(feature::HalfLoadWritesWhole)))
+  if (P.IsSource)
+    return IsWrite && !OtherHalf && !(P.Kind == Event::ExportOther && discardsAllPixels(F, I));
+  // Loads of one kind may fill the two halves at once.
+  if (OtherHalf && (!IsWrite || !F.Chip.has(feature::HalfLoadWritesWhole) || isValu(P.Kind) ||
+                    llvm::is_contained(Events, P.Kind)))
     return false;
   bool Follows = IsWrite && !Events.empty() && llvm::all_of(Events, [&](Event Later) {
                    return readsLate(Later) || Counters.writeInOrder(P.Kind, Later);
@@ -42,7 +76,8 @@ bool ConflictFinder::clashes(const Pending &P, const Instruction &I, const Opera
 std::optional<Doubt> ConflictFinder::aliases(const Pending &Dma, const Instruction &I,
                                              LdsContents Lds) const {
   const Instruction &Transfer = F[Dma.Origin];
-  bool CompilerAnswers = I.AddressSpaces && !Transfer.IsFromInlineAsm && !HasAsyncMarks;
+  bool CompilerAnswers =
+      I.AddressSpaces && !Transfer.IsFromInlineAsm && !HasAsyncMarks && !Transfer.has(Trait::Async);
   if (CompilerAnswers && I.AliasScope == Instruction::NoAliasFacts)
     return Doubt::None;
   bool HaveScopes = std::min(I.AliasScope, Transfer.AliasScope) >= Instruction::FirstAliasScope;
@@ -69,13 +104,14 @@ std::optional<Conflict> ConflictFinder::findInMemory(const Instruction &I,
                                                      LdsContents Lds) const {
   if (P.Owed != Pending::Duty::None) {
     const MemoryTraits &Traits = MemoryTraits::of(*I.Op);
-    bool IsRelease = P.Owed == Pending::Duty::Release;
+    bool IsRelease = P.Owed != Pending::Duty::Acquire;
     // Whoever runs after a call or a return has waited for all but stores.
     bool Escapes =
         (I.isCall() || leavesToCaller(I)) && Counters.counterOf(P.Kind) == Counter::Store;
     bool StaysInLds = P.Kind == Event::Lds && Events == llvm::ArrayRef(Event::Lds);
     bool Accesses = accessesSharedMemory(I) && !StaysInLds && !(IsRelease && I.has(Trait::Load));
-    if (Escapes || Accesses || (IsRelease ? Traits.IsBarrier : Traits.IsInvalidate))
+    if (Escapes || Accesses ||
+        (IsRelease ? Traits.IsBarrier : Traits.IsInvalidate && P.Kind != Event::Invalidate))
       return Conflict{IsRelease ? Harm::Publishes : Harm::Overtakes, Doubt::None, P};
     return std::nullopt;
   }
@@ -83,23 +119,88 @@ std::optional<Conflict> ConflictFinder::findInMemory(const Instruction &I,
     return std::nullopt;
   if ((P.Reg.Count || P.Kind == Event::Dma) && leavesToCaller(I))
     return Conflict{Harm::Returns, Doubt::None, P};
-  if (P.Kind == Event::Dma && accessesLds(I, Events))
+  // A run of atomics is safe, since the hardware knows which of them it has done.
+  if (P.Kind == Event::VectorReplay && isUnrepeatable(I) &&
+      !(I.has(Trait::Atomic) && F[P.Origin].has(Trait::Atomic)))
+    return Conflict{Harm::Repeats, Doubt::None, P};
+  if (const FindingKind *Reason = drainNeededBy(I, P))
+    return Conflict{Harm::NeedsDrain, Doubt::None, P, nullptr, Reason};
+  if (fillsLds(P.Kind) && accessesLds(I, Events))
     if (std::optional<Doubt> Unproved = aliases(P, I, Lds))
       return Conflict{Harm::TouchesLds, *Unproved, P};
   return std::nullopt;
 }
 
-void ConflictFinder::merge(std::optional<Conflict> &Into, Conflict New) const {
+const FindingKind *ConflictFinder::drainNeededBy(const Instruction &I, const Pending &P) const {
+  Counter Counts = Counters.counterOf(P.Kind);
+  if (I.is(Unit::Salu))
+    return Counts == Counter::Load && endsGeometry(I, F.Chip) ? &wait_kind::GeometryDone : nullptr;
+  if (F.Chip.has(feature::SystemStoreWaits) &&
+      (Counts <= Counter::Bvh || Counts == Counter::Scalar) && isPlainSystemStore(I))
+    return &wait_kind::SystemStore;
+  if (Cautious && F.Chip.has(feature::TwoPortCache) && Counts <= Counter::Store &&
+      P.Memory >= Reach::Shared && MemoryTraits::of(*I.Op).Raises == Event::WriteBack)
+    return &wait_kind::CacheOrder;
+  return nullptr;
+}
+
+const FindingKind *ConflictFinder::kindOf(const Conflict &C) const {
+  using namespace wait_kind;
+  const Pending &P = C.Cause;
+  Counter Counts = Counters.counterOf(P.Kind);
+  if (isLongPast(P, Counters))
+    return &LongPast;
+  auto IsPrefetch = [&](InstrId Id) { return MemoryTraits::of(*F[Id].Op).IsPrefetch; };
+  if (Counts >= Counter::Replay && IsPrefetch(isValu(P.Kind) ? C.At : P.Origin))
+    return &Prefetch;
+  if (Counts == Counter::Replay) {
+    return OfReplay == RunsAhead::NotInItsMode ? &ReplayInFirstMode
+           : C.Does == Harm::Repeats           ? &RepeatedAtomic
+           : OfReplay == RunsAhead::Perhaps    ? &ReplayInUnknownMode
+           : F[P.Origin].has(Trait::Async)     ? &ReplayOfTransfer
+                                               : &Replay;
+  }
+  if (Counts == Counter::Sources)
+    return &AccessSource;
+  if (Counts == Counter::Valu)
+    return !P.IsSource                               ? &ValuResult
+           : readsSourcesSlowly(F[P.Origin], F.Chip) ? &MatrixSource
+                                                     : &ValuSource;
+  if (P.Owed == Pending::Duty::ReleaseForOthers)
+    return &ReleaseInCuMode;
+  if (P.Kind == Event::Invalidate)
+    return &CacheOrder;
+  // Only a side in LDS can make one generic load pass another.
+  bool NeedsLds = P.Kind == Event::FlatLds ||
+                  (P.Kind == Event::FlatLoad && C.Does == Harm::Overwrites &&
+                   F[C.At].is(Unit::Flat) && F.Chip.has(feature::LoadsWriteInOrder));
+  if (NeedsLds && Counters.lacksLds())
+    return &FlatWithoutLds;
+  if (P.Owed != Pending::Duty::None)
+    return &Ordering;
+  if (C.Does == Harm::Returns || P.Origin == Pending::FromCaller)
+    return &Call;
+  return C.Does == Harm::TouchesLds ? &LdsTransfer : P.IsSource ? &LateSource : &Result;
+}
+
+void ConflictFinder::merge(std::optional<Conflict> &Into, const Instruction &I,
+                           Conflict New) const {
   const Pending &P = New.Cause;
+  New.At = F.idOf(I);
+  if (!New.Kind)
+    New.Kind = kindOf(New);
+  if (!Cautious && gradeOf(New) == Grade::Cautious)
+    return;
   unsigned Capacity = Counters.capacityFor(P.Kind);
-  if (P.Age == Capacity)
+  if (P.Age == Capacity && !New.Kind->Ground)
     New.Unproved = Doubt::CounterIsFull;
   Wait Needed = Into ? Into->Needed : Wait();
   Needed.tighten(Counters.counterOf(P.Kind), std::min<unsigned>(P.Age, Capacity - 1));
   // Name what is certain first, then what a fence owes, then what needs the strictest wait.
   auto Rank = [](const Conflict &C) {
-    return std::tuple(C.Unproved != Doubt::None, C.Cause.Fence == Pending::NoFence, C.Cause.Age,
-                      C.Does);
+    return std::tuple(gradeOf(C) == Grade::Cautious,
+                      gradeOf(C) == Grade::Believed || C.Unproved != Doubt::None,
+                      C.Cause.Fence == Pending::NoFence, C.Cause.Age, C.Does);
   };
   if (!Into || Rank(New) < Rank(*Into))
     Into = New;
@@ -114,14 +215,12 @@ std::optional<Conflict> ConflictFinder::find(const Instruction &I, llvm::ArrayRe
       continue;
     for (const Pending &P : Outstanding.entries())
       if (P.Reg.overlaps(O.Reg) && clashes(P, I, O, Events))
-        merge(Found, {O.IsDef ? Harm::Overwrites : Harm::Reads, Doubt::None, P, &O});
+        merge(Found, I, {O.IsDef ? Harm::Overwrites : Harm::Reads, Doubt::None, P, &O});
   }
   if (!MemoryTraits::of(*I.Op).IsPlain)
     for (const Pending &P : Outstanding.entries())
       if (std::optional<Conflict> InMemory = findInMemory(I, Events, P, Lds))
-        merge(Found, *InMemory);
-  if (Found)
-    Found->At = F.idOf(I);
+        merge(Found, I, *InMemory);
   // One wait at the entry is the cure for everything that the caller left.
   if (Found && Found->Cause.Origin == Pending::FromCaller && Found->Cause.Reg.Count)
     for (const Pending &P : Outstanding.entries())

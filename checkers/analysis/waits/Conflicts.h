@@ -2,7 +2,9 @@
 /// Decides whether an instruction may run while certain memory operations are outstanding.
 #pragma once
 
+#include "checkers/analysis/waits/Grades.h"
 #include "checkers/analysis/waits/PendingSet.h"
+#include "checkers/model/Interlocks.h"
 
 namespace amdgpulint {
 
@@ -19,6 +21,10 @@ struct Conflict {
     Publishes,
     /// It accesses or invalidates memory before an acquire is complete.
     Overtakes,
+    /// It is an atomic or volatile access that a replay would repeat.
+    Repeats,
+    /// It has to start with a counter at 0, for the reason that `Kind` gives.
+    NeedsDrain,
   };
   /// The condition for the harm that could not be proved.
   enum class Doubt : uint8_t { None, CounterIsFull, AddressesOverlap };
@@ -29,6 +35,7 @@ struct Conflict {
   Pending Cause;
   /// The register that it reads or overwrites.
   const Operand *Through = nullptr;
+  const FindingKind *Kind = nullptr;
   /// The weakest wait that covers them all.
   Wait Needed;
   InstrId At = 0;
@@ -37,9 +44,18 @@ struct Conflict {
 /// What may have been put into LDS, other than by transfers that are still outstanding.
 enum class LdsContents : uint8_t { Nothing, WhatOtherWavesWrote, Data };
 
+/// Whether so much has been issued since an event of `Interlocks` that only a cautious reading
+/// takes it to be outstanding.
+inline bool isLongPast(const Pending &P, const CounterModel &Counters) {
+  return Counters.counterOf(P.Kind) >= Counter::Replay &&
+         (P.Age == Counters.capacityFor(P.Kind) || P.Distance == Pending::Far);
+}
+
 class ConflictFinder {
 public:
-  ConflictFinder(const Function &F, const CounterModel &Counters);
+  /// \p Cautious adds the conflicts of that grade.
+  ConflictFinder(const Function &F, const CounterModel &Counters, RunsAhead OfReplay,
+                 bool Cautious);
 
   /// \p Events are those of \p I, which may be a statement of inline assembly.
   std::optional<Conflict> find(const Instruction &I, llvm::ArrayRef<Event> Events,
@@ -59,11 +75,15 @@ private:
                                          LdsContents Lds) const;
   std::optional<Conflict> findInMemory(const Instruction &I, llvm::ArrayRef<Event> Events,
                                        const Pending &P, LdsContents Lds) const;
+  const FindingKind *drainNeededBy(const Instruction &I, const Pending &P) const;
+  const FindingKind *kindOf(const Conflict &C) const;
   bool leavesToCaller(const Instruction &I) const;
-  void merge(std::optional<Conflict> &Into, Conflict New) const;
+  void merge(std::optional<Conflict> &Into, const Instruction &I, Conflict New) const;
 
   const Function &F;
   const CounterModel &Counters;
+  RunsAhead OfReplay;
+  bool Cautious;
   /// The source, not the compiler, says when transfers into LDS have to be done.
   bool HasAsyncMarks;
 };

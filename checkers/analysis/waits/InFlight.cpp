@@ -22,11 +22,14 @@ public:
   struct State {
     PendingSet Events;
     LdsContents Lds = LdsContents::Nothing;
+    bool MayBeExpert = false;
     Outcomes Known = 0;
   };
 
-  Transfer(const Function &F, std::vector<FenceSite> Sites)
-      : F(F), Counters(F), Fences(std::move(Sites)), Conflicts(F, Counters) {
+  Transfer(const Function &F, std::vector<FenceSite> Sites, bool Cautious)
+      : F(F), Counters(F, Cautious), Fences(std::move(Sites)), Cautious(Cautious), Locks(F),
+        FollowsReplay(Locks.OfReplay >= (Cautious ? RunsAhead::NotInItsMode : RunsAhead::Perhaps)),
+        Conflicts(F, Counters, Locks.OfReplay, Cautious) {
     for (auto [Index, Site] : llvm::enumerate(Fences))
       (Site.After ? FencesAfter[*Site.After] : FencesAtStart[Site.Block]).push_back(Index);
   }
@@ -59,7 +62,9 @@ public:
   }
 
   bool join(State &Into, const State &From) const {
-    bool Grew = From.Lds > Into.Lds || (Into.Known & ~From.Known);
+    bool Grew =
+        From.Lds > Into.Lds || (Into.Known & ~From.Known) || From.MayBeExpert > Into.MayBeExpert;
+    Into.MayBeExpert |= From.MayBeExpert;
     Into.Known &= From.Known;
     Into.Lds = std::max(Into.Lds, From.Lds);
     return (!OverBudget && Into.Events.join(From.Events)) | Grew;
@@ -67,7 +72,8 @@ public:
 
   void step(State &S, const Instruction &I) const {
     InstrId At = F.idOf(I);
-    if (MemoryTraits::of(*I.Op).IsPlain) {
+    bool HasEarlyEvents = FollowsReplay || Locks.UsesExpertMode;
+    if (MemoryTraits::of(*I.Op).IsPlain && !HasEarlyEvents) {
       if (ConflictFinder::mayTouch(I, S.Events))
         resolveConflict(S, I, {});
       return passFences(S, FencesAfter, At);
@@ -77,7 +83,7 @@ public:
     else if (aborts(I))
       finish(S, At, [](const Pending &) { return true; });
     else if (!I.is(Unit::Meta) && !I.is(Unit::InlineAsm))
-      execute(S, I, At, builtInWaitOf(I));
+      execute(S, I, At, builtInWaitOf(I, F.Chip));
     passFences(S, FencesAfter, At);
     if (S.Events.entries().size() > InFlight::Budget) {
       OverBudget = true;
@@ -106,10 +112,16 @@ private:
     Synchronization Order = I.Sync.isAtomic() ? orderingOf(I) : Synchronization();
     if (Order.Releases && !I.has(Trait::Load))
       incur(S, Order, Duty::Release, Pending::NoFence);
+    if (FollowsReplay)
+      endReplaysBefore(S, I, At);
     resolveConflict(S, I, Events);
 
     for (Event E : Events)
       issue(S, I, At, E, Order);
+    if (FollowsReplay)
+      issueEarly(S, I, replayEventOf(I), Events);
+    if (Locks.UsesExpertMode)
+      schedule(S, I, Events);
     const MemoryTraits &Traits = MemoryTraits::of(*I.Op);
     if (accessesLds(I, Events) && !I.has(Trait::Load))
       S.Lds = LdsContents::Data;
@@ -118,13 +130,88 @@ private:
     else if (Traits.IsBarrierWait)
       finish(S, At, [&](const Pending &P) { return answers(I, P); });
     if (I.is(Role::Call)) {
-      finish(S, At, [&](const Pending &P) { return Counters.counterOf(P.Kind) != Counter::Store; });
+      finish(S, At, [&](const Pending &P) { return !outlivesCall(Counters.counterOf(P.Kind)); });
       addForeignStores(S, At);
     }
   }
 
+  static bool outlivesCall(Counter C) {
+    return C == Counter::Store || C == Counter::Async || C == Counter::Tensor;
+  }
+
+  /// Scalar and vector accesses are never in translation together. Vector ones are translated in
+  /// order, so one that overwrites the source of another does so after that is done with.
+  void endReplaysBefore(State &S, const Instruction &I, InstrId At) const {
+    std::optional<Event> Own = replayEventOf(I);
+    if (!Own)
+      return;
+    unsigned Youngest = Wait::NoLimit;
+    for (const Operand &Result : I.results())
+      for (const Pending &P : S.Events.entries())
+        if (P.Kind == Event::VectorReplay && P.Reg.overlaps(Result.Reg))
+          Youngest = std::min<unsigned>(Youngest, P.Age);
+    finish(S, At, [&](const Pending &P) {
+      return Counters.counterOf(P.Kind) == Counter::Replay && (P.Kind != Own || P.Age >= Youngest);
+    });
+  }
+
+  void schedule(State &S, const Instruction &I, llvm::ArrayRef<Event> Events) const {
+    if (std::optional<bool> IsExpert = expertModeSetBy(I)) {
+      S.MayBeExpert = *IsExpert;
+      // The hardware guards them again. A return follows at once, and its caller may not.
+      InstrId Next = F.idOf(I) + 1;
+      if (!*IsExpert && !(Next < F.Instructions.size() && F.isReturn(F[Next])))
+        finish(S, F.idOf(I), [&](auto &P) { return Counters.counterOf(P.Kind) >= Counter::Valu; });
+    }
+    if (!S.MayBeExpert)
+      return;
+    if (I.Op->isVector())
+      S.Events.addDistance();
+    std::optional<Event> Raised = schedulingEventOf(I, F);
+    // The hardware runs the load of the scales as an instruction of its own.
+    if (I.has(Trait::Matrix) && I.Op->Stem.starts_with("V_WMMA_SCALE"))
+      S.Events.age(*Raised, Counters);
+    issueEarly(S, I, Raised, Events);
+  }
+
+  /// Adds an event that `Interlocks` is about. \p Completions are the other events of \p I.
+  void issueEarly(State &S, const Instruction &I, std::optional<Event> E,
+                  llvm::ArrayRef<Event> Completions) const {
+    if (!E)
+      return;
+    S.Events.age(*E, Counters);
+    if (!Cautious)
+      finish(S, F.idOf(I), [&](const Pending &P) { return isLongPast(P, Counters); });
+    Pending New{.Origin = F.idOf(I), .Kind = *E, .IsSource = !isValu(*E), .Only = S.Known};
+    for (Event Completion : Completions) {
+      if (Counter C = Counters.counterOf(Completion);
+          !readsLate(Completion) && C < Counter::Tensor) {
+        S.Events.addWitness(*E, C, Counters);
+        New.Witnesses[static_cast<size_t>(C)] = 1;
+        New.Completion = C;
+      }
+    }
+    // With a wrong address it only wastes time.
+    if (MemoryTraits::of(*I.Op).IsPrefetch && !Cautious)
+      return;
+    for (Register R : registersHeldBy(I, *E, F.Chip)) {
+      New.Reg = R;
+      S.Events.add(New);
+    }
+    if (!isValu(*E) || !(Cautious || readsSourcesSlowly(I, F.Chip)))
+      return;
+    New.IsSource = true;
+    for (const Operand &O : I.sources())
+      if (New.Reg = accessOf(I, O, F.Chip); New.Reg.isPerLane())
+        S.Events.add(New);
+  }
+
   /// Even a wait that names another counter shows that this one has not overflowed.
   bool covers(const Wait &Limits, const Pending &P) const {
+    if (precedesCompletion(P.Kind))
+      for (auto [C, Count] : llvm::zip(AllCounters, P.Witnesses))
+        if (Count > Limits[C])
+          return true;
     return P.Age >= std::min(Limits[Counters.counterOf(P.Kind)], Counters.capacityFor(P.Kind));
   }
 
@@ -142,7 +229,7 @@ private:
     S.Events.removeIf([&](const Pending &P) {
       if (!IsDone(P))
         return false;
-      if (P.Kind == Event::Dma)
+      if (fillsLds(P.Kind))
         S.Lds = LdsContents::Data;
       if (Recording && At)
         Recording->Finished.insert({*At, P.Origin});
@@ -167,20 +254,23 @@ private:
     if (Counters.counterOf(E) == Counter::Export)
       finish(S, At, [&](const Pending &P) { return readsLate(P.Kind) && covers(Wait(), P); });
 
-    Pending New{.Origin = At, .Kind = E, .Memory = reachOf(I), .Only = S.Known};
+    Pending New{
+        .Origin = At, .Kind = E, .Memory = reachOf(I), .IsSource = readsLate(E), .Only = S.Known};
     New.ReadsAtomically = Order.isAtomic() && !I.has(Trait::Store);
     if (E == Event::WriteBack)
       New.Owed = Duty::Release;
     llvm::SmallVector<Register, 4> Held = registersHeldBy(I, E, F.Chip);
-    if (Held.empty() && isOrdered(E))
+    if (Held.empty() && (isOrdered(E) || fillsLds(E)))
       Held.emplace_back();
     for (Register R : Held) {
       New.Reg = R;
       // An earlier trip's transfer is no longer tracked, and may land unseen.
-      if (S.Events.add(New) && E == Event::Dma)
+      if (S.Events.add(New) && fillsLds(E))
         S.Lds = LdsContents::Data;
     }
-    if (Order.Acquires && New.ReadsAtomically && Counters.mustFinish(E, Order)) {
+    bool AwaitsInvalidate = Cautious && E == Event::Invalidate && F.Chip.has(feature::TwoPortCache);
+    if (AwaitsInvalidate ||
+        (Order.Acquires && New.ReadsAtomically && Counters.mustFinish(E, Order))) {
       New.Reg = {};
       New.Owed = Duty::Acquire;
       S.Events.add(New);
@@ -192,10 +282,15 @@ private:
       bool Matters = Owed == Duty::Release ? P.Memory >= Reach::Shared : P.ReadsAtomically;
       if (Fence != Pending::NoFence)
         Matters &= Fences[Fence].Drains.drains(Counters.counterOf(P.Kind));
-      if (!Matters || P.Owed != Duty::None || !Counters.mustFinish(P.Kind, Order))
+      if (!Matters || P.Owed != Duty::None)
+        continue;
+      if (Counters.mustFinish(P.Kind, Order))
+        P.Owed = Owed;
+      else if (Owed == Duty::Release && Counters.mustFinishForOthers(P.Kind, Order))
+        P.Owed = Duty::ReleaseForOthers;
+      else
         continue;
       P.Reg = {};
-      P.Owed = Owed;
       P.Fence = Fence;
       S.Events.add(P);
     }
@@ -224,10 +319,14 @@ private:
   void addCallersLoads(State &S) const {
     Register PerLane = Register::physical(cell::Vgpr, cell::PhysicalEnd - cell::Vgpr);
     for (Event E : {Event::Load, Event::Sample, Event::Bvh, Event::Lds})
-      S.Events.add({.Reg = PerLane, .Kind = E});
+      if (Counters.capacityFor(E))
+        S.Events.add({.Reg = PerLane, .Kind = E});
     S.Events.add({.Reg = Register::physical(cell::Sgpr, cell::Vcc), .Kind = Event::Scalar});
   }
 
+  const bool Cautious;
+  const Interlocks Locks;
+  const bool FollowsReplay;
   const ConflictFinder Conflicts;
   FenceIndex FencesAfter, FencesAtStart;
 };
@@ -235,8 +334,8 @@ private:
 } // namespace
 
 struct InFlight::Solution {
-  Solution(const Function &F, std::vector<FenceSite> Fences)
-      : Rules(F, std::move(Fences)), Flow(std::in_place, F, Rules) {
+  Solution(const Function &F, std::vector<FenceSite> Fences, bool Cautious)
+      : Rules(F, std::move(Fences), Cautious), Flow(std::in_place, F, Rules) {
     if (Rules.SawConflict && !Rules.Tests.emplace(F).empty())
       Flow.emplace(F, Rules);
   }
@@ -255,8 +354,8 @@ struct InFlight::Solution {
   std::optional<Record> Recorded;
 };
 
-InFlight::InFlight(const Function &F, std::vector<FenceSite> Fences)
-    : Solved(std::make_unique<Solution>(F, std::move(Fences))) {}
+InFlight::InFlight(const Function &F, std::vector<FenceSite> Fences, bool Cautious)
+    : Solved(std::make_unique<Solution>(F, std::move(Fences), Cautious)) {}
 
 InFlight::~InFlight() = default;
 
@@ -289,10 +388,11 @@ CodePath InFlight::pathOf(const Pending &P, InstrId At) {
     if (F.idOf(I) == P.Origin)
       return Search::Found;
     // A generic access has two sides, and a wait on another counter ends only the other one.
-    Wait Limits = Wait::of(I, F.Chip);
+    Wait Limits = Wait::of(I, F.Chip).tighten(builtInWaitOf(I, F.Chip));
     Counter Counts = counters().counterOf(P.Kind);
-    bool Ends = Limits.drains(Counts) || ((Limits.waitsOn(Counts) || !I.is(Role::Wait)) &&
-                                          Seen.Finished.contains({F.idOf(I), P.Origin}));
+    bool Ends = Limits.drains(Counts) ||
+                ((Limits.waitsOn(Counts) || !I.is(Role::Wait) || precedesCompletion(P.Kind)) &&
+                 Seen.Finished.contains({F.idOf(I), P.Origin}));
     return Ends ? Search::DeadEnd : Search::Continue;
   };
   return P.Origin == Pending::FromCaller ? shortestPathFromEntry(F, At, Guide)

@@ -10,6 +10,10 @@
 /// owed. An instruction that conflicts with the state is given the wait that it lacks, so one
 /// missing wait is one conflict, and the repairs together cure the function.
 ///
+/// On gfx12 an instruction may also raise events that hold its sources, or the result of an ALU:
+/// see `Interlocks`. These are over too once an access that comes no earlier in their queue is
+/// complete.
+///
 /// Precision is lost in three places. Every path through the blocks is taken to be possible, for
 /// every lane, unless `RepeatedTests` rules it out; it is consulted only to confirm a conflict.
 /// Events that differ only in their instruction are merged into the youngest, so a state is no
@@ -36,12 +40,13 @@ struct FenceSite {
 
 class InFlight {
 public:
-  /// The most events that a state may hold. The register file has room for about half as many.
-  static constexpr size_t Budget = 1024;
+  /// The most events that a state may hold. The largest register file has room for fewer.
+  static constexpr size_t Budget = 4096;
 
   explicit InFlight(Context &Code) : InFlight(Code.function(), {}) {}
-  /// The chip must be one that `CounterModel` has the facts for.
-  InFlight(const Function &F, std::vector<FenceSite> Fences);
+  /// The chip must be one that `CounterModel` has the facts for. \p Cautious adds the faults of
+  /// that grade.
+  InFlight(const Function &F, std::vector<FenceSite> Fences, bool Cautious = false);
   ~InFlight();
 
   /// In layout order.

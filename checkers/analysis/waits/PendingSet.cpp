@@ -5,10 +5,20 @@ namespace {
 
 /// For two entries of one key. Returns whether \p Into changed.
 bool absorb(Pending &Into, const Pending &Other) {
-  bool Changed = Other.Age < Into.Age || (Into.Only & ~Other.Only);
+  bool Changed =
+      Other.Age < Into.Age || Other.Distance < Into.Distance || (Into.Only & ~Other.Only);
   Outcomes Common = Into.Only & Other.Only;
+  uint8_t Nearest = std::min(Into.Distance, Other.Distance);
+  auto Fewest = Into.Witnesses;
+  if (precedesCompletion(Into.Kind)) {
+    for (auto [Mine, Theirs] : llvm::zip(Fewest, Other.Witnesses))
+      Mine = std::min(Mine, Theirs);
+    Changed |= Fewest != Into.Witnesses;
+  }
   if (Other.Age < Into.Age)
     Into = Other;
+  Into.Distance = Nearest;
+  Into.Witnesses = Fewest;
   Into.Only = Common;
   return Changed;
 }
@@ -17,12 +27,14 @@ bool absorb(Pending &Into, const Pending &Other) {
 
 uint64_t Pending::key() const {
   // Each transfer into LDS has a destination of its own, as each load has its register.
-  uint64_t Key = Kind == Event::Dma && Owed == Duty::None ? Origin : Reg.First;
-  Key = Key << 16 | Reg.Count;
+  uint64_t Key = fillsLds(Kind) && Owed == Duty::None ? Origin : Reg.First;
+  Key = Key << 12 | Reg.Count;
   Key = Key << 2 | static_cast<unsigned>(Reg.Part);
-  Key = Key << 5 | static_cast<unsigned>(Kind);
+  Key = Key << 6 | static_cast<unsigned>(Kind);
   Key = Key << 2 | static_cast<unsigned>(Memory);
   Key = Key << 2 | static_cast<unsigned>(Owed);
+  Key = Key << 4 | static_cast<unsigned>(Completion);
+  Key = Key << 1 | IsSource;
   return Key << 1 | ReadsAtomically;
 }
 
@@ -43,6 +55,19 @@ void PendingSet::age(Event Later, const CounterModel &Counters) {
   unsigned Capacity = Counters.capacityFor(Later);
   for (Pending &P : Entries)
     P.Age += P.Age < Capacity && Counters.finishInOrder(P.Kind, Later);
+}
+
+void PendingSet::addDistance() {
+  for (Pending &P : Entries)
+    P.Distance += isValu(P.Kind) && P.Distance < Pending::Far;
+}
+
+void PendingSet::addWitness(Event Early, Counter Completion, const CounterModel &Counters) {
+  for (Pending &P : Entries)
+    if (Counters.finishInOrder(P.Kind, Early)) {
+      uint8_t &Count = P.Witnesses[static_cast<size_t>(Completion)];
+      Count += Count < Wait::NoLimit / 2;
+    }
 }
 
 void PendingSet::removeIf(llvm::function_ref<bool(const Pending &)> IsDone) {

@@ -19,13 +19,24 @@ struct Pending {
   Reach Memory = Reach::Shared;
   /// It reads atomically, so an acquire fence may pair with it.
   bool ReadsAtomically = false;
-  /// The ordering that it has to finish for.
-  enum class Duty : uint8_t { None, Release, Acquire } Owed = Duty::None;
+  /// It has yet to read `Reg`, and not to write it.
+  bool IsSource = false;
+  /// The ordering that it has to finish for. See `mustFinishForOthers`.
+  enum class Duty : uint8_t { None, Release, ReleaseForOthers, Acquire } Owed = Duty::None;
   /// The fewest events, on any path, that were issued since and that finish after it.
   uint8_t Age = 0;
+  /// If it `isValu`: the fewest vector instructions of any kind since, up to `Far`.
+  uint8_t Distance = 0;
+  /// If it `precedesCompletion`: the counter of its access.
+  Counter Completion = Counter::Load;
+  /// And by counter, the fewest accesses on any path whose completion shows
+  /// that it is over. They are its own, and those behind it in its queue.
+  std::array<uint8_t, static_cast<size_t>(Counter::Tensor)> Witnesses = {};
   /// What holds on every path on which it is outstanding.
   Outcomes Only = 0;
 
+  /// More than an ALU's pipe holds.
+  static constexpr uint8_t Far = 16;
   static constexpr InstrId FromCaller = ~0U;
   static constexpr uint32_t NoFence = ~0U;
 
@@ -45,6 +56,10 @@ public:
   bool add(const Pending &New);
   /// Counts an event that is issued after every entry.
   void age(Event Later, const CounterModel &Counters);
+  /// Counts a vector instruction.
+  void addDistance();
+  /// The event \p Early of the same instruction is over once one on \p Completion is.
+  void addWitness(Event Early, Counter Completion, const CounterModel &Counters);
   void removeIf(llvm::function_ref<bool(const Pending &)> IsDone);
   /// Keeps the entries that can be outstanding on that edge.
   void follow(const RepeatedTests &Tests, BlockId From, BlockId To);

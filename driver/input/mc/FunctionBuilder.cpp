@@ -107,6 +107,7 @@ private:
     if (R.Leaves == Run::Exit::Unresolved || Kind == Jump::Unresolved)
       return Obstacle{Last.Offset, Unresolved};
     Returns |= Kind == Jump::Return;
+    HandlesTraps |= Last.model().is(Role::Return);
     ReturnsOutsideAbi |= Kind == Jump::ReturnOutsideAbi;
     if (R.Leaves == Run::Exit::TailCall || Kind == Jump::TailCall)
       TailCalls.insert(&R);
@@ -150,7 +151,7 @@ private:
     if (IsKernel)
       return Convention::Entry;
     bool IsSubroutine = Which.Entry != 0 && !Where.Name.empty() && !HasEntryWait;
-    if (ReturnsOutsideAbi || (IsSubroutine && Returns))
+    if (ReturnsOutsideAbi || HandlesTraps || (IsSubroutine && Returns))
       return Convention::Unknown;
     if (Returns)
       return Convention::Callable;
@@ -218,6 +219,8 @@ private:
   Function &F;
   const bool IsKernel, HasEntryWait;
   bool Returns = false, ReturnsOutsideAbi = false;
+  /// It starts with the registers of the wave that trapped, and goes back to it.
+  bool HandlesTraps = false;
   llvm::SmallPtrSet<const Run *, 2> TailCalls;
   std::optional<Uses> KnownUses;
   BlockId FirstBlock = 0;

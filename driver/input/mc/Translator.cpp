@@ -29,10 +29,17 @@ bool sdwaKeepsRest(uint32_t SdwaWord) {
   return (SdwaWord >> 11 & 3) == 2 && (SdwaWord >> 8 & 7) != 6;
 }
 
-/// The bit is called `glc`, `sc0` or `TH_ATOMIC_RETURN`.
-bool imageAtomicReturns(llvm::ArrayRef<uint8_t> Bytes, const Target &Chip) {
-  unsigned Bit = Chip.Major >= 12 ? 52 : Chip.Major == 11 ? 14 : 13;
-  return llvm::support::endian::read64le(Bytes.data()) >> Bit & 1;
+/// An atomic returns a value only with the bit called `glc`, `sc0` or `TH_ATOMIC_RETURN`. From
+/// gfx10 on, a sample that asks for no component and no status returns nothing either.
+bool imageReturns(const Opcode &Op, llvm::ArrayRef<uint8_t> Bytes, const Target &Chip) {
+  uint64_t Bits = llvm::support::endian::read64le(Bytes.data());
+  if (Op.has(Trait::Atomic))
+    return Bits >> (Chip.Major >= 12 ? 52 : Chip.Major == 11 ? 14 : 13) & 1;
+  // `dmask`, `tfe` and `lwe`.
+  uint64_t Results = Chip.Major >= 12   ? 0x100'03c00008
+                     : Chip.Major == 11 ? 0x600000'00000f00
+                                        : 0x30f00;
+  return Chip.Major < 10 || !Op.Stem.starts_with("IMAGE_SAMPLE") || Bits & Results;
 }
 
 } // namespace
@@ -93,8 +100,7 @@ void Translator::applyEncodingBits(const Shape &Of, llvm::ArrayRef<uint8_t> Byte
                            Operands[0].Reg.isPerLane() && sdwaKeepsRest(LastWord)) ||
                           (Op.is(Role::Select) && Op.Stem.starts_with("S_CMOV"));
   // LLVM decodes a destination either way.
-  if (Op.is(Unit::Image) && Op.has(Trait::Atomic) && Operands[0].IsDef &&
-      !imageAtomicReturns(Bytes, Chip))
+  if (Op.is(Unit::Image) && Operands[0].IsDef && !imageReturns(Op, Bytes, Chip))
     Operands.erase(Operands.begin());
   if (KeepsDestination)
     Operands.push_back(implicitly(Operand::use(Operands[0].Reg)));

@@ -11,8 +11,6 @@
 ; RUN: %{lint} %t/flat.s --mcpu gfx803
 ; RUN: %exits 1 %{lint} %t/flat.s --mcpu gfx1030 | %{check} %t/flat.s
 
-; RUN: %exits 2 %{lint} %t/end.s --mcpu gfx1250 2>&1 | FileCheck %t/end.s
-
 ;--- gfx90a.s
 ; CHECK: error[missing-wait]: a release does not wait for its cache write-back
 publish:
@@ -131,9 +129,4 @@ flat:
   flat_load_dword v1, v[2:3]
   s_waitcnt vmcnt(1)
   v_mov_b32 v4, v0
-  s_endpgm
-
-;--- end.s
-; CHECK: the memory counters of gfx1250 are not known
-end:
   s_endpgm
