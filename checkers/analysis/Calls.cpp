@@ -1,5 +1,6 @@
 #include "checkers/analysis/Calls.h"
 
+#include "checkers/analysis/Footprint.h"
 #include "checkers/analysis/Origins.h"
 
 namespace amdgpulint {
@@ -75,8 +76,19 @@ const CallEffect &Calls::effectOf(const Instruction &Call) {
   return *(Effects[&Call] = &Found);
 }
 
+CellSet Calls::changedByCode() {
+  if (!Written)
+    Written = writtenBy(F);
+  CellSet Changed = *Written;
+  for (const Instruction &I : F.Instructions)
+    if (const CellSet *Kept = I.is(Role::Call) ? F.keptBy(I) : nullptr)
+      Changed |= ~*Kept;
+  return Changed;
+}
+
 CallEffect Calls::ofFunction() {
-  CallEffect All{writtenBy(F)};
+  CallEffect All{.Changes = writtenBy(F),
+                 .Needs = std::make_shared<Footprint>(wholeFootprint(Ctx))};
   for (const Instruction &I : F.Instructions)
     if (I.isCall()) {
       const CallEffect &Inner = effectOf(I);

@@ -19,11 +19,15 @@ public:
   /// Leaves aside the results that \p Call names.
   Fate fateOf(const Instruction &Call, Cell C);
 
+  /// The cells that its instructions write, and those that the masks of its calls do not keep.
+  CellSet changedByCode();
+
   /// What a call of this function does, by its code and that of its own callees.
   CallEffect ofFunction();
+  /// For a call without a mask.
+  const CallEffect &effectOf(const Instruction &Call);
 
 private:
-  const CallEffect &effectOf(const Instruction &Call);
   bool mayFollowOldConvention(Cell C);
 
   Context &Ctx;

@@ -1,6 +1,6 @@
 #include "checkers/analysis/Moves.h"
 
-#include "checkers/analysis/Origins.h"
+#include "checkers/analysis/StackAccess.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -63,38 +63,17 @@ public:
   std::optional<Cell> firstOf(const Instruction &I) {
     auto [Entry, IsNew] = Known.try_emplace(&I);
     if (IsNew)
-      Entry->second = resolve(I, I.Operands.drop_front());
+      Entry->second = resolve(I);
     return Entry->second;
   }
 
 private:
-  /// \p Address is `descriptor, soffset, offset` for a buffer, and `[saddr,] offset` for scratch.
-  std::optional<Cell> resolve(const Instruction &I, llvm::ArrayRef<Operand> Address) {
-    bool IsBuffer = I.is(Unit::Buffer);
-    if ((I.AddressSpaces && !I.accesses(AddressSpace::Private)) ||
-        Address.size() < (IsBuffer ? 3 : 2) || I.find(Operand::Kind::StackSlot))
+  std::optional<Cell> resolve(const Instruction &I) {
+    std::optional<StackAccess> Access = stackAccessOf(Ctx, I);
+    if (!Access)
       return std::nullopt;
-    Cell Descriptor = IsBuffer ? Address.consume_front().Reg.First : 0;
-    Origins::Set Base = {{ValueOrigin::Kind::Constant}};
-    if (IsBuffer || Address.front().isRegister()) {
-      if (const Operand &O = Address.consume_front(); O.Reg.Count)
-        Base = Ctx.get<AddressOrigins>().before(I, {O.Reg.First});
-      else
-        Base.front().Offset = O.Value;
-    }
-    if (Base.empty() || Origins::isPartial(Base))
-      return std::nullopt;
-    for (ValueOrigin &Each : Base)
-      Each.By = Each.isComputed() ? Each.By : 0;
-    llvm::sort(Base);
-    Base.erase(llvm::unique(Base), Base.end());
-    int32_t Moved = Base.front().Offset;
-    for (ValueOrigin &Each : Base)
-      Each.add(-int64_t{Moved});
-    // A buffer's soffset counts the bytes of the whole wave.
-    int Scale = IsBuffer ? Ctx.function().Chip.WaveSize : 1;
-    int64_t Bytes = int64_t{Moved} / Scale + static_cast<int32_t>(Address.front().Value);
-    unsigned Number = Bases.try_emplace({Descriptor, Base}, Bases.size()).first->second;
+    int64_t Bytes = Access->Offset;
+    unsigned Number = Bases.try_emplace({Access->Buffer, Access->Base}, Bases.size()).first->second;
     if (Bytes % 4 || Number >= MostBases || std::abs(Bytes) >= (2 << DwordBits) - 256)
       return std::nullopt;
     return cell::Stack | Number << DwordBits | (Bytes / 4 + (1 << (DwordBits - 1)));

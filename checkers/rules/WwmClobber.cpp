@@ -5,6 +5,7 @@
 ///
 /// Such a write is a clobber if the lane later uses the register as its own, or gives it back to a
 /// caller, and the write does not put back what the lane held when it was parked.
+#include "checkers/analysis/Returns.h"
 #include "checkers/analysis/lanes/LaneUses.h"
 #include "checkers/analysis/lanes/LaneValues.h"
 #include "checkers/analysis/lanes/Skips.h"
@@ -48,7 +49,7 @@ void dropUnshared(Context &Ctx, std::vector<WholeWaveWrite> &Writes) {
   const Function &F = Ctx.function();
   const auto &Exec = Ctx.get<ExecWrites>();
   // A caller may need any register. Its lanes are saved as the frame is laid out.
-  llvm::BitVector Shared(cell::PhysicalEnd, F.CalledAs == Convention::Callable && F.Done.Frame);
+  llvm::BitVector Shared(cell::PhysicalEnd, keepsInactiveLanes(F));
   bool WritesStack = llvm::any_of(Writes, [](WholeWaveWrite W) { return W.Holder >= cell::Stack; });
   llvm::DenseSet<Cell> SharedSlots;
   for (const Instruction &I : F.Instructions) {

@@ -1,6 +1,7 @@
 #include "driver/check/Lint.h"
 
 #include "driver/check/Explained.h"
+#include "driver/check/KernelReview.h"
 #include "driver/check/Review.h"
 #include "driver/compile/EmbeddedLlc.h"
 #include "driver/compile/ExternalLlc.h"
@@ -64,10 +65,13 @@ llvm::Error checkCompile(const Source &Input, Inspector &Rules) {
   Recompiler Past(*Llc, Input, Embedded ? Input : withNamedValues(Input),
                   [&](llvm::StringRef Name) { return Rules.wants(Name); });
   Review Judge(Rules, Llc->passes());
+  KernelReview Kernels(Judge, Rules, *Llc);
   // A MIR input goes through dumps, as only text keeps the names of its registers.
   llvm::Error Failure = Embedded && Input.kind() != InputKind::Mir
-                            ? Embedded->watch(Input, Judge, Past)
-                            : replay(Past, Judge);
+                            ? Embedded->watch(Input, Kernels, Past)
+                            : replay(Past, Kernels);
+  if (!Failure)
+    Kernels.compileAgain(*Llc, Past.compiled(), Past.cutter());
   auto SaveOutcome = [&] {
     Outcome SoFar = Rules.outcome();
     dropExplained(Rules.job(), SoFar.Findings);

@@ -55,6 +55,30 @@ private:
   EmbeddedCompile::Observer Watch;
 };
 
+/// Removes the instructions once their resources are counted, since printing them is most of what
+/// the assembly printer costs.
+class CodeDropper final : public llvm::MachineFunctionPass {
+public:
+  CodeDropper() : MachineFunctionPass(Id) {}
+  StringRef getPassName() const override { return "amdgpu-lint"; }
+  void getAnalysisUsage(llvm::AnalysisUsage &Usage) const override {
+    StringRef Counter = "amdgpu-resource-usage";
+    Usage.addRequiredID(llvm::Pass::lookupPassInfo(Counter)->getTypeInfo());
+    Usage.setPreservesAll();
+    MachineFunctionPass::getAnalysisUsage(Usage);
+  }
+  bool runOnMachineFunction(llvm::MachineFunction &Code) override {
+    for (llvm::MachineBasicBlock &Block : Code)
+      Block.clear();
+    // The writer of debug information expects some code.
+    Code.getFunction().setSubprogram(nullptr);
+    return true;
+  }
+
+private:
+  static inline char Id = 0;
+};
+
 /// Empty for a pass that has no place in a `PassList`.
 StringRef listedName(llvm::Pass &P) {
   const llvm::PassInfo *Info = llvm::Pass::lookupPassInfo(P.getPassID());
@@ -186,7 +210,7 @@ llvm::Error EmbeddedCompile::execute(llvm::legacy::PassManager &Manager) {
 }
 
 llvm::Error EmbeddedCompile::run(const PassList &Passes, llvm::ArrayRef<Position> Stops,
-                                 Observer Watch) {
+                                 Observer Watch, llvm::raw_pwrite_stream *Descriptors) {
   if (Arguments.passListOption() == "passes")
     return runNewPassManager(llvm::join(Passes.names().take_front(Stops.back()), ","), Stops.back(),
                              Watch);
@@ -221,7 +245,22 @@ llvm::Error EmbeddedCompile::run(const PassList &Passes, llvm::ArrayRef<Position
       Manager.add(P.release());
   }
   AddProbe();
+  if (Descriptors &&
+      llvm::any_of(Module->getFunctionDefs(), std::mem_fn(&llvm::Function::hasKernelCallingConv))) {
+    Manager.add(new CodeDropper);
+    Machine->Options.MCOptions.AsmVerbose = false;
+    if (llvm::Error Failure = addPrinter(Manager, *Descriptors))
+      return Failure;
+  }
   return execute(Manager);
+}
+
+llvm::Error EmbeddedCompile::addPrinter(llvm::legacy::PassManager &Manager,
+                                        llvm::raw_pwrite_stream &Out) {
+  if (Machine->addAsmPrinter(Manager, Out, nullptr, llvm::CodeGenFileType::AssemblyFile,
+                             MachineInfo->getContext()))
+    return llvm::createStringError("llc: cannot set up the assembly printer");
+  return llvm::Error::success();
 }
 
 llvm::Error EmbeddedCompile::runToAssembly(llvm::raw_pwrite_stream &Out) {
@@ -231,9 +270,8 @@ llvm::Error EmbeddedCompile::runToAssembly(llvm::raw_pwrite_stream &Out) {
   llvm::legacy::PassManager Manager;
   for (std::unique_ptr<llvm::Pass> &P : All.Passes)
     Manager.add(P.release());
-  if (Machine->addAsmPrinter(Manager, Out, nullptr, llvm::CodeGenFileType::AssemblyFile,
-                             MachineInfo->getContext()))
-    return llvm::createStringError("llc: cannot set up the assembly printer");
+  if (llvm::Error Failure = addPrinter(Manager, Out))
+    return Failure;
   return execute(Manager);
 }
 

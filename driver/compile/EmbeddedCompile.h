@@ -32,8 +32,10 @@ public:
   llvm::Module &module() { return *Module; }
   const llvm::MachineModuleInfo &machineInfo() const { return *MachineInfo; }
 
-  /// Runs as many passes as \p Stops need, which are sorted.
-  llvm::Error run(const PassList &Passes, llvm::ArrayRef<Position> Stops, Observer Watch);
+  /// Runs as many passes as \p Stops need, which are sorted. With \p Descriptors, the last stop
+  /// must be the end, and the assembly printer then writes there all but the code.
+  llvm::Error run(const PassList &Passes, llvm::ArrayRef<Position> Stops, Observer Watch,
+                  llvm::raw_pwrite_stream *Descriptors = nullptr);
   /// Runs them all, and the assembly printer.
   llvm::Error runToAssembly(llvm::raw_pwrite_stream &Out);
 
@@ -42,6 +44,7 @@ private:
   llvm::Error runNewPassManager(llvm::StringRef Pipeline, Position At, Observer Watch);
   llvm::Error parse(const Source &Input);
   llvm::Error build(Pipeline &Into);
+  llvm::Error addPrinter(llvm::legacy::PassManager &Manager, llvm::raw_pwrite_stream &Out);
   llvm::Error execute(llvm::legacy::PassManager &Manager);
   llvm::Error firstError() const;
 

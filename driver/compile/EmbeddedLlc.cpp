@@ -119,7 +119,12 @@ llvm::Expected<std::string> EmbeddedLlc::assembly(const Source &Input) {
 llvm::Error EmbeddedLlc::watch(const Source &Input, SnapshotSink &Judge, Recompiler &Past) {
   return withModule(Arguments, Tool, Input, [&](EmbeddedCompile &Compile) {
     nameValues(Compile.module());
-    llvm::Error Outcome = Compile.run(Passes, Judge.stops(), Watcher(Compile, Input, Judge, Past));
+    llvm::SmallString<0> Assembly;
+    llvm::raw_svector_ostream Out(Assembly);
+    llvm::Error Outcome = Compile.run(Passes, Judge.stops(), Watcher(Compile, Input, Judge, Past),
+                                      Judge.wantsAssembly() ? &Out : nullptr);
+    if (!Outcome)
+      Judge.takeAssembly(Assembly);
     // Its snapshots point into the module.
     Judge.dropSnapshots();
     return Outcome;

@@ -17,6 +17,10 @@ public:
   virtual void take(Position At, const Snapshot &Code) = 0;
   /// Some functions cannot be shown at \p At, though their later snapshots will come.
   virtual void miss(Position At, const std::string &Reason) = 0;
+  /// Whether it has a use for the kernel descriptors. If so, a compile that runs in this process
+  /// ends by showing it assembly that has those, and no code.
+  virtual bool wantsAssembly() const { return false; }
+  virtual void takeAssembly(llvm::StringRef /*Text*/) {}
   /// The compile is over, and what its snapshots point into is about to go.
   virtual void dropSnapshots() = 0;
 };

@@ -1,5 +1,7 @@
 #include "checkers/analysis/lanes/LaneUses.h"
 
+#include "checkers/analysis/Returns.h"
+
 namespace amdgpulint {
 namespace {
 
@@ -72,7 +74,7 @@ std::optional<LaneUse> LaneUses::scan(size_t Index) {
 bool LaneUses::isUse(const LaneNode &N, const Instruction &I, Cell Holder) const {
   const Function &F = Search.graph().function();
   if (Whose == Of::TheLaneAlone && F.leaves(I) && !N.Awake)
-    return F.CalledAs == Convention::Callable && F.Done.Frame && Holder < cell::PhysicalEnd;
+    return keepsInactiveLanes(F) && Holder < cell::PhysicalEnd;
   if (I.is(Role::ReadLane))
     return Whose == Of::AnyReader && operandReading(I, Holder, F.Chip);
   if (!N.Active || !N.Awake || I.is(Role::WriteLane) ||

@@ -28,6 +28,12 @@ Convention conventionOf(llvm::CallingConv::ID Id) {
   return llvm::isCallableCC(Id) ? Convention::Callable : Convention::Entry;
 }
 
+SavedSet savedSetOf(llvm::CallingConv::ID Id) {
+  return Id == llvm::CallingConv::AMDGPU_Gfx || Id == llvm::CallingConv::AMDGPU_Gfx_WholeWave
+             ? SavedSet::Shader
+             : SavedSet::Usual;
+}
+
 /// Numbers the alias scopes, or the types, of one function in order of first use.
 using AliasScopes = llvm::DenseMap<const llvm::MDNode *, uint16_t>;
 
@@ -215,6 +221,8 @@ Function LiveReader::read(const llvm::MachineFunction &Live,
   F.Name = Live.getName();
   F.Chip = Target::named(Chip.getCPU(), Chip.getFeatureString());
   F.CalledAs = conventionOf(Live.getFunction().getCallingConv());
+  F.Saves = savedSetOf(Live.getFunction().getCallingConv());
+  F.IsLocal = Live.getFunction().hasLocalLinkage();
   F.FlatAvoidsScratch = Live.getFunction().hasFnAttribute("amdgpu-no-flat-scratch-init");
   F.MayHaveNoAliasArguments =
       llvm::any_of(Live.getFunction().args(), std::mem_fn(&llvm::Argument::hasNoAliasAttr));

@@ -153,7 +153,7 @@ public:
     Own.emplace(*Parser, Log, Result.Kernels);
   }
 
-  llvm::Error run(const AssemblerOptions &Options, BranchTargets &Labels) {
+  llvm::Error run(const Target &Chip, const AssemblerOptions &Options, BranchTargets &Labels) {
     Interposer Between(Mc, *Parser, Log, *Own, Labels);
     Parser->setTargetParser(Between);
     Parser->getLexer().setCommentConsumer(&*Own);
@@ -172,6 +172,7 @@ public:
       return llvm::createStringError("it assembles to more than the limit of %u MiB",
                                      static_cast<unsigned>(MaxExpansionBytes >> 20));
     if (!Own->stoppedFor()) {
+      Own->finishKernels(Chip);
       settleSymbols(Sections);
       Sections.getWriter().writeObject();
     }
@@ -255,7 +256,7 @@ llvm::Expected<Assembled> assembleOnce(StringRef Text, StringRef Path, const Tar
   std::unique_ptr<llvm::MCObjectFileInfo> Layout(
       Mc.Backend.createMCObjectFileInfo(Mc.Context, /*PIC=*/true));
   Mc.Context.setObjectFileInfo(Layout.get());
-  if (llvm::Error E = Assembly(Mc, Sources, Result).run(Options, Labels))
+  if (llvm::Error E = Assembly(Mc, Sources, Result).run(Chip, Options, Labels))
     return E;
   return Result;
 }

@@ -111,6 +111,9 @@ llvm::Expected<bool> readPart(const Source &Input, StringRef Text, const Target 
   if (!Object)
     return Object.takeError();
   Object->Chip = Chip;
+  // The assembler's object does not show these, but the text does.
+  Object->IsHandWritten = false;
+  Object->IsForHsa = Text.contains("-amdhsa-");
   std::set<unsigned> DeadEnds = linesOfDeadEnds(Text);
   for (CodeSection &Section : Object->Sections) {
     Section.Remarks = std::move(Code.Sections[Section.Index].Remarks);

@@ -1,5 +1,8 @@
 #include "driver/input/mc/CodeObject.h"
 
+#include "driver/input/mc/Descriptors.h"
+#include "driver/input/mc/Metadata.h"
+
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/AMDHSAKernelDescriptor.h"
 
@@ -57,10 +60,14 @@ Target targetOf(const ElfObject &Object) {
   return Chip;
 }
 
-/// `amd_kernel_code_t` has `compute_pgm_rsrc1` and the properties at the same offsets.
-Kernel kernelOf(llvm::ArrayRef<uint8_t> Bytes, const Target &Chip) {
+hsa::kernel_descriptor_t descriptorAt(llvm::ArrayRef<uint8_t> Bytes) {
   hsa::kernel_descriptor_t Descriptor;
   std::memcpy(&Descriptor, Bytes.data(), sizeof Descriptor);
+  return Descriptor;
+}
+
+/// `amd_kernel_code_t` has `compute_pgm_rsrc1` and the properties at the same offsets.
+Kernel kernelOf(const hsa::kernel_descriptor_t &Descriptor, const Target &Chip) {
   if (!Chip.has(feature::Wave32))
     return {64, false,
             Chip.has(feature::ThreadgroupSplit) &&
@@ -101,6 +108,13 @@ void coverSection(CodeSection &Section) {
     Each.MayBeCompiled = Each.IsSized || Each.End < Section.Bytes.size();
 }
 
+bool showsNoCompiler(const Span &Where) {
+  if (!Where.Descriptor || !Where.Descriptor->Resources)
+    return !Where.Name.empty() && !Where.IsSized;
+  const std::optional<KernelMetadata> &Metadata = Where.Descriptor->Resources->Metadata;
+  return !Metadata || !Metadata->CountsSpills;
+}
+
 class ElfReader {
 public:
   ElfReader(const ElfObject &Object, llvm::StringMap<Kernel> Kernels)
@@ -109,7 +123,8 @@ public:
   Expected<CodeObject> read() {
     if (Error E = File.sections().moveInto(Headers))
       return E;
-    for (auto Step : {&ElfReader::readCode, &ElfReader::readSymbols, &ElfReader::readRelocations})
+    for (auto Step : {&ElfReader::readCode, &ElfReader::readSymbols, &ElfReader::readRelocations,
+                      &ElfReader::readNotes})
       for (const ElfSection &Header : Headers)
         if (Error E = (this->*Step)(Header))
           return E;
@@ -120,8 +135,10 @@ public:
       if (Error E = place(Name, *Symbol))
         return E;
     CodeObject Result{Chip};
+    Result.IsForHsa = File.getHeader().e_ident[elf::EI_OSABI] == elf::ELFOSABI_AMDGPU_HSA;
     for (CodeSection &Section : llvm::make_second_range(Code)) {
       coverSection(Section);
+      Result.IsHandWritten |= llvm::any_of(Section.Spans, showsNoCompiler);
       Result.Sections.push_back(std::move(Section));
     }
     return Result;
@@ -170,6 +187,19 @@ private:
     return Error::success();
   }
 
+  /// The code can be checked without them, so damaged notes are passed over.
+  Error readNotes(const ElfSection &Header) {
+    if (Header.sh_type != elf::SHT_NOTE)
+      return Error::success();
+    Error Damage = Error::success();
+    for (const ElfObject::Elf_Note &Note : File.notes(Header, Damage))
+      if (Note.getName() == "AMDGPU" && Note.getType() == elf::NT_AMDGPU_METADATA)
+        readPackedMetadata(Note.getDescAsStringRef(std::max<size_t>(Header.sh_addralign, 4)),
+                           Metadata);
+    llvm::consumeError(std::move(Damage));
+    return Error::success();
+  }
+
   template <typename Entry>
   Error addRelocations(const ElfSection &Header, Expected<llvm::ArrayRef<Entry>> Entries) {
     if (!Entries)
@@ -209,7 +239,16 @@ private:
     auto Bytes = bytesAt(Name, Symbol, sizeof(hsa::kernel_descriptor_t));
     if (!Bytes)
       return Bytes.takeError();
-    Kernels[Name.drop_back(3)] = kernelOf(*Bytes, Chip);
+    hsa::kernel_descriptor_t Descriptor = descriptorAt(*Bytes);
+    Kernel &Read = Kernels[Name.drop_back(3)] = kernelOf(Descriptor, Chip);
+    // The fields depend on the chip.
+    if (!Chip.Major)
+      return Error::success();
+    Target InMode = Chip;
+    InMode.WaveSize = Read.WaveSize;
+    Read.Resources = std::make_shared<KernelDescriptor>(descriptorOf(Descriptor, InMode));
+    if (auto Entry = Metadata.find(Name.drop_back(3)); Entry != Metadata.end())
+      Read.Resources->Metadata = Entry->second;
     return Error::success();
   }
 
@@ -225,11 +264,13 @@ private:
     Section.Labels.try_emplace(Offset, Name);
     Span Function{Name, Offset, static_cast<uint32_t>(Offset + Symbol.st_size), Symbol.st_size > 0};
     if (HeaderBytes) {
-      Function.Descriptor = kernelOf(*Bytes, Chip);
+      Function.Descriptor = kernelOf(descriptorAt(*Bytes), Chip);
     } else if (auto Declared = Kernels.find(Name); Declared != Kernels.end()) {
       Function.Descriptor = Declared->second;
     }
     Function.HeaderBytes = HeaderBytes;
+    // The linker makes hidden symbols local.
+    Function.IsExported = Symbol.isExternal() || Symbol.getVisibility() != elf::STV_DEFAULT;
     if (Function.Descriptor || Symbol.getType() == elf::STT_FUNC)
       Section.Spans.push_back(Function);
     return Error::success();
@@ -238,6 +279,7 @@ private:
   const llvm::object::ELF64LEFile &File;
   const Target Chip;
   llvm::StringMap<Kernel> Kernels;
+  MetadataByKernel Metadata;
   llvm::ArrayRef<ElfSection> Headers;
   std::vector<std::pair<StringRef, const ElfSymbol *>> Symbols;
   std::map<unsigned, CodeSection> Code;

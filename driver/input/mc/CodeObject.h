@@ -3,6 +3,7 @@
 #pragma once
 
 #include "checkers/model/Function.h"
+#include "checkers/model/KernelDescriptor.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
@@ -17,6 +18,8 @@ struct Kernel {
   unsigned WaveSize = 0;
   bool CuMode = false, TgSplit = false;
   bool LacksScratch = false;
+  /// Null for a fragment, and for code object version 2.
+  std::shared_ptr<KernelDescriptor> Resources;
 };
 
 /// A stretch of a section that holds one function, or several if no symbol tells them apart.
@@ -36,6 +39,8 @@ struct Span {
   bool IsHandWritten = false;
   /// As the lane masks in its text show it; 0 if they do not.
   unsigned WaveSize = 0;
+  /// Its symbol is or was seen by other files.
+  bool IsExported = false;
 };
 
 /// A comment or directive of assembly that stands for a meta instruction.
@@ -80,6 +85,10 @@ struct CodeObject {
   std::vector<CodeSection> Sections;
   /// Its text shows the wave size of `Chip`, which is otherwise only the default.
   bool ShowsWaveSize = false;
+  /// It is a binary that lacks what compilers put into every one.
+  bool IsHandWritten = false;
+  /// Its functions then follow the usual convention.
+  bool IsForHsa = false;
 };
 
 /// \p Elf must outlive the result. \p Kernels are known beside those that it has descriptors for.

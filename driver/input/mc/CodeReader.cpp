@@ -181,6 +181,9 @@ void readRoutines(const FlowGraph &Graph, const CodeSection &Section, const Func
   for (const Routine &Which : *Routines) {
     Function F = Blank;
     F.Name = nameOf(Which, Graph, Section);
+    F.IsLocal = Which.Entry || !Graph.Where.IsExported;
+    if (!Which.Entry && Graph.Where.Descriptor)
+      F.Descriptor = Graph.Where.Descriptor->Resources;
     // Nothing is known to reach the rest of a refused function, so it looks like another one.
     const Run &Entry = Graph.Runs[Which.Entry];
     bool MayBeItsRest = !Continues.empty() && !startsWithEntryWait(Entry.Code);
@@ -235,6 +238,8 @@ bool CodeReader::read(const CodeObject &Object, ListingFor Lister, const CodeSin
       return false;
     Function Blank{.Chip = Chip,
                    .WrittenAs = Form::Encoded,
+                   .Saves = Object.IsForHsa ? SavedSet::Usual : SavedSet::Unknown,
+                   .IsHandWritten = Where.IsHandWritten || Object.IsHandWritten,
                    .Done = Progress::complete(),
                    .FlatAvoidsScratch = Where.Descriptor && Where.Descriptor->LacksScratch,
                    .Arena = With.decoderFor(Chip).arena()};

@@ -2,10 +2,12 @@
 
 #include "driver/input/Source.h"
 #include "driver/input/mc/AssemblyText.h"
+#include "driver/input/mc/Descriptors.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCExpr.h"
 #include "llvm/MC/MCSection.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -208,6 +210,8 @@ ParseStatus Directives::skipBlock(StringRef Name, SMLoc At) {
   }
   if (StringRef Block = Rest.take_front(Size); Current && Name == ".amd_kernel_code_t")
     Current->CuMode = Block.contains("enable_wgp_mode = 0");
+  else if (Name == ".amdgpu_metadata")
+    readMetadataText(Block.drop_front(Name.size()), Metadata);
   Parser.getLexer().setBuffer(Buffer, Rest.begin() + Size);
   Parser.getLexer().Lex();
   return skipStatement();
@@ -225,22 +229,40 @@ ParseStatus Directives::parseAmdgpu(StringRef Name, SMLoc At) {
   if (Name == ".amd_kernel_code_t" ||
       (Name.ends_with("_metadata") && Name != ".amd_amdgpu_pal_metadata"))
     return skipBlock(Name, At);
-  // Where it is not a plain 0, it may depend on symbols that come later.
-  if (Current && Name == ".amdhsa_enable_private_segment")
-    Current->LacksScratch = Parser.getTok().getString() == "0";
-  bool IsWaveSize = Name == ".amdhsa_wavefront_size32", IsTgSplit = Name == ".amdhsa_tg_split";
-  if (!Current || !(IsWaveSize || IsTgSplit || Name == ".amdhsa_workgroup_processor_mode"))
-    return skipStatement();
-  int64_t On = 0;
-  if (Parser.parseAbsoluteExpression(On))
+  if (Name == ".end_amdhsa_kernel")
+    Current = nullptr;
+  return Current && Name.consume_front(".amdhsa_") ? parseField(Name) : skipStatement();
+}
+
+ParseStatus Directives::parseField(StringRef Name) {
+  const llvm::MCExpr *Value = nullptr;
+  if (Parser.parseExpression(Value))
     return ParseStatus::Failure;
-  if (IsWaveSize)
-    Current->WaveSize = On ? 32 : 64;
-  else if (IsTgSplit)
-    Current->TgSplit = On;
-  else
-    Current->CuMode = !On;
+  // A symbol may change later, as `.amdgcn.next_free_vgpr` does.
+  if (int64_t Now = 0; Value->evaluateAsAbsolute(Now))
+    Value = llvm::MCConstantExpr::create(Now, Parser.getContext());
+  Fields[Current][Name] = Value;
   return skipStatement();
+}
+
+void Directives::finishKernels(const Target &Chip) {
+  for (auto &[Name, Each] : Kernels) {
+    llvm::StringMap<std::optional<uint64_t>> Values;
+    for (const auto &[Field, Value] : Fields[&Each]) {
+      int64_t Number = 0;
+      Values[Field] = Value->evaluateAsAbsolute(Number) ? std::optional(Number) : std::nullopt;
+    }
+    if (std::optional<uint64_t> IsNarrow = Values.lookup("wavefront_size32"))
+      Each.WaveSize = *IsNarrow ? 32 : 64;
+    Each.TgSplit = Values.lookup("tg_split").value_or(0);
+    Each.CuMode |= Values.lookup("workgroup_processor_mode") == 0U;
+    Each.LacksScratch = Values.lookup("enable_private_segment") == 0U;
+    if (std::optional<KernelDescriptor> Read = descriptorOf(Values, Chip)) {
+      if (auto Entry = Metadata.find(Name); Entry != Metadata.end())
+        Read->Metadata = Entry->second;
+      Each.Resources = std::make_shared<KernelDescriptor>(std::move(*Read));
+    }
+  }
 }
 
 ParseStatus Directives::parse(const llvm::AsmToken &Directive) {

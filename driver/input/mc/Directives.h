@@ -3,6 +3,7 @@
 /// in the dialect of its own release, and keeps the others from asking for unbounded work.
 #pragma once
 
+#include "driver/input/mc/Metadata.h"
 #include "driver/input/mc/StatementLog.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -25,6 +26,9 @@ public:
   void stop(llvm::SMLoc At, const llvm::Twine &Reason);
   const std::optional<std::string> &stoppedFor() const { return Stopped; }
 
+  /// Fills in what the descriptors ask for, once every symbol has its value.
+  void finishKernels(const Target &Chip);
+
   bool isInCode() const;
   bool hasPutDataInCode() const { return HasPutDataInCode; }
 
@@ -35,6 +39,7 @@ private:
   bool definesWordOfCode(llvm::StringRef Comment);
 
   llvm::ParseStatus parseAmdgpu(llvm::StringRef Name, llvm::SMLoc At);
+  llvm::ParseStatus parseField(llvm::StringRef Name);
   llvm::ParseStatus skipBlock(llvm::StringRef Name, llvm::SMLoc At);
   llvm::ParseStatus skipStatement();
   llvm::ParseStatus checkCount(llvm::SMLoc At, uint64_t BytesEach);
@@ -46,6 +51,9 @@ private:
   StatementLog &Log;
   llvm::StringMap<Kernel> &Kernels;
   Kernel *Current = nullptr;
+  /// The `.amdhsa_` directives of each kernel, by the rest of their names.
+  std::map<const Kernel *, llvm::StringMap<const llvm::MCExpr *>> Fields;
+  MetadataByKernel Metadata;
   std::optional<std::string> Stopped;
   std::vector<std::string> Macros;
   /// Filled when first needed.

@@ -1,5 +1,6 @@
 #include "driver/input/mir/MirReader.h"
 
+#include "driver/input/Yaml.h"
 #include "driver/input/mc/InlineAssembly.h"
 #include "driver/input/mir/MirBody.h"
 #include "driver/input/mir/MirFrame.h"
@@ -7,7 +8,6 @@
 #include "driver/input/mir/MirListing.h"
 #include "driver/input/mir/MirMemory.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLParser.h"
@@ -18,25 +18,11 @@ namespace yaml = llvm::yaml;
 namespace amdgpulint {
 namespace {
 
-std::string scalar(yaml::Node *Node) {
-  llvm::SmallString<64> Storage;
-  auto *Scalar = llvm::dyn_cast_or_null<yaml::ScalarNode>(Node);
-  return Scalar ? Scalar->getValue(Storage).str() : "";
-}
-
 /// The text as it stands in the file, indentation and all, so that columns are the file's.
 StringRef rawText(yaml::Node *Node) {
   llvm::SMRange Range = Node->getSourceRange();
   return {Range.Start.getPointer(),
           static_cast<size_t>(Range.End.getPointer() - Range.Start.getPointer())};
-}
-
-void forEachKey(yaml::Node *Node, llvm::function_ref<void(StringRef, yaml::Node *)> Visit) {
-  if (auto *Mapping = llvm::dyn_cast_or_null<yaml::MappingNode>(Node))
-    for (yaml::KeyValueNode &Entry : *Mapping) {
-      std::string Key = scalar(Entry.getKey());
-      Visit(Key, Entry.getValue());
-    }
 }
 
 /// The keys of one function's YAML document that matter to us.
@@ -48,6 +34,8 @@ struct Document {
   bool TracksLiveness = false;
   /// Only llc bothers to state it.
   bool HasFrameInfo = false;
+  /// It has a key that came in the same release as the saved set of `amdgpu_gfx`.
+  bool KnowsShaderSet = false;
   std::vector<std::pair<std::string, std::string>> RegisterClasses;
   std::vector<FrameObject> Frame;
 
@@ -61,6 +49,8 @@ struct Document {
         TracksLiveness = scalar(Value) == "true";
       else if (Key == "frameInfo")
         HasFrameInfo = true;
+      else if (Key == "failsVerification")
+        KnowsShaderSet = true;
       else if (Key == "registers")
         readRegisters(Value);
       else if (Key == "stack" || Key == "fixedStack")
@@ -183,6 +173,7 @@ private:
     F.IsPixelShader = Ir->textOf(F.Name).split('@').first.contains(" amdgpu_ps ");
     F.FlatAvoidsScratch = Ir->attributeOf(F.Name, "amdgpu-no-flat-scratch-init").has_value();
     F.CalledAs = conventionOf(Doc, F);
+    readLinkage(Doc, F);
     F.Chip = Target::named(
         Mir.IsInput && !Mir.Cpu.empty() ? Mir.Cpu
                                         : Ir->attributeOf(F.Name, "target-cpu").value_or(Mir.Cpu),
@@ -209,6 +200,17 @@ private:
   bool mayHaveNoAliasArguments(StringRef Name) const {
     StringRef Header = Ir->textOf(Name).split('\n').first;
     return Header.empty() ? IsLog : Header.split('@').second.contains(" noalias");
+  }
+
+  /// A log without the IR shows neither what it has to save nor who may call it.
+  void readLinkage(const Document &Doc, Function &F) const {
+    StringRef Header = Ir->textOf(F.Name).split('@').first;
+    bool IsHidden = Header.empty() && IsLog;
+    F.IsLocal = IsHidden || Header.contains(" internal ") || Header.contains(" private ");
+    if (!Header.contains(" amdgpu_gfx"))
+      F.Saves = IsHidden ? SavedSet::Unknown : SavedSet::Usual;
+    else if (Doc.KnowsShaderSet)
+      F.Saves = SavedSet::Shader;
   }
 
   Convention conventionOf(const Document &Doc, const Function &F) const {

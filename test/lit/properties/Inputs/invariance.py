@@ -13,6 +13,7 @@ from pathlib import Path
 # The line of the original that a line stands for (0 if it was added), and its text.
 Lines = list[tuple[int, str]]
 FEWEST_FINDINGS = 100
+ABOUT_REGISTER_NUMBERS = {"callee-saved", "descriptor-resources", "undefined-read"}
 # A function may be called after one of these operands.
 ASM_WORDS = {"off", "lds", "gds", "glc", "slc", "done", "vm", "exec", "vcc", "null", "clamp"}
 
@@ -202,6 +203,8 @@ def main() -> int:
             different = list((before - after) + (after - before))
             if rewrite is add_meta_instructions:
                 different = [key for key in different if key[0] != "entry-wait-order"]
+            if rewrite is shift_vector_registers:
+                different = [key for key in different if key[0] not in ABOUT_REGISTER_NUMBERS]
             if different:
                 print(f"  {code.origin} as {folder / str(index)}{code.suffix}: {different}")
                 failed = True

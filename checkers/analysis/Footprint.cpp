@@ -1,0 +1,188 @@
+#include "checkers/analysis/Footprint.h"
+
+#include "checkers/analysis/Calls.h"
+#include "checkers/analysis/StackAccess.h"
+#include "checkers/model/KernelDescriptor.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace amdgpulint {
+namespace {
+
+class Survey {
+public:
+  Survey(Context &Ctx, Footprint &Into) : Ctx(Ctx), F(Ctx.function()), Into(Into) {}
+
+  void run() {
+    std::vector<const Instruction *> OnStack;
+    bool MayBufferStack = !F.Descriptor || F.Descriptor->HasScratchBuffer;
+    for (BlockId B : F.Order)
+      for (const Instruction &I : F.body(B)) {
+        addRegisters(I);
+        CountsLanes |= I.is(Unit::Scratch);
+        HasGenericAddress |= I.is(Unit::Flat);
+        if (I.isCall() || I.is(Unit::Scratch) || (MayBufferStack && I.is(Unit::Buffer)))
+          OnStack.push_back(&I);
+      }
+    for (const Instruction *I : OnStack)
+      I->isCall() ? addCall(*I) : addAccess(*I);
+    addDynamicStack();
+  }
+
+private:
+  void addRegisters(const Instruction &I) {
+    for (const Operand &O : I.Operands) {
+      Cell First = O.Reg.First;
+      auto [Of, Base] = First >= cell::Agpr   ? std::pair(&Into.Agprs, cell::Agpr)
+                        : First >= cell::Vgpr ? std::pair(&Into.Vgprs, cell::Vgpr)
+                                              : std::pair(&Into.Sgprs, cell::Sgpr);
+      if (O.Reg.end() - Base <= Of->Amount || First == cell::Exec || O.Reg.isVirtual())
+        continue;
+      if (First >= cell::Vcc && First < cell::Vgpr)
+        addSpecial(I, O);
+      else if (accessOf(I, O, F.Chip, Touch::Indirect).Count)
+        *Of = {O.Reg.end() - Base, F.idOf(I)};
+    }
+  }
+
+  void addSpecial(const Instruction &I, const Operand &O) {
+    // Every flat instruction lists flat scratch, though few reach the stack.
+    if (O.Reg.First - cell::FlatScratch < 2 && O.IsDef)
+      Into.FlatScratch.raise({1, F.idOf(I)});
+    else if (O.Reg.First < cell::Ttmp && !Into.Vcc.Amount &&
+             accessOf(I, O, F.Chip, Touch::Direct).Count)
+      Into.Vcc = {1, F.idOf(I)};
+  }
+
+  /// Whether an address that comes from \p From counts from the start of the function's stack.
+  bool isStart(const ValueOrigin &From) const {
+    if (F.CalledAs != Convention::Entry)
+      return From.isHeld() && From.At.Where == abi::StackPointer;
+    // Release 10 adds the wave's offset to the stack pointer, and not to the buffer.
+    return From.Is == ValueOrigin::Kind::Constant ||
+           (From.isHeld() && F.Descriptor &&
+            From.At.Where + 1 == F.Descriptor->UserSgprs + F.Descriptor->SystemSgprs);
+  }
+
+  bool isStackBuffer(const Instruction &I) {
+    if (I.AddressSpaces)
+      return I.accesses(AddressSpace::Private);
+    // A kernel changes the address in the first two words.
+    constexpr Cell Word = 2;
+    const Operand *Resource =
+        llvm::find_if(I.Operands, [](auto &O) { return O.Reg.isScalar() && O.Reg.Count == 4; });
+    return Resource != I.Operands.end() && !LaunchFacts(F.Chip).SetsFlatScratch &&
+           Ctx.get<AddressOrigins>().before(I, {Resource->Reg.First + Word}) ==
+               Origins::Set{ValueOrigin::in(cell::Sgpr + Word)};
+  }
+
+  void addAccess(const Instruction &I) {
+    if (I.is(Unit::Buffer) && !isStackBuffer(I))
+      return;
+    // The source may give any address, but the compiler answers for its own objects.
+    if (!std::exchange(HasAddedFrame, true))
+      addFrame(I);
+    if (I.Access.NamesValue)
+      return;
+    // A compiler adds an arm for a generic address that is private, whether or not it can be.
+    if (F.WrittenAs == Form::Encoded && F.CalledAs == Convention::Entry &&
+        (F.IsHandWritten || !HasGenericAddress))
+      Into.Stack.raise({1, F.idOf(I)});
+    std::optional<StackAccess> Access = stackAccessOf(Ctx, I);
+    if (Access && Access->Base.size() == 1 && isStart(Access->Base[0]) && Access->Offset >= 0)
+      Into.Stack.raise({static_cast<uint64_t>(Access->Offset) + Access->Size, F.idOf(I)});
+  }
+
+  void addFrame(const Instruction &User) {
+    for (const FrameObject &Object : F.Frame)
+      if (!Object.isFixed() && !Object.IsInLanes && Object.Size && Object.Offset >= 0)
+        Into.Stack.raise({Object.Offset + Object.Size, F.idOf(User)});
+  }
+
+  void addCall(const Instruction &I) {
+    Footprint::Call &Site = Into.Calls.emplace_back(F.idOf(I), 0);
+    if (const Operand *Name = I.find(Operand::Kind::Symbol))
+      Site.Callee = F.Symbols[Name->Value];
+    // Where the stack is a buffer, the pointer counts the bytes of the whole wave.
+    bool IsScaled = !CountsLanes && !LaunchFacts(F.Chip).SetsFlatScratch;
+    for (const ValueOrigin &From : Ctx.get<AddressOrigins>().before(I, {abi::StackPointer}))
+      if (isStart(From) && From.Offset > 0) {
+        uint64_t Bytes = From.Offset / (IsScaled ? F.Chip.WaveSize : 1);
+        Site.StackBelow = Site.StackBelow ? std::min(Site.StackBelow, Bytes) : Bytes;
+      }
+    Into.Stack.raise({Site.StackBelow, Site.At});
+  }
+
+  /// Only MIR shows it: as an object without a size, and a write of the stack pointer.
+  void addDynamicStack() {
+    if (llvm::none_of(F.Frame, [](auto &O) { return !O.isFixed() && !O.Size; }))
+      return;
+    for (const Instruction &I : F.Instructions)
+      if (!I.isCall() && !I.results().empty() && I.results()[0].Reg.contains(abi::StackPointer) &&
+          F.idOf(I) + 1 < F.Blocks[I.Block].End &&
+          llvm::any_of(Ctx.get<AddressOrigins>().before(F[F.idOf(I) + 1], {abi::StackPointer}),
+                       std::mem_fn(&ValueOrigin::isComputed)))
+        Into.DynamicStack.raise({1, F.idOf(I)});
+  }
+
+  Context &Ctx;
+  const Function &F;
+  Footprint &Into;
+  bool CountsLanes = false, HasGenericAddress = false, HasAddedFrame = false;
+};
+
+/// The functions of a compile, by name.
+class NotedFootprints {
+public:
+  void note(llvm::StringRef Name, const Footprint &Own) { ByName.try_emplace(Name, Own); }
+
+  /// Null for a function that was not noted, and for one that the walk is still in.
+  const Footprint *wholeOf(llvm::StringRef Name) {
+    auto Found = ByName.find(Name);
+    if (Found == ByName.end() || llvm::is_contained(Walk, &Found->second) ||
+        Walk.size() == MostDepth)
+      return nullptr;
+    Footprint &Whole = Found->second;
+    Walk.push_back(&Whole);
+    for (const Footprint::Call &Site : std::exchange(Whole.Calls, {}))
+      if (const Footprint *Callee = wholeOf(Site.Callee))
+        Whole.addCallee(Site, *Callee);
+    return Walk.pop_back_val();
+  }
+
+private:
+  /// Keeps the recursion within the stack.
+  static constexpr size_t MostDepth = 256;
+  llvm::StringMap<Footprint> ByName;
+  llvm::SmallVector<const Footprint *> Walk;
+};
+
+} // namespace
+
+void Footprint::addCallee(const Call &Site, const Footprint &Callee) {
+  for (Demand Footprint::*Each :
+       {&Footprint::Vgprs, &Footprint::Agprs, &Footprint::Sgprs, &Footprint::Vcc,
+        &Footprint::FlatScratch, &Footprint::DynamicStack})
+    (this->*Each).raise({(Callee.*Each).Amount, Site.At, /*IsOfCallee=*/true});
+  Stack.raise({Site.StackBelow + Callee.Stack.Amount, Site.At, /*IsOfCallee=*/true});
+}
+
+OwnFootprint::OwnFootprint(Context &Ctx) { Survey(Ctx, *this).run(); }
+
+Footprint wholeFootprint(Context &Ctx) {
+  const Function &F = Ctx.function();
+  Footprint Whole = Ctx.get<OwnFootprint>();
+  for (const Footprint::Call &Site : std::exchange(Whole.Calls, {}))
+    if (const Footprint *Callee = F.WrittenAs == Form::Encoded
+                                      ? Ctx.get<Calls>().effectOf(F[Site.At]).Needs.get()
+                                      : Ctx.module().get<NotedFootprints>().wholeOf(Site.Callee))
+      Whole.addCallee(Site, *Callee);
+  return Whole;
+}
+
+void noteFootprint(Context &Ctx) {
+  if (const std::string &Name = Ctx.function().Name; !Name.empty())
+    Ctx.module().get<NotedFootprints>().note(Name, Ctx.get<OwnFootprint>());
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,106 @@
+#include "driver/check/KernelReview.h"
+
+#include "driver/input/mc/Assembler.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/TargetParser/TargetParser.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+/// A module of up to this many instructions is always compiled again.
+constexpr size_t SmallModule = 1000;
+
+/// The descriptors, the symbols that they use, and the metadata.
+std::string descriptorText(StringRef Assembly) {
+  std::string Text;
+  bool IsMetadata = false;
+  for (StringRef Line : llvm::split(Assembly, '\n')) {
+    auto [Word, Rest] = llvm::getToken(Line);
+    IsMetadata |= Word == ".amdgpu_metadata";
+    if (IsMetadata || Word.starts_with(".amdhsa_") || Word == ".end_amdhsa_kernel" ||
+        Word == ".set" || Rest.starts_with(" = "))
+      (Text += Line) += '\n';
+    IsMetadata &= Word != ".end_amdgpu_metadata";
+  }
+  return Text;
+}
+
+/// Whether the printer has more to work out for it than its own highest registers.
+bool hasDerivedResources(const Function &F) {
+  return llvm::any_of(F.Instructions, std::mem_fn(&Instruction::isCall)) ||
+         llvm::any_of(F.Frame, [](const FrameObject &O) { return !O.isFixed() && !O.Size; });
+}
+
+} // namespace
+
+KernelReview::KernelReview(SnapshotSink &Next, Inspector &Rules, const Compiler &Llc)
+    : Next(Next), Rules(Rules) {
+  const LlcArguments &Arguments = Llc.arguments();
+  if (Arguments.value("mtriple").contains("amdhsa") && !Arguments.stopsEarly() &&
+      Arguments.passListOption().empty())
+    llvm::copy_if(Rules.job().Rules, std::back_inserter(Readers),
+                  std::mem_fn(&Checker::readsDescriptor));
+}
+
+void KernelReview::take(Position At, const Snapshot &Code) {
+  Next.take(At, Code);
+  if (At != stops().back() || Readers.empty())
+    return;
+  Instructions += Code.function().Instructions.size();
+  // A copy, since the analyses of a snapshot are larger than its code.
+  if (Code.function().CalledAs == Convention::Entry)
+    Kernels.emplace_back(Code.function(), Code.Text);
+}
+
+void KernelReview::giveUp(const std::string &Reason) {
+  for (const Checker *Rule : Readers)
+    Rules.notChecked(
+        {.Reason = "its kernel descriptors are not known: " + Reason, .Rule = Rule->name().str()});
+}
+
+void KernelReview::takeAssembly(StringRef Text) {
+  auto Waiting = std::exchange(Kernels, {});
+  if (Waiting.empty() || !Text.contains(".amdhsa_kernel"))
+    return;
+  Target Chip = Waiting.front().first.Chip;
+  // Only expressions are read, so a chip with the same special registers will do for one that the
+  // embedded LLVM lacks.
+  if (llvm::AMDGPU::parseArchAMDGCN(Chip.Cpu) == llvm::AMDGPU::GK_NONE)
+    Chip.Cpu = Chip.has(feature::Wave32) ? "gfx1200"
+               : Chip.Hazards & Gfx942Up ? "gfx942"
+                                         : "gfx700";
+  llvm::Expected<Assembled> Read = assemble(descriptorText(Text), "", Chip);
+  if (!Read)
+    return giveUp(llvm::toString(Read.takeError()));
+  std::vector<LocatedFinding> &Findings = Rules.outcome().Findings;
+  for (auto &[F, Listed] : Waiting) {
+    F.Descriptor = Read->Kernels.lookup(F.Name).Resources;
+    if (!F.Descriptor)
+      continue;
+    Snapshot Code(std::move(F), std::move(Listed));
+    for (const Checker *Rule : Readers)
+      llvm::move(Rules.run(*Rule, Code), std::back_inserter(Findings));
+  }
+}
+
+void KernelReview::compileAgain(Compiler &Llc, const Source &Module, ModuleCutter &Cutter) {
+  if (Instructions > SmallModule && Rules.job().Effort <= 1)
+    llvm::erase_if(Kernels, [](auto &Kernel) { return !hasDerivedResources(Kernel.first); });
+  if (Kernels.empty())
+    return;
+  auto Names =
+      llvm::map_to_vector(Kernels, [](auto &Kernel) { return StringRef(Kernel.first.Name); });
+  std::optional<Source> Cut = Instructions > SmallModule ? Cutter.keeping(Names) : std::nullopt;
+  std::optional<std::string> Text =
+      Cut ? llvm::expectedToOptional(Llc.assembly(*Cut)) : std::nullopt;
+  if (!Text)
+    if (llvm::Error Failure = Llc.assembly(Module).moveInto(Text))
+      return giveUp(llvm::toString(std::move(Failure)));
+  takeAssembly(*Text);
+}
+
+} // namespace amdgpulint
