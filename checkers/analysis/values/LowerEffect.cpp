@@ -98,7 +98,10 @@ Slot hashOfCells(Emitter &E, const Instruction &I, llvm::ArrayRef<Operand> Sourc
 /// Each channel is made by itself, since passes merge reads of one texel.
 void lowerImageRead(Emitter &E, const Instruction &I) {
   const Operand *Channels = I.find(Operand::Kind::Immediate);
-  if (I.results().empty() || !Channels)
+  // Such a sample only warms the cache.
+  if (I.results().empty())
+    return;
+  if (!Channels)
     return E.refuse(I);
   Slot Texel = hashOfCells(E, I, I.sources());
   const Operand &Result = I.Operands.front();
@@ -122,6 +125,8 @@ void lowerInlineAsm(Emitter &E, const Instruction &I) {
   for (auto [Previous, O] : llvm::zip(I.Operands, I.Operands.drop_front()))
     if (O.Reg.Count && (!O.IsImplicit || !Previous.isRegister()) && !O.Reg.contains(cell::Exec))
       (O.IsDef ? Results : Inputs).push_back(O);
+  if (E.Stack.hasCaller() && !E.Stack.objects().empty() && I.writes(abi::StackPointer))
+    return E.refuse("its inline assembly overwrites the stack pointer");
   constexpr int64_t OneImmediate = 13;
   uint32_t Numbers = 0;
   for (size_t At = 2; At + 1 < I.Operands.size(); ++At)

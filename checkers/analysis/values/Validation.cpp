@@ -2,6 +2,7 @@
 
 #include "checkers/analysis/values/Excuses.h"
 #include "checkers/analysis/values/Explorer.h"
+#include "checkers/model/semantics/Arithmetic.h"
 #include "checkers/model/semantics/Transfer.h"
 
 #include <set>
@@ -40,6 +41,15 @@ std::set<llvm::StringRef> roughOpcodes(const Function &F, bool IsSteered) {
       Found.insert(I.Op->Stem);
   }
   return Found;
+}
+
+/// Some 16-bit operations clear the upper half and some leave it, and MIR does not say whether a
+/// call or a return needs it.
+bool mayBeUnusedHalf(const Difference &Found, const Instruction &Maker) {
+  const Arithmetic *Means = Arithmetic::of(*Maker.Op);
+  return Found.Is == Difference::Kind::Value && Means && Means->MergesAtBit == 0 &&
+         (Found.Later.What == Showing::Result || Found.Later.What == Showing::Argument) &&
+         Found.Earlier.Value == (Found.Later.Value & 0xffff);
 }
 
 /// One snapshot, ready to run.
@@ -169,6 +179,10 @@ private:
     if (std::optional<llvm::StringRef> Rough = roughChange()) {
       Result.WhyNot =
           ("it differs in a way that cannot be judged, since a pass rewrote " + *Rough).str();
+      return false;
+    }
+    if (mayBeUnusedHalf(*Found, Later[Began.At])) {
+      Result.WhyNot = "it differs only above what may be a result of 16 bits";
       return false;
     }
     Result.Fault = {.Shown = *Found,
