@@ -54,13 +54,24 @@ llvm::Expected<Source> asLlcReadsIt(const Job &Task, const Source &Input) {
   return Source::fromText(Input.path(), Text);
 }
 
+bool isUnreadableIr(const Unchecked &Gap) {
+  llvm::StringRef Reason = Gap.Reason;
+  return Reason.starts_with("invalid IR") || Reason.starts_with("invalid bitcode") ||
+         Reason.starts_with("cannot read the bitcode");
+}
+
 Outcome lint(const Job &Task, const Source &Input) {
+  if (Task.Build)
+    return checkSource(Task, *Task.Build, Input);
   llvm::Expected<Source> Fed = asLlcReadsIt(Task, Input);
   if (!Fed)
     return {.NotChecked = {{llvm::toString(Fed.takeError())}}};
   Outcome Result;
   Inspector Rules(Task, *Fed, Result);
   Rules.recordFailure(dispatch(*Fed, Rules));
+  if (Task.Llc.empty() && Task.ComparedWith.empty())
+    for (Unchecked &Gap : llvm::make_filter_range(Result.NotChecked, isUnreadableIr))
+      (Gap.Reason += HintMark) += "if another release of LLVM wrote it, name that llc with --llc";
   if (!Task.Seds.empty())
     for (LocatedFinding &Found : Result.Findings)
       accountForSed(Task, Input, *Fed, Found);

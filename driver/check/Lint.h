@@ -14,11 +14,17 @@ Outcome lint(const Job &Task, const Source &Input);
 /// \p Input after the job's `sed` commands.
 llvm::Expected<Source> asLlcReadsIt(const Job &Task, const Source &Input);
 
+/// LLVM reads neither a later release's IR, nor all of an earlier one's.
+bool isUnreadableIr(const Unchecked &Gap);
+
 /// What the job's llc, embedded or named, prints for \p Input. It too belongs in a child process.
 llvm::Expected<std::string> compileToAssembly(const Job &Task, const Source &Input);
 
 /// IR is compiled. MIR is checked as it stands, unless the arguments say where to start compiling.
 llvm::Error checkLlcInput(const Source &Input, Inspector &Rules);
+
+/// Checks what \p Command makes of a source file, for each GPU. It changes the working directory.
+Outcome checkSource(const Job &Task, const CompileCommand &Command, const Source &Input);
 
 /// Checks the compile that a log records, and runs no llc. \p Arguments may name the target.
 llvm::Error checkPassLog(const Source &File, const LlcArguments &Arguments, Inspector &Rules);

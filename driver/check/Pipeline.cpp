@@ -8,6 +8,7 @@
 #include "driver/compile/ModuleCut.h"
 #include "driver/compile/Replay.h"
 #include "driver/compile/TargetChoice.h"
+#include "driver/compile/clang/ClangBackEnd.h"
 #include "driver/input/mir/MirGuesses.h"
 
 namespace amdgpulint {
@@ -23,6 +24,8 @@ llvm::Expected<std::unique_ptr<Compiler>> startCompiler(const Job &Task, const S
   std::unique_ptr<Compiler> Llc;
   if (Task.Llc.empty())
     Llc = std::make_unique<EmbeddedLlc>(*Arguments, IsMir);
+  else if (!Task.ClangBackEnd.empty())
+    Llc = std::make_unique<ClangBackEnd>(Task, *Arguments);
   else
     Llc = std::make_unique<ExternalLlc>(Task, *Arguments, IsMir);
   if (llvm::Error Failure = Llc->start())

@@ -8,6 +8,7 @@
 #include "driver/gate/Options.h"
 #include "driver/gate/Reference.h"
 #include "driver/gate/Suppressions.h"
+#include "driver/gate/TritonKernels.h"
 #include "driver/input/ir/IrText.h"
 #include "driver/report/Causes.h"
 #include "driver/report/Version.h"
@@ -92,6 +93,8 @@ llvm::Error reportNothingChecked(llvm::Error Cause, const Options &Opts) {
   Inputs.reserve(Opts.Paths.size());
   for (const std::string &Path : Opts.Paths)
     Inputs.push_back({.Path = Path, .Problem = Reason});
+  if (Inputs.empty() && !Opts.BuildDirectory.empty())
+    Inputs.push_back({.Path = Opts.BuildDirectory, .Problem = Reason});
   if (Opts.Format != "text" && !Inputs.empty() &&
       !llvm::errorToBool(checkDestinations(Opts, Inputs)))
     llvm::consumeError(writeReport(Report(Inputs), Opts));
@@ -101,7 +104,8 @@ llvm::Error reportNothingChecked(llvm::Error Cause, const Options &Opts) {
 /// A directory may hold libraries for the host alone, as long as it also holds something else.
 void skipHostBinaries(std::vector<Input> &Inputs, const Options &Opts) {
   auto IsHostOnly = [](const Input &In) {
-    return In.FoundInDirectory && !In.Checks.empty() && In.Checks.front().Result.HostOnly;
+    return In.FoundInDirectory && !In.Checks.empty() &&
+           llvm::all_of(In.Checks, [](const Check &C) { return C.Result.HostOnly; });
   };
   if (Opts.Share.Count == 1 && llvm::all_of(Inputs, IsHostOnly))
     return;
@@ -208,7 +212,11 @@ llvm::Expected<int> check(Options Opts) {
   runChecks(Inputs, Repairs || Opts.Format != "text" ? lintAndVetFixes : lint, Limits);
 
   skipHostBinaries(Inputs, Opts);
+  skipForeignTritonIr(Inputs);
   Report Verdict(Inputs);
+  // Each file gets its own fix.
+  if (!Repairs)
+    dropTritonRepeats(Verdict);
   flagEmptyChecks(Verdict, Opts);
   Verdict.FailsOnStale = Opts.FailOnStale;
   if (llvm::Error Failure = applyWaivers(std::move(Known), Verdict, Opts))

@@ -16,9 +16,12 @@
 namespace amdgpulint {
 namespace {
 
-constexpr const char *Epilogue = R"(Arguments after -- go to llc, embedded or not.
+constexpr const char *Epilogue =
+    R"(Arguments after -- go to llc, embedded or not, or to the compiler of a source.
 
 Examples:
+  amdgpu-lint kernel.hip --mcpu gfx942 -- -O3 -DTILE=64
+  amdgpu-lint -p build
   amdgpu-lint kernel.ll -- -mtriple=amdgcn-amd-amdhsa -mcpu=gfx942
   amdgpu-lint kernel.s librocrand.so
   amdgpu-lint --llc build/bin/llc --reference-llc base/bin/llc llvm/test/CodeGen/AMDGPU
@@ -84,6 +87,10 @@ void defineSymbol(llvm::StringRef Definition, AssemblerOptions &Into) {
 
 void addBuilding(CLI::App &App, Options &Opts) {
   App.option_defaults()->group("Sources and assembly");
+  App.add_option("--cc", Opts.Cc, "Compile sources with this (default: hipcc or clang on PATH)")
+      ->option_text("PROGRAM");
+  App.add_option("-p", Opts.BuildDirectory, "Compile sources as its compile_commands.json says")
+      ->option_text("BUILD");
   App.add_option_function<std::vector<std::string>>(
          "--defsym",
          [&](const std::vector<std::string> &Definitions) {
@@ -199,7 +206,7 @@ void addCommands(CLI::App &App, Options &Opts, Action &Chosen) {
   App.option_defaults()->group("Options");
   App.require_subcommand(0, 1);
   App.add_option("PATH", Opts.Paths,
-                 "IR, MIR, a pass log, assembly, a binary, a directory, or - for stdin");
+                 "A source, IR, MIR, a pass log, assembly, a binary, a directory, or - for stdin");
   Chosen = [&] { return check(Opts); };
   addCommand(App, "check", "Check each PATH (the default)", Chosen, Chosen);
 
@@ -270,7 +277,8 @@ llvm::Expected<int> parseAndRun(std::vector<std::string> Arguments) {
   } catch (const CLI::CallForVersion &) {
     return print(versionLine() + "\n");
   } catch (const CLI::ExtrasError &Wrong) {
-    return llvm::createStringError("%s (llc's arguments go after --; see --help)", Wrong.what());
+    return llvm::createStringError("%s (the compiler's arguments go after --; see --help)",
+                                   Wrong.what());
   } catch (const CLI::ParseError &Wrong) {
     return llvm::createStringError("%s (see --help)", Wrong.what());
   }

@@ -60,7 +60,7 @@ std::string choicesOf(const CLI::Option &Option) {
 } // namespace
 
 std::string usage(const CLI::App &App, const std::string &Separator) {
-  std::string Text = App.get_name() + " [check] PATH... [OPTIONS] [-- LLC-ARGUMENTS...]";
+  std::string Text = App.get_name() + " [check] PATH... [OPTIONS] [-- COMPILER-ARGUMENTS...]";
   std::vector<const CLI::App *> Commands = commandsOf(App);
   for (const CLI::App *Command : llvm::drop_begin(Commands)) {
     Text += Separator + App.get_name() + " " + Command->get_name();

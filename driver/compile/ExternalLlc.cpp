@@ -67,6 +67,13 @@ std::shared_ptr<LoggedRun> loggedRun(std::string Mir, Position At, std::string L
 
 } // namespace
 
+llvm::Expected<ProgramRun> ExternalLlc::execute(const LlcArguments &Words,
+                                                const std::string &File) const {
+  std::vector<std::string> Command = Words.words();
+  llvm::append_values(Command, File, "-o", "-");
+  return runProgram(program(), Command);
+}
+
 llvm::Expected<ProgramRun> ExternalLlc::run(const LlcArguments &Words, const Source *Input) const {
   bool IsMir = Input && Input->kind() == InputKind::Mir;
   std::string Copy = Task.ScratchDirectory + (IsMir                       ? "/llc-input.mir"
@@ -74,10 +81,8 @@ llvm::Expected<ProgramRun> ExternalLlc::run(const LlcArguments &Words, const Sou
                                                                           : "/llc-input.bc");
   if (llvm::Error Failure = writeTemporary(Copy, Input ? Input->text() : ""))
     return Failure;
-  std::vector<std::string> Command = Words.words();
-  llvm::append_values(Command, Copy, "-o", "-");
   ProgramRun Done;
-  if (llvm::Error Failure = runProgram(program(), Command).moveInto(Done))
+  if (llvm::Error Failure = execute(Words, Copy).moveInto(Done))
     return Failure;
 
   // llc only warns of this, and goes on to compile for no chip in particular.

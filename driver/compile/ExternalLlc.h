@@ -8,7 +8,7 @@
 
 namespace amdgpulint {
 
-class ExternalLlc final : public Compiler {
+class ExternalLlc : public Compiler {
 public:
   ExternalLlc(const Job &Task, LlcArguments Arguments, bool ReadsMir)
       : Compiler(std::move(Arguments), ReadsMir), Task(Task) {}
@@ -23,6 +23,8 @@ public:
   llvm::Expected<std::string> assembly(const Source &Input) override;
 
 private:
+  virtual llvm::Expected<ProgramRun> execute(const LlcArguments &Words,
+                                             const std::string &File) const;
   /// \p Input may be null, for an empty module.
   llvm::Expected<ProgramRun> run(const LlcArguments &Words, const Source *Input) const;
   /// What it writes for a small module when asked to list its passes.

@@ -1,5 +1,6 @@
 #include "driver/compile/TargetChoice.h"
 
+#include "driver/compile/TritonCache.h"
 #include "driver/input/TargetId.h"
 #include "driver/input/ir/IrText.h"
 
@@ -108,6 +109,8 @@ llvm::Expected<LlcArguments> argumentsToCompile(const Job &Task, const Source &I
                     : "generic";
   if (Arguments->value("mcpu").empty())
     Arguments->set("mcpu", File->Cpu.empty() ? cpuOfTriple(Architecture) : File->Cpu);
+  if (Arguments->value("mcpu").empty())
+    Arguments->set("mcpu", cpuOfTritonKernel(Input.path()));
   if (Arguments->value("mcpu").empty())
     return llvm::createStringError("the file names no cpu, so --mcpu is needed");
   return Arguments;

@@ -47,7 +47,9 @@ void fixEach(std::vector<Input> &Inputs, Report &Verdict, RunLimits Limits, Deli
     };
     if (Wanted.empty() && In.FoundInDirectory)
       continue;
-    if (!isEditable(In).value_or(true))
+    if (!In.Commands.empty())
+      Fail("fixes cannot be written to a source file");
+    else if (!isEditable(In).value_or(true))
       Fail("fixes cannot be written to a binary, bitcode, a disassembly or a log, only to "
            "IR, MIR or assembly text");
     else if (!Wanted.empty() && In.HeldBytes)

@@ -19,6 +19,10 @@ struct Options {
   /// What every job starts from.
   Job Common;
   std::vector<std::string> Select, Ignore;
+  /// `--cc`; empty for the build's compiler, or one on PATH.
+  std::string Cc;
+  /// `-p`.
+  std::string BuildDirectory;
   bool RunLines = true;
   /// Empty for the one nearest to each input.
   std::string ProjectFile;

@@ -3,6 +3,7 @@
 #include "checkers/core/Checker.h"
 #include "driver/gate/ProjectFile.h"
 #include "driver/gate/RunLines.h"
+#include "driver/gate/SourceCommands.h"
 #include "driver/gate/Suppressions.h"
 #include "driver/support/Files.h"
 #include "driver/support/Programs.h"
@@ -44,13 +45,13 @@ void chooseRules(Job &Task, const Options &Opts, const Settings &Project) {
 }
 
 llvm::Error checkOptions(const Options &Opts) {
-  if (Opts.Paths.empty())
+  if (Opts.Paths.empty() && Opts.BuildDirectory.empty())
     return llvm::createStringError("no input was named (see --help)");
   if (!Opts.Common.ComparedWith.empty() && Opts.Paths.size() > 1)
     return llvm::createStringError("compare takes two files, BEFORE and AFTER");
   if (Opts.Common.ComparedWith == "-")
     return llvm::createStringError("compare can read only AFTER from standard input");
-  if (!Opts.Emit.empty() && (Opts.Paths.size() > 1 || llvm::sys::fs::is_directory(Opts.Paths[0])))
+  if (!Opts.Emit.empty() && (Opts.Paths.size() != 1 || llvm::sys::fs::is_directory(Opts.Paths[0])))
     return llvm::createStringError("--emit takes one file");
   for (const std::vector<std::string> *Names : {&Opts.Select, &Opts.Ignore})
     if (llvm::Error Unknown = checkRuleNames(*Names))
@@ -113,6 +114,27 @@ bool planFromRunLines(Input &In, const Source &Text, Job Task) {
   return !In.Checks.empty() || !In.Skipped.empty();
 }
 
+void planSource(Input &In, const Options &Opts, Job Task) {
+  if (!Task.Llc.empty()) {
+    In.Problem = "--llc compiles only IR and MIR; --cc names the compiler of a source file";
+    return;
+  }
+  if (In.Commands.empty()) {
+    llvm::Expected<CompileCommand> Command = commandFor(In, Opts, Task.Cpu);
+    if (!Command) {
+      In.Problem = llvm::toString(Command.takeError());
+      return;
+    }
+    In.Commands.push_back(std::move(*Command));
+  }
+  In.Annotated = openIfAnnotated(In);
+  // The project's chip is a default, and hides none of those that a command names.
+  Task.Cpu = Opts.Common.Cpu;
+  Task.LlcArguments.clear();
+  for (const CompileCommand &Command : In.Commands)
+    In.Checks.emplace_back(Task).Task.Build = Command;
+}
+
 void planInput(Input &In, const Options &Opts, const Settings &Project) {
   Job Task = Opts.Common;
   Task.Path = In.Path;
@@ -124,11 +146,14 @@ void planInput(Input &In, const Options &Opts, const Settings &Project) {
   Task.Strict |= Project.Strict.value_or(false);
   if (!Task.Effort)
     Task.Effort = Project.Effort.value_or(0);
-  if (Task.Cpu.empty() && Task.LlcArguments.empty())
+  bool IsSource = !In.Commands.empty() || isSourceFile(In, Opts);
+  if (Task.Cpu.empty() && (IsSource || Task.LlcArguments.empty()))
     Task.Cpu = Project.Cpu;
   if (Task.LlcArguments.empty())
     Task.LlcArguments = Project.LlcArguments;
   In.Levels = Project.Levels;
+  if (IsSource)
+    return planSource(In, Opts, std::move(Task));
   std::optional<Source> Text = openIfAnnotated(In);
   if (Text && Text->isText() && Text->text().contains(Suppressions::Marker))
     In.Annotated = llvm::expectedToOptional(Source::fromText(In.Path, Text->text()));
@@ -150,7 +175,10 @@ std::vector<Input> shardOf(std::vector<Input> All, Shard Wanted) {
 llvm::Expected<std::vector<Input>> planChecks(const Options &Opts) {
   if (llvm::Error Wrong = checkOptions(Opts))
     return Wrong;
-  std::vector<Input> Inputs = shardOf(findInputs(Opts.Paths), Opts.Share);
+  std::vector<Input> Inputs;
+  if (llvm::Error Wrong = findInputsAndCommands(Opts).moveInto(Inputs))
+    return Wrong;
+  Inputs = shardOf(std::move(Inputs), Opts.Share);
   ProjectFiles Projects(Opts.ProjectFile);
   // A gate on a missing llc must fail even if no input happens to need one.
   std::string NoLlc;

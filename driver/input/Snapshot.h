@@ -21,6 +21,16 @@ inline std::optional<Region> sourceRegion(llvm::StringRef Folder, llvm::StringRe
   return Region{Path.str().str(), Line, Column};
 }
 
+/// Whether \p Where is in a library that was installed. Code that is inlined from there is shown
+/// at its call.
+inline bool isInLibrary(const Region &Where) {
+  llvm::StringRef File = Where.File;
+  return File.contains("-packages/") ||
+         llvm::any_of(std::array{"/usr/include/", "/usr/local/include/", "/usr/lib/", "/usr/bin/",
+                                 "/opt/rocm"},
+                      [&](llvm::StringRef Root) { return File.starts_with(Root); });
+}
+
 /// Turns places into lines. It is asked only when there is a finding, so it may be slow to start.
 class Listing {
 public:

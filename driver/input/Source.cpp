@@ -67,6 +67,19 @@ llvm::Expected<Source> Source::open(const std::string &Path) {
   return Bytes ? fromBytes(Path, std::move(*Bytes)) : Bytes.takeError();
 }
 
+llvm::Expected<Source> Source::openProgram(const std::string &Path) {
+  Source Result;
+  Result.Path = Path;
+  Result.Kind = InputKind::Program;
+  if (llvm::Error Failure = readFile(Path).moveInto(Result.Bytes))
+    return Failure;
+  llvm::Expected<std::string> Text = normalise(Result.text());
+  if (!Text)
+    return Text.takeError();
+  Result.Normalised = MemoryBuffer::getMemBufferCopy(*Text, Path);
+  return Result;
+}
+
 llvm::Expected<Source> Source::fromText(const std::string &Path, StringRef Text) {
   return fromBytes(Path, MemoryBuffer::getMemBufferCopy(Text, Path));
 }

@@ -21,6 +21,8 @@ enum class InputKind : uint8_t {
   Disassembly,
   /// ELF, an offload bundle or an archive.
   Binary,
+  /// A source file, which only the user's compiler reads.
+  Program,
 };
 
 constexpr llvm::StringRef Utf8ByteOrderMark = "\xEF\xBB\xBF";
@@ -32,6 +34,8 @@ public:
   static llvm::Expected<Source> fromBytes(const std::string &Path,
                                           std::unique_ptr<llvm::MemoryBuffer> Bytes);
   static llvm::Expected<Source> fromText(const std::string &Path, llvm::StringRef Text);
+  /// For a file that is known to be source, whatever it holds.
+  static llvm::Expected<Source> openProgram(const std::string &Path);
 
   const std::string &path() const { return Path; }
   /// Told from the content; the extension only settles what the content leaves open.

@@ -10,6 +10,7 @@
 #include "driver/support/Progress.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
 
@@ -18,6 +19,10 @@ namespace fs = llvm::sys::fs;
 
 namespace amdgpulint {
 namespace {
+
+std::string outputOf(const std::string &Program, const std::string &Option, StringRef Input = "") {
+  return llvm::expectedToOptional(runProgram(Program, Option, Input)).value_or(ProgramRun()).Output;
+}
 
 /// Only the tools of a named llc's own release are sure to write IR that it reads.
 llvm::Expected<std::string> findTool(const std::string &Name, const Job &Task) {
@@ -30,11 +35,14 @@ llvm::Expected<std::string> findTool(const std::string &Name, const Job &Task) {
       if (fs::can_execute(Beside))
         return Beside.str().str();
     }
-  return findProgram(Name + "-" + std::to_string(LLVM_VERSION_MAJOR));
-}
-
-std::string outputOf(const std::string &Program, const std::string &Option, StringRef Input = "") {
-  return llvm::expectedToOptional(runProgram(Program, Option, Input)).value_or(ProgramRun()).Output;
+  std::string Release = std::to_string(LLVM_VERSION_MAJOR);
+  for (const std::string &Each : {Name + "-" + Release, Name})
+    if (StringRef(outputOf(Each, "--version")).contains("LLVM version " + Release + "."))
+      return findProgram(Each);
+  return llvm::createStringError(llvm::formatv(
+      "reduce needs {0} of LLVM {1} on PATH: install llvm-{1} on Debian or Ubuntu, or "
+      "llvm-tools={1} from conda-forge on any Linux",
+      Name, Release));
 }
 
 std::vector<std::string> testArguments(const Job &Task, const Goal &Wanted) {

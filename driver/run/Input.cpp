@@ -60,6 +60,8 @@ Input readPipe(const std::string &Path) {
 } // namespace
 
 llvm::Expected<Source> Input::open() const {
+  if (!Commands.empty())
+    return Source::openProgram(Path);
   return HeldBytes ? Source::fromBytes(Path, llvm::MemoryBuffer::getMemBuffer(*HeldBytes, false))
                    : Source::open(Path);
 }

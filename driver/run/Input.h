@@ -52,6 +52,8 @@ struct Input {
   bool FoundInDirectory = false;
   /// The contents, if the file must not be read again: it is a pipe, or is about to be edited.
   std::shared_ptr<const llvm::MemoryBuffer> HeldBytes;
+  /// If it is a source file, each way in which it is compiled.
+  std::vector<CompileCommand> Commands;
   /// Why no check can be made.
   std::string Problem;
   std::vector<Check> Checks;

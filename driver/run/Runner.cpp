@@ -71,18 +71,6 @@ std::optional<uint64_t> sizeIfBinary(const Input &In) {
   return Size;
 }
 
-void merge(Outcome &Whole, Outcome Part) {
-  llvm::move(Part.Findings, std::back_inserter(Whole.Findings));
-  llvm::move(Part.NotChecked, std::back_inserter(Whole.NotChecked));
-  llvm::move(Part.NotCompared, std::back_inserter(Whole.NotCompared));
-  Whole.Compared += Part.Compared;
-  Whole.Listings.merge(Part.Listings);
-  Whole.RulesApplied.merge(Part.RulesApplied);
-  Whole.HostOnly |= Part.HostOnly;
-  Whole.Functions += Part.Functions;
-  Whole.Instructions += Part.Instructions;
-}
-
 /// Sorts a binary's result, so that it is the same however many parts it was checked in.
 void sortMerged(Outcome &Whole) {
   llvm::stable_sort(Whole.Findings, [](const LocatedFinding &A, const LocatedFinding &B) {
@@ -140,7 +128,7 @@ private:
 
   void deliver(const Piece &P, Outcome Part) {
     Outcome &Whole = P.Whole->Result;
-    merge(Whole, std::move(Part));
+    Whole.add(std::move(Part));
     if (++Delivered[P.Whole] < P.Parts)
       return;
     if (P.IsOnBinary)

@@ -4,9 +4,11 @@
 
 #include "checkers/core/Checker.h"
 #include "driver/support/AssemblerOptions.h"
+#include "driver/support/CompileCommand.h"
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,6 +37,11 @@ struct Job {
   /// Where nothing names a chip, llc's default is meant, as it is in a `RUN:` line.
   bool AllowsDefaultCpu = false;
   AssemblerOptions Assembler;
+  /// For a source file.
+  std::optional<CompileCommand> Build;
+  /// For the IR of a source file: the command that compiles it, but for the file's name. `Llc` then
+  /// only names the compiler.
+  std::vector<std::string> ClangBackEnd;
   /// `--function`: globs on the symbol or its demangled name. Empty selects all.
   std::vector<std::string> FunctionFilters;
   /// `--finished`: MIR that stands alone has been through every pass, whatever it looks like.

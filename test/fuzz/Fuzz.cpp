@@ -2,7 +2,10 @@
 /// libFuzzer's entry to each parser that we wrote. `FUZZ_TARGET` picks one.
 #include "checkers/core/Checker.h"
 #include "driver/check/Inspector.h"
+#include "driver/compile/clang/DeviceJob.h"
+#include "driver/compile/clang/Preprocessed.h"
 #include "driver/gate/Baseline.h"
+#include "driver/gate/CompileDatabase.h"
 #include "driver/gate/RunLines.h"
 #include "driver/gate/Suppressions.h"
 #include "driver/input/binary/Containers.h"
@@ -44,6 +47,20 @@ void bundles(StringRef Bytes) {
   forEachEmbedded({Bytes, "f"}, [](const Embedded &Found) { llvm::xxh3_64bits(Found.Bytes); });
 }
 
+void clangJobs(StringRef Log) {
+  for (const DeviceJob &Job :
+       llvm::expectedToOptional(parseDeviceJobs(Log)).value_or(std::vector<DeviceJob>()))
+    commandToStop({"clang", backEndArguments(Job)}, Job, "");
+}
+
+void database(StringRef Text) {
+  // An `@FILE` would have it read any file of this machine.
+  if (Text.contains('@') || Text.contains("\\u"))
+    return;
+  if (auto Entries = llvm::expectedToOptional(parseCompileDatabase(Text, "/build")))
+    llvm::for_each(*Entries, mayCompileForGpu);
+}
+
 using Target = void (*)(StringRef);
 
 Target chosenTarget() {
@@ -57,6 +74,9 @@ Target chosenTarget() {
           .Case("bundle", bundles)
           .Case("baseline",
                 [](StringRef Text) { llvm::consumeError(parseBaseline(Text).takeError()); })
+          .Case("clang-jobs", clangJobs)
+          .Case("database", database)
+          .Case("preprocessed", [](StringRef Text) { splitPreprocessed(Text, "/scratch"); })
           .Case("suppressions", suppressions)
           .Default(nullptr);
   if (!Chosen)

@@ -296,10 +296,14 @@ Snapshot readIr(const llvm::Function &F, const IrOrigin &From) {
 }
 
 std::optional<Region> sourceOf(const llvm::DILocation *Location) {
-  if (!Location)
-    return std::nullopt;
-  return sourceRegion(Location->getDirectory(), Location->getFilename(), Location->getLine(),
-                      Location->getColumn());
+  auto PlaceOf = [](const llvm::DILocation &Frame) {
+    return sourceRegion(Frame.getDirectory(), Frame.getFilename(), Frame.getLine(),
+                        Frame.getColumn());
+  };
+  for (const llvm::DILocation *Frame = Location; Frame; Frame = Frame->getInlinedAt())
+    if (std::optional<Region> Place = PlaceOf(*Frame); Place && !isInLibrary(*Place))
+      return Place;
+  return Location ? PlaceOf(*Location) : std::nullopt;
 }
 
 } // namespace amdgpulint

@@ -94,7 +94,24 @@ StringRef IrText::node(StringRef Reference) const {
 
 std::optional<Region> IrText::sourceOf(StringRef DebugLocation) const {
   StringRef Location = node(DebugLocation);
-  StringRef In = node(field(node(field(Location, "scope")), "file"));
+  std::optional<Region> Innermost = placeOf(Location, node(field(Location, "scope")));
+  // Text may have a cycle.
+  for (unsigned Depth = 0; Depth < 256 && !Location.empty(); ++Depth) {
+    if (std::optional<Region> Frame = placeOf(Location, node(field(Location, "scope")));
+        Frame && !isInLibrary(*Frame))
+      return Frame;
+    Location = node(field(Location, "inlinedAt"));
+  }
+  return Innermost;
+}
+
+std::optional<Region> IrText::sourceOfFunction(StringRef Name) const {
+  StringRef Subprogram = node(Starts.lookup(Name).split('\n').first.split(" !dbg ").second);
+  return placeOf(Subprogram, Subprogram);
+}
+
+std::optional<Region> IrText::placeOf(StringRef Location, StringRef Scope) const {
+  StringRef In = node(field(Scope, "file"));
   unsigned Line = 0, Column = 0;
   field(Location, "line").consumeInteger(10, Line);
   field(Location, "column").consumeInteger(10, Column);

@@ -38,6 +38,8 @@ public:
   llvm::StringRef node(llvm::StringRef Reference) const;
   /// For `!9` or `!DILocation(...)`.
   std::optional<Region> sourceOf(llvm::StringRef DebugLocation) const;
+  /// The line on which that function starts.
+  std::optional<Region> sourceOfFunction(llvm::StringRef Name) const;
 
   struct Definition : IrDefinition {
     llvm::StringMap<const IrBlock *> BlocksByName;
@@ -59,6 +61,7 @@ public:
   Region regionOf(llvm::StringRef Part) const;
 
 private:
+  std::optional<Region> placeOf(llvm::StringRef Location, llvm::StringRef Scope) const;
   const IrStatement *statementNamed(const Function &F, const Instruction &I) const;
 
   std::string File, ModuleAssembly;

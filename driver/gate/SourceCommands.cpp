@@ -1,0 +1,173 @@
+#include "driver/gate/SourceCommands.h"
+
+#include "driver/compile/clang/Options.h"
+#include "driver/gate/CompileDatabase.h"
+#include "driver/input/mc/AssemblyText.h"
+#include "driver/support/Paths.h"
+#include "driver/support/Programs.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+using llvm::StringRef;
+namespace path = llvm::sys::path;
+
+namespace amdgpulint {
+namespace {
+
+constexpr StringRef CxxExtensions[] = {".cc", ".cpp", ".cxx", ".c++", ".C"};
+constexpr StringRef OtherExtensions[] = {".hip", ".cu", ".cl", ".clcpp", ".c"};
+/// The range of `clang-N` that is looked for, beyond which no release is out or can be driven.
+constexpr unsigned NewestClang = 30, OldestClang = 14;
+
+bool hasWordStarting(llvm::ArrayRef<std::string> Words, StringRef Prefix) {
+  return llvm::any_of(Words, [&](StringRef Word) { return Word.starts_with(Prefix); });
+}
+
+std::string textOf(const std::string &Path) {
+  return llvm::expectedToOptional(readText(Path)).value_or("");
+}
+
+/// Later lines of C may look like anything, such as `s_sum[i] = 0;`.
+bool startsAsCompiledCode(StringRef Text) {
+  if (llvm::identify_magic(Text) != llvm::file_magic::unknown)
+    return true;
+  for (StringRef Line : llvm::split(Text, '\n'))
+    if (Line = Line.trim(); !Line.empty() && !Line.starts_with("#"))
+      return Line.starts_with(";") || Line.starts_with(".") ||
+             textKindOf(Line, "").value_or(InputKind::Assembly) != InputKind::Assembly;
+  return false;
+}
+
+bool hasPreprocessorLine(StringRef Assembly) {
+  // `# if so, ...` is an ordinary comment.
+  return llvm::Regex(
+             "^[ \t]*#((if|ifn?def|define)[ \t(]|[ \t]*(endif[ \t]*$|include([ \t]*([\"<]|$))))",
+             llvm::Regex::Newline)
+      .match(withoutComments(Assembly));
+}
+
+bool isHip(const Input &In, const Options &Opts) {
+  llvm::ArrayRef<std::string> Words = Opts.Common.LlcArguments;
+  StringRef Extension = path::extension(In.Path);
+  if (hasWordStarting(Words, "-x"))
+    return llvm::is_contained(Words, "-xhip") || llvm::is_contained(valuesOf(Words, "-x"), "hip");
+  if (Extension == ".hip" || Extension == ".cu")
+    return true;
+  if (!llvm::is_contained(CxxExtensions, Extension) || hasWordStarting(Words, "-fopenmp"))
+    return false;
+  std::string Text = textOf(In.Path);
+  return path::filename(Opts.Cc).contains("hipcc") || namesOffloadChip(Words) ||
+         StringRef(Text).contains("hip/hip_") || StringRef(Text).contains("__global__");
+}
+
+llvm::Expected<std::string> compilerOnPath(bool ForHip) {
+  std::vector<std::string> Names{"amdclang", "clang"};
+  if (ForHip)
+    Names = {"hipcc", "amdclang++", "clang++"};
+  std::string Listed = llvm::join(Names, ", "), Plain = Names.back();
+  for (unsigned Release = NewestClang; Release >= OldestClang; --Release)
+    Names.push_back(Plain + "-" + std::to_string(Release));
+  for (const std::string &Name : Names)
+    if (!llvm::errorToBool(findProgram(Name).takeError()))
+      return Name;
+  return llvm::createStringError("PATH has none of " + Listed + "; name your compiler with --cc");
+}
+
+/// Adds what the command line says to a command of the build's, which runs in another directory.
+void amend(CompileCommand &Command, const Options &Opts) {
+  if (!Opts.Cc.empty())
+    Command.Program = StringRef(Opts.Cc).contains('/') ? absolutePath(Opts.Cc).string() : Opts.Cc;
+  for (const std::string &Directory : Opts.Common.Assembler.IncludeDirectories)
+    Command.Arguments.push_back("-I" + absolutePath(Directory).string());
+  llvm::append_range(Command.Arguments, withoutOutputs(Opts.Common.LlcArguments));
+}
+
+} // namespace
+
+llvm::Expected<std::vector<Input>> findInputsAndCommands(const Options &Opts) {
+  std::vector<Input> Inputs = findInputs(Opts.Paths);
+  if (Opts.BuildDirectory.empty())
+    return Inputs;
+  llvm::Expected<std::vector<DatabaseEntry>> Entries = readCompileDatabase(Opts.BuildDirectory);
+  if (!Entries)
+    return Entries.takeError();
+  std::map<std::string, size_t> ByFile;
+  for (auto [Index, In] : llvm::enumerate(Inputs))
+    if (!In.FoundInDirectory)
+      ByFile[realPath(In.Path)] = Index;
+  for (DatabaseEntry &Entry : llvm::make_filter_range(*Entries, mayCompileForGpu)) {
+    std::string Real = realPath(Entry.File);
+    if (Opts.Paths.empty() && ByFile.try_emplace(Real, Inputs.size()).second)
+      Inputs.push_back(
+          {.Path = isBelow(Entry.File, ".") ? relativePath(Entry.File, ".") : Entry.File,
+           .FoundInDirectory = true});
+    auto Found = ByFile.find(Real);
+    if (Found == ByFile.end())
+      continue;
+    amend(Entry.Command, Opts);
+    // A file is often built alike for a static and a shared library.
+    if (std::vector<CompileCommand> &Own = Inputs[Found->second].Commands;
+        !llvm::is_contained(Own, Entry.Command))
+      Own.push_back(std::move(Entry.Command));
+  }
+  if (Inputs.empty())
+    return llvm::createStringError(Opts.BuildDirectory + " compiles no file for an AMD GPU");
+  if (Opts.Paths.empty())
+    llvm::sort(Inputs, [](const Input &A, const Input &B) { return A.Path < B.Path; });
+  return Inputs;
+}
+
+bool isSourceFile(const Input &In, const Options &Opts) {
+  if (In.FoundInDirectory || In.HeldBytes || !Opts.Common.ComparedWith.empty())
+    return false;
+  llvm::ArrayRef<std::string> Words = Opts.Common.LlcArguments;
+  StringRef Extension = path::extension(In.Path);
+  if (Extension == ".S")
+    return !Opts.Cc.empty() || hasWordStarting(Words, "-D") || hasPreprocessorLine(textOf(In.Path));
+  bool HasLanguage = !Opts.Cc.empty() && hasWordStarting(Words, "-x") && !kindOfExtension(In.Path);
+  return (HasLanguage || llvm::is_contained(CxxExtensions, Extension) ||
+          llvm::is_contained(OtherExtensions, Extension)) &&
+         llvm::sys::fs::is_regular_file(In.Path) && !startsAsCompiledCode(textOf(In.Path));
+}
+
+llvm::Expected<CompileCommand> commandFor(const Input &In, const Options &Opts, std::string Cpu) {
+  if (!Opts.BuildDirectory.empty())
+    return llvm::createStringError(Opts.BuildDirectory + " does not compile it for an AMD GPU");
+  bool IsHip = isHip(In, Opts), IsAssembly = path::extension(In.Path) == ".S";
+  CompileCommand Command{Opts.Cc};
+  if (Command.Program.empty())
+    if (llvm::Error Missing = compilerOnPath(IsHip).moveInto(Command.Program))
+      return Missing;
+  // The preprocessor defines the chip's name.
+  if (IsAssembly && Cpu.empty())
+    for (const AssemblyPart &Part : partsOfAssembly(textOf(In.Path), {}))
+      Cpu = Part.Chip.Cpu;
+
+  std::vector<std::string> Given = withoutOutputs(Opts.Common.LlcArguments);
+  std::vector<std::string> &Words = Command.Arguments;
+  bool NamesChip = namesOffloadChip(Given) || (!IsHip && hasWordStarting(Given, "-mcpu="));
+  // clang would pick gfx906 for HIP, and hipcc this machine's GPU.
+  if (!NamesChip && Cpu.empty() && !IsAssembly)
+    return llvm::createStringError("a source file names no cpu, so --mcpu is needed");
+  if (!IsHip && !namesOffloadChip(Given))
+    Words.emplace_back("--target=amdgcn-amd-amdhsa");
+  // Old releases look for the device libraries even so.
+  if (IsAssembly)
+    Words.emplace_back("-nogpulib");
+  if (!NamesChip && !Cpu.empty())
+    Words.push_back((IsHip ? "--offload-arch=" : "-mcpu=") + Cpu);
+  if (IsHip && !hasWordStarting(Given, "-x") && path::extension(In.Path) != ".hip")
+    llvm::append_values(Words, "-x", "hip");
+  for (const std::string &Directory : Opts.Common.Assembler.IncludeDirectories)
+    Words.push_back("-I" + Directory);
+  llvm::append_range(Words, Given);
+  // clang would take these for an option and for a file of options.
+  Words.push_back(In.Path.starts_with('-') || In.Path.starts_with('@') ? "./" + In.Path : In.Path);
+  return Command;
+}
+
+} // namespace amdgpulint

@@ -1,0 +1,17 @@
+#include "driver/support/Outcome.h"
+
+namespace amdgpulint {
+
+void Outcome::add(Outcome Part) {
+  llvm::move(Part.Findings, std::back_inserter(Findings));
+  llvm::move(Part.NotChecked, std::back_inserter(NotChecked));
+  llvm::move(Part.NotCompared, std::back_inserter(NotCompared));
+  Compared += Part.Compared;
+  Listings.merge(Part.Listings);
+  RulesApplied.merge(Part.RulesApplied);
+  HostOnly |= Part.HostOnly;
+  Functions += Part.Functions;
+  Instructions += Part.Instructions;
+}
+
+} // namespace amdgpulint
