@@ -57,8 +57,8 @@ constexpr Row Rows[] = {
     {0x1153, 0x1153, Gfx115x, WaitSet::Gfx11,   Rdna3,                     "gfx11-generic"},
     {0x1170, 0x1172, 0,       WaitSet::Gfx11,   Rdna3,                     "gfx11-7-generic"},
     {0x1200, 0x1201, Gfx120x, WaitSet::Gfx12,   Rdna4,                     "gfx12-generic"},
-    {0x1250, 0x1250, 0,       WaitSet::Gfx1250, Cdna5 | SetregSetsBanks,   "gfx12-5-generic"},
-    {0x1251, 0x1251, 0,       WaitSet::Gfx1250, Cdna5,                     "gfx12-5-generic"},
+    {0x1250, 0x1250, Gfx1250, WaitSet::Gfx1250, Cdna5 | SetregSetsBanks,   "gfx12-5-generic"},
+    {0x1251, 0x1251, Gfx1251, WaitSet::Gfx1250, Cdna5,                     "gfx12-5-generic"},
     {0x1310, 0x1310, 0,       WaitSet::Gfx12,   From12,                    "gfx13-generic"},
 
     // Any other chip has what its generation has, and hazards that are not known.

@@ -64,9 +64,15 @@ Lines exportPause(const Instruction &Next, const Target &Chip) {
   return Result;
 }
 
+Lines rewriteVcc(Lines Before) {
+  Before.push_back({"s_mov_b64 vcc, vcc", "$vcc = S_MOV_B64 $vcc"});
+  return Before;
+}
+
 Lines spellCure(const Breach &B, const Function &F) {
   switch (B.Of->CuredBy) {
   case Cure::None:
+  case Cure::Prefetch:
     return {};
   case Cure::WaitStates:
     return nops(B.missing());
@@ -79,7 +85,17 @@ Lines spellCure(const Breach &B, const Function &F) {
   case Cure::VectorMove:
     return moveToItself(F[B.consumer()]);
   case Cure::VectorNop:
-    return {{"v_nop", "V_NOP_e32 implicit $exec"}};
+  case Cure::Valus:
+    return Lines(std::max(B.missing(), 1U), {"v_nop", "V_NOP_e32 implicit $exec"});
+  case Cure::AluIdle:
+    return {{"s_wait_alu 0", "S_WAITCNT_DEPCTR 0"}};
+  case Cure::TensorWait:
+    return {{formatv("s_wait_tensorcnt {0}", MostTensors),
+             formatv("S_WAIT_TENSORCNT {0}", MostTensors)}};
+  case Cure::RewriteVcc:
+    return rewriteVcc({});
+  case Cure::WaitAndRewriteVcc:
+    return rewriteVcc(Wait().tighten(Counter::Ds, 0).spell(F.Chip));
   case Cure::ExportPause:
     return exportPause(F[B.consumer()], F.Chip);
   }
@@ -102,7 +118,7 @@ bool splitsPcRelativeAddress(const Function &F, InstrId Before) {
 /// Makes an `s_nop` that stands directly before the consumer longer, if one is enough.
 std::optional<Repair> lengthenNop(const Breach &B, const Function &F) {
   InstrId Previous = B.consumer() - 1;
-  if (!B.missing() || B.consumer() == F.Blocks[F[B.consumer()].Block].Begin ||
+  if (B.Of->CuredBy != Cure::WaitStates || B.consumer() == F.Blocks[F[B.consumer()].Block].Begin ||
       !F[Previous].is(Role::Nop) || F[Previous].IsFromInlineAsm)
     return std::nullopt;
   unsigned Total = Profile::of(F[Previous], F).WaitStates + B.missing();
@@ -119,8 +135,10 @@ std::string nameOfCure(const Breach &B, const Function &F) {
     return formatv("{0} for {1}", dependencyWaitOn(F.Chip), counterOf(*B.Of).Name);
   if (B.Of->CuredBy == Cure::ExportPause)
     return "pause at priority 0";
+  if (B.Of->CuredBy == Cure::Prefetch)
+    return "v_nop and global_prefetch_b8";
   Lines Cure = spellCure(B, F);
-  return Cure.empty() ? "" : Cure.front().Assembly;
+  return Cure.empty() ? "" : Cure.back().Assembly;
 }
 
 std::optional<Repair> repairOf(const Breach &B, const Function &F) {
@@ -133,8 +151,12 @@ std::optional<Repair> repairOf(const Breach &B, const Function &F) {
   InstrId At = B.consumer();
   At -= F[At].IsFromInlineAsm && F[At - 1].is(Unit::InlineAsm) && F[At - 1].Block == F[At].Block;
   Repair Result{"insert"};
+  bool IsRepeated = B.Of->CuredBy == Cure::Valus && Cure.size() > 1;
+  if (IsRepeated)
+    Result.Description += formatv(" {0} times `{1}`", Cure.size(), Cure.front().Assembly);
   for (Spelling &Line : Cure) {
-    Result.Description += formatv("{0} `{1}`", Result.Code.empty() ? "" : ",", Line.Assembly);
+    if (!IsRepeated)
+      Result.Description += formatv("{0} `{1}`", Result.Code.empty() ? "" : ",", Line.Assembly);
     Result.Code.push_back({CodeEdit::Kind::InsertBefore, At, std::move(Line)});
   }
   Result.Description += " before it";

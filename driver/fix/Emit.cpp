@@ -89,6 +89,8 @@ void emitRepaired(Input &In, Report &Verdict, const std::string &Path, RunLimits
   if (!In.Problem.empty())
     return;
   std::vector<FindingRef> Errors = activeErrorsOf(In, Verdict);
+  // The assembly is checked without the project's levels, so a warning made an error is not seen.
+  llvm::erase_if(Errors, [](const FindingRef &E) { return E.What->Severity != Level::Error; });
   llvm::Expected<std::string> Assembly = repairedAssembly(In, Errors, Path, Limits);
   if (llvm::Error Failure = Assembly ? writeOutput(Path, *Assembly) : Assembly.takeError())
     return Verdict.NotChecked.push_back(

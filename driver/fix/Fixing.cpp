@@ -73,12 +73,15 @@ void holdTexts(std::vector<Input> &Inputs) {
 std::vector<FindingRef> activeErrorsOf(Input &In, const Report &Verdict) {
   // The report lists findings in the order of their inputs.
   auto First = llvm::partition_point(Verdict.Findings, [&](auto &F) { return F.In < &In; });
-  std::set<const LocatedFinding *> Waived;
+  std::set<const LocatedFinding *> Active;
   for (auto F = First; F != Verdict.Findings.end() && F->In == &In; ++F)
-    if (F->isWaived() || F->Severity != Level::Error)
-      Waived.insert(&F->what());
-  std::vector<FindingRef> Errors = errorsOf(In);
-  llvm::erase_if(Errors, [&](const FindingRef &C) { return Waived.contains(C.What); });
+    if (!F->isWaived() && F->Severity == Level::Error)
+      Active.insert(&F->what());
+  std::vector<FindingRef> Errors;
+  for (auto [Index, Each] : llvm::enumerate(In.Checks))
+    for (LocatedFinding &D : Each.Result.Findings)
+      if (Active.contains(&D))
+        Errors.push_back({Index, &D});
   return Errors;
 }
 

@@ -11,7 +11,7 @@ namespace amdgpulint {
 /// are the lines which get edited.
 void holdTexts(std::vector<Input> &Inputs);
 
-/// The errors of \p In that no comment or baseline waives, and the project does not make warnings.
+/// The findings of \p In that are errors by the project's levels, and that nothing waives.
 std::vector<FindingRef> activeErrorsOf(Input &In, const Report &Verdict);
 
 /// Writes the verified fixes to the files. What cannot be written is added to `NotChecked`.

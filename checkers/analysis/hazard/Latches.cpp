@@ -3,8 +3,9 @@
 ///
 /// Lattice: two sets of registers, the primed and the armed. Meet: union. Transfer, in this order:
 /// a tripping instruction disarms what it touches, so that one fault is reported once; a cure
-/// empties a set; a primer adds what it touches to the primed; an arming instruction adds what it
-/// touches, if primed, to the armed. A step without a port touches every register.
+/// empties a set; a rewrite disarms what it writes; a primer adds what it touches to the primed; an
+/// arming instruction adds what it touches, if primed, to the armed. A step without a port touches
+/// every register.
 ///
 /// Nothing is primed at the entry, and a call disarms: what other functions do is not assumed.
 #include "checkers/analysis/ForwardFlow.h"
@@ -44,7 +45,9 @@ public:
       S.Armed.reset();
     else if (Row.Trip.admits(Is) && S.Armed.any())
       S.Armed &= ~touched(Row.Trip, I);
-    if (unprimes(Is))
+    if (Is & Row.RewrittenBy && S.Armed.any())
+      S.Armed &= ~touched({Row.RewrittenBy, Port::Write}, I);
+    if (Is & Row.UnprimedBy)
       S.Primed.reset();
     if (Row.Primer.admits(Is))
       S.Primed |= touched(Row.Primer, I, Row.PrimesPairs);
@@ -67,7 +70,6 @@ public:
 private:
   Classes classesOf(const Instruction &I) const { return Profiles[F.idOf(I)].Is; }
   bool disarms(Classes Is) const { return Is & (Row.About.ClearedBy | Opaque); }
-  bool unprimes(Classes Is) const { return Row.UnprimedBy && Is & (Row.UnprimedBy | Opaque); }
 
   void add(CellSet &Cells, const Step &As, const Instruction &I, const Operand &O,
            bool Pairs) const {
@@ -132,14 +134,16 @@ private:
 } // namespace
 
 void findTrippedLatches(const ProfiledCode &Code, std::vector<Breach> &Found) {
-  for (const Latch &Row : rdnaLatches()) {
-    if (!Code.has(Row.Arm) || !Code.has(Row.Trip) || !Row.About.existsOn(Code.F.Chip))
-      continue;
-    LatchFlow Rules(Code, Row);
-    ForwardFlow<LatchFlow> Solution(Code.F, Rules);
-    for (BlockId B : Code.F.Order)
-      Rules.report(B, *Solution.atStartOf(B), Found);
-  }
+  for (llvm::ArrayRef<Latch> Table : allLatches())
+    for (const Latch &Row : Table) {
+      bool MayBePrimed = !Row.Primer.AnyOf || Code.has(Row.Primer);
+      if (!MayBePrimed || !Code.has(Row.Arm) || !Code.has(Row.Trip) || !Code.asksFor(Row.About))
+        continue;
+      LatchFlow Rules(Code, Row);
+      ForwardFlow<LatchFlow> Solution(Code.F, Rules);
+      for (BlockId B : Code.F.Order)
+        Rules.report(B, *Solution.atStartOf(B), Found);
+    }
 }
 
 } // namespace amdgpulint::hazard

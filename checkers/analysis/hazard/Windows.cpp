@@ -1,7 +1,8 @@
 /// \file
 /// Finds the hazards that pass with distance. From each producer it walks forward along every path
 /// until the distance is reached or something clears the hazard, so the short side of a diamond and
-/// the back edge of a loop are seen. That is cheap: the common producers have the short windows.
+/// the back edge of a loop are seen. A producer is passed over if its window ends before the next
+/// consumer, branch or end of a block.
 ///
 /// An edge is crossed again only at a smaller distance. So where a row's condition looks at the
 /// instructions between, two paths that have merged before that edge are judged by one of them.
@@ -15,6 +16,18 @@ namespace {
 /// Steps over all windows. Real code takes fewer than 100 for each instruction.
 constexpr int64_t BudgetPerInstruction = 1000;
 
+/// How far a path has come since its producer.
+struct Elapsed {
+  /// In the unit of the row.
+  unsigned Has = 0;
+  /// The distance at which the producer's part of the matrix core takes the next MFMA.
+  unsigned PipeIsFree = 0;
+
+  bool isNoFurtherThan(Elapsed Other) const {
+    return Has <= Other.Has && PipeIsFree <= std::max(Other.PipeIsFree, Other.Has);
+  }
+};
+
 class Walker {
 public:
   Walker(const ProfiledCode &Code, std::vector<Breach> &Found)
@@ -24,58 +37,86 @@ public:
   bool search(const Window &Wanted) {
     Row = &Wanted;
     const Step Producer = Wanted.Producer;
-    for (InstrId I : F.ids())
-      if (Producer.admits(Profiles[I].Is) && Budget >= 0)
-        walkFrom(I);
+    const Classes Stops = Wanted.Consumer.AnyOf | Branch, CountedIn = Wanted.CountedIn;
+    for (const Block &B : F.Blocks) {
+      unsigned ToNextStop = 0;
+      for (InstrId I = B.End; I-- > B.Begin;) {
+        const Profile &P = Profiles[I];
+        if (ToNextStop < Wanted.Needs.after(P) && Producer.admits(P.Is) && Budget >= 0)
+          walkFrom(I);
+        ToNextStop = P.Is & Stops ? 0 : ToNextStop + lengthOf(P, CountedIn);
+      }
+    }
     return Budget >= 0;
   }
 
 private:
   struct Fork {
     BlockId To;
-    unsigned Has;
+    Elapsed Since;
     size_t PathLength;
   };
 
+  static unsigned lengthOf(const Profile &P, Classes CountedIn) {
+    return CountedIn ? bool(P.Is & CountedIn) : P.WaitStates;
+  }
+
   void walkFrom(InstrId Producer) {
-    Needs = Row->Needs.after(Profiles[Producer]);
+    const Profile &P = Profiles[Producer];
+    Produced.clear();
+    if (Row->Producer.Via != Port::None) {
+      for (const Operand &O : F[Producer].Operands)
+        if (O.Reg.overlaps(Row->File) && passes(Row->Producer.Via, F[Producer], O, F.Chip))
+          Produced.push_back(&O);
+      if (Produced.empty())
+        return;
+    }
+    Needs = Row->Needs.after(P);
+    Pipe = P.Is & Row->Producer.AnyOf & Mfma;
     Path.assign({Producer});
     Crossed.clear();
-    walk(F[Producer].Block, Producer + 1, 0);
+    walk(F[Producer].Block, Producer + 1, {0, Pipe ? P.Passes - 1U : 0});
     while (!Forks.empty()) {
       Fork Next = Forks.pop_back_val();
       Path.truncate(Next.PathLength);
-      walk(Next.To, F.Blocks[Next.To].Begin, Next.Has);
+      walk(Next.To, F.Blocks[Next.To].Begin, Next.Since);
     }
   }
 
-  void walk(BlockId Home, InstrId From, unsigned Has) {
+  void walk(BlockId Home, InstrId From, Elapsed Since) {
     const Block &B = F.Blocks[Home];
-    for (InstrId At = From; At < B.End && Has < Needs; ++At) {
+    for (InstrId At = From; At < B.End && Since.Has < Needs; ++At) {
       --Budget;
       const Profile &P = Profiles[At];
       Path.push_back(At);
-      if ((Row->Consumer.admits(P.Is) && judge(Has)) || clears(P.Is))
+      // An MFMA stalls until the one before it has had its passes. The tables allow for the stall
+      // behind the producer itself, so only a later one can stand in for their distance.
+      unsigned Issued = P.Is & Pipe ? std::max(Since.Has, Since.PipeIsFree) : Since.Has;
+      if (Issued >= Needs && Since.PipeIsFree >= Profiles[Path.front()].Passes)
         return;
-      Has += Row->CountedIn ? bool(P.Is & Row->CountedIn) : P.WaitStates;
+      if ((Row->Consumer.admits(P.Is) && judge(Since.Has)) || clears(P.Is))
+        return;
+      if (P.Is & Pipe)
+        Since.PipeIsFree = Issued + P.Passes;
+      Since.Has = Issued + lengthOf(P, Row->CountedIn);
       // A branch that is taken skips the one after it.
       if (P.Is & Branch && At + 1 < B.End)
         if (const Operand *Target = F[At].find(Operand::Kind::Block))
-          fork(Home, Target->Value, Has);
+          fork(Home, Target->Value, Since);
     }
     for (BlockId Next : B.Successors)
-      fork(Home, Next, Has);
+      fork(Home, Next, Since);
   }
 
-  void fork(BlockId From, BlockId To, unsigned Has) {
-    if (Has >= Needs)
+  void fork(BlockId From, BlockId To, Elapsed Since) {
+    if (Since.Has >= Needs)
       return;
     --Budget;
-    auto [Known, IsNew] = Crossed.try_emplace({From, To}, Has);
-    if (!IsNew && Known->second <= Has)
+    llvm::SmallVector<Elapsed, 1> &Known = Crossed[{From, To}];
+    if (llvm::any_of(Known, [&](Elapsed Earlier) { return Earlier.isNoFurtherThan(Since); }))
       return;
-    Known->second = Has;
-    Forks.push_back({To, Has, Path.size()});
+    Known.push_back(Since);
+    Forks.push_back({To, Since, Path.size()});
   }
 
   /// Unseen code counts its wait states, but may hold any other cure.
@@ -83,15 +124,18 @@ private:
     return Row->About.ClearedBy && Is & (Row->About.ClearedBy | Opaque);
   }
 
-  /// Whether an instruction in between is the later producer of every cell that the two share.
+  /// Whether every cell that the two share has a later producer in between.
   bool isReplaced(const Encounter &Seen) const {
-    Register Old = Seen.Produced->Reg, Used = Seen.Consumed->Reg;
-    Cell First = std::max(Old.First, Used.First), Last = std::min(Old.end(), Used.end()) - 1;
-    return llvm::any_of(Seen.between(), [&](InstrId At) {
+    Register Old = Seen.Produced->Reg, Used = Seen.Consumed ? Seen.Consumed->Reg : Old;
+    auto Replaces = [&](InstrId At, Cell C) {
       return Profiles[At].Is & Row->ReplacedBy && llvm::any_of(F[At].Operands, [&](auto &New) {
-               return New.Reg.contains(First) && New.Reg.contains(Last) &&
-                      shareBits(New.Reg, Old) && passes(Row->Producer.Via, F[At], New, F.Chip);
+               return New.Reg.contains(C) && shareBits(New.Reg, Old) &&
+                      passes(Row->Producer.Via, F[At], New, F.Chip);
              });
+    };
+    return llvm::all_of(Old.cells(), [&](Cell C) {
+      return !Used.contains(C) ||
+             llvm::any_of(Seen.between(), [&](InstrId At) { return Replaces(At, C); });
     });
   }
 
@@ -99,27 +143,33 @@ private:
   bool judge(unsigned Has) {
     if (Row->Producer.Via == Port::None)
       return confirm(nullptr, nullptr, Has);
-    const Instruction &Producer = F[Path.front()], &Consumer = F[Path.back()];
-    for (const Operand &Produced : Producer.Operands) {
-      if (!Produced.Reg.overlaps(Row->File) ||
-          !passes(Row->Producer.Via, Producer, Produced, F.Chip))
-        continue;
+    const Instruction &Consumer = F[Path.back()];
+    for (const Operand *Given : Produced) {
       if (Row->Consumer.Via == Port::None)
-        return confirm(&Produced, nullptr, Has);
-      for (const Operand &Consumed : Consumer.Operands)
-        if (shareBits(Consumed.Reg, Produced.Reg) &&
-            passes(Row->Consumer.Via, Consumer, Consumed, F.Chip) &&
-            confirm(&Produced, &Consumed, Has))
+        return confirm(Given, nullptr, Has);
+      for (const Operand &Taken : Consumer.Operands)
+        if (shareBits(Taken.Reg, Given->Reg) &&
+            passes(Row->Consumer.Via, Consumer, Taken, F.Chip) && confirm(Given, &Taken, Has))
           return true;
     }
     return false;
   }
 
-  bool confirm(const Operand *Produced, const Operand *Consumed, unsigned Has) {
-    Encounter Seen{F, Profiles, Path, Produced, Consumed, Has};
+  bool isBehindMatrixWork(const Encounter &Seen) const {
+    if (Row->Producer.AnyOf == WmmaXdl)
+      return Seen.countBetween(WmmaXdl);
+    unsigned WithPasses = 0;
+    for (InstrId At : Seen.between())
+      WithPasses += std::max(Profiles[At].Passes, Profiles[At].WaitStates);
+    return Pipe && WithPasses >= Needs;
+  }
+
+  bool confirm(const Operand *Given, const Operand *Taken, unsigned Has) {
+    Encounter Seen{F, Profiles, Path, Given, Taken, Has};
     if ((Row->Only && !Row->Only(Seen)) || (Row->ReplacedBy && isReplaced(Seen)))
       return false;
-    Found.push_back({&Row->About, {Path.begin(), Path.end()}, Produced, Consumed, Needs, Has});
+    Found.push_back({&Row->About, {Path.begin(), Path.end()}, Given, Taken, Needs, Has});
+    Found.back().IsBehindMatrixWork = isBehindMatrixWork(Seen);
     return true;
   }
 
@@ -130,18 +180,22 @@ private:
 
   const Window *Row = nullptr;
   unsigned Needs = 0;
+  /// The producer's class if it is an MFMA.
+  Classes Pipe = 0;
+  /// Its operands at the row's port.
+  llvm::SmallVector<const Operand *, 4> Produced;
   llvm::SmallVector<InstrId, 32> Path;
   llvm::SmallVector<Fork> Forks;
-  llvm::SmallDenseMap<std::pair<BlockId, BlockId>, unsigned, 8> Crossed;
+  llvm::SmallDenseMap<std::pair<BlockId, BlockId>, llvm::SmallVector<Elapsed, 1>, 4> Crossed;
 };
 
 } // namespace
 
 bool findOpenWindows(const ProfiledCode &Code, std::vector<Breach> &Found) {
   Walker Search(Code, Found);
-  for (llvm::ArrayRef<Window> Table : {waitStateWindows(), matrixWindows(), rdnaWindows()})
+  for (llvm::ArrayRef<Window> Table : allWindows())
     for (const Window &Row : Table)
-      if (Code.has(Row.Producer) && Code.has(Row.Consumer) && Row.About.existsOn(Code.F.Chip) &&
+      if (Code.has(Row.Producer) && Code.has(Row.Consumer) && Code.asksFor(Row.About) &&
           !Search.search(Row))
         return false;
   return true;

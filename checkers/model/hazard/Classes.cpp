@@ -1,6 +1,7 @@
 #include "checkers/model/hazard/Classes.h"
 
 #include "checkers/model/Wait.h"
+#include "checkers/model/WaveEffects.h"
 #include "checkers/model/hazard/Hazard.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -12,9 +13,11 @@ namespace {
 
 /// Not classes, but which operands to look at.
 enum : Classes {
-  DependencyWait = 1ULL << 61,
-  ByteSelect = 1ULL << 62,
-  HalfSelect = 1ULL << 63,
+  Message = bit(123),
+  TensorCounter = bit(124),
+  DependencyWait = bit(125),
+  ByteSelect = bit(126),
+  HalfSelect = bit(127),
 };
 
 constexpr std::pair<Classes, StringRef> ByName[] = {
@@ -27,7 +30,10 @@ constexpr std::pair<Classes, StringRef> ByName[] = {
     {ReadLane, "V_READLANE_B32 V_READFIRSTLANE_B32"},
     {WriteLane, "V_WRITELANE_B32"},
     {Permlane, "V_PERMLANE*"},
-    {MaskReader, "V_CNDMASK_* V_DIV_FMAS_* V_ADDC_* V_SUBB* *_CO_CI_U32"},
+    {MaskReader, "V_CNDMASK_* V_DIV_FMAS_*"},
+    {MaskReader | CarryReader, "V_ADDC_* V_SUBB* *_CO_CI_U32"},
+    {MixedHalf, "V_FMA_MIXLO_* V_FMA_MIXHI_*"},
+    {PermPk16, "V_PERM_PK16_*"},
     {PartialWrite, "V_CVT_SCALEF32_SR_PK_FP4_*"},
     {ByteSelect, "*_SR_FP8_* *_SR_BF8_* V_CVT_SCALEF32_PK_FP4_*"},
     {AccRead, "V_ACCVGPR_READ_B32"},
@@ -35,11 +41,23 @@ constexpr std::pair<Classes, StringRef> ByName[] = {
     {Wmma, "V_WMMA_* V_SWMMAC_*"},
     {SetReg, "S_SETREG_*"},
     {GetReg, "S_GETREG_*"},
+    {SetVskip, "S_SETVSKIP"},
+    {SetBanks, "S_SET_VGPR_MSB"},
+    {BranchOnVcc, "S_CBRANCH_VCC*"},
+    {Message, "S_SENDMSG"},
+    {ScalarBufferLoad, "S_BUFFER_LOAD_*"},
+    {Tensor, "TENSOR_*"},
+    {TensorCounter, "S_WAIT_TENSORCNT"},
+    {AsyncArrive, "DS_ATOMIC_ASYNC_BARRIER_ARRIVE_B64"},
+    {AluIdle | SaSdst | VaSdst | VaVcc | VaVdst | VmVsrc | TensorWait, "S_WAIT_IDLE"},
+    {Nop, "S_NOP"},
+    {LdsNop, "DS_NOP"},
+    {Clause, "S_CLAUSE"},
     {Rfe, "S_RFE_*"},
     {DenormMode, "S_DENORM_MODE"},
     {DependencyWait, "S_WAITCNT_DEPCTR S_WAIT_ALU"},
     {SendsM0, "S_SENDMSG S_SENDMSGHALT S_TTRACEDATA DS_GWS_* DS_ORDERED_COUNT"},
-    {IndexesByM0, "S_MOVREL* V_INTERP_* DS_READ_ADDTID_* DS_WRITE_ADDTID_*"},
+    {IndexesByM0, "S_MOVREL* V_INTERP_* DS_READ_ADDTID_* DS_WRITE_ADDTID_* BUFFER_STORE_LDS_*"},
     {FloatAtomic,
      "*_ATOMIC_FCMPSWAP* *_ATOMIC_FMIN* *_ATOMIC_FMAX* *_ATOMIC_MIN_F* *_ATOMIC_MAX_F* "
      "*_ATOMIC_ADD_F* *_ATOMIC_PK_ADD_*"},
@@ -49,7 +67,7 @@ constexpr std::pair<Classes, StringRef> ByName[] = {
 constexpr StringRef UnissuedSalu =
     "S_NOP S_WAIT* S_BRANCH S_CBRANCH_* S_BARRIER S_CLAUSE S_CODE_END *PERFLEVEL S_DENORM_MODE "
     "S_ROUND_MODE S_ENDPGM* S_ICACHE_INV S_INST_PREFETCH S_SENDMSG* S_SETHALT S_SETKILL S_SETPRIO "
-    "S_SLEEP S_TRAP S_TTRACEDATA* S_WAKEUP S_SETVSKIP S_VERSION";
+    "S_SLEEP S_TRAP S_TTRACEDATA* S_WAKEUP S_SETVSKIP S_VERSION S_DELAY_ALU S_SET_VGPR_MSB";
 
 /// Passes of an MFMA, measured on the hazard recognizer of LLVM 22. The first match decides.
 struct PassRow {
@@ -67,10 +85,21 @@ constexpr PassRow PassRows[] = {
     {"*_32X32X*", 16, 8, 8},
 };
 
+/// The first match decides. The f8f6f4 forms go by their operands.
+constexpr std::pair<WmmaSpeed, StringRef> WmmaSpeeds[] = {
+    {WmmaSpeed::SparseInteger, "V_SWMMAC_I32_*"},
+    {WmmaSpeed::Sparse, "V_SWMMAC_*"},
+    {WmmaSpeed::Integer, "*_IU8"},
+    {WmmaSpeed::Fast, "*X64_*"},
+    {WmmaSpeed::Long, "*X128_*"},
+    {WmmaSpeed::Half, "*F16"},
+};
+
 struct OpcodeFacts {
   Classes Is = 0;
   const PassRow *Passes = nullptr;
-  /// An MFMA that is given the formats of its inputs as operands.
+  WmmaSpeed Speed = WmmaSpeed::Half;
+  /// An MFMA or WMMA that is given the formats of its inputs as operands.
   bool MixedFormats = false;
 };
 
@@ -103,11 +132,13 @@ Classes classOfUnit(const Opcode &Op) {
 
 constexpr Classes when(bool Holds, Classes Is) { return Holds ? Is : 0; }
 
+bool isScatteredImage(const Opcode &Op) { return Op.is(Unit::Image) && Op.Name.contains("_nsa"); }
+
 /// `IMAGE_SAMPLE_V4_V6_nsa` has 6 addresses. One is in the first 8 bytes, and 4 in each word more.
 bool isLongImage(const Opcode &Op) {
   unsigned Addresses = 0;
-  return Op.is(Unit::Image) && Op.Name.contains("_nsa") &&
-         llvm::to_integer(Op.Stem.rsplit("_V").second, Addresses) && Addresses >= 6;
+  return isScatteredImage(Op) && llvm::to_integer(Op.Stem.rsplit("_V").second, Addresses) &&
+         Addresses >= 6;
 }
 
 OpcodeFacts describe(const Opcode &Op) {
@@ -118,17 +149,24 @@ OpcodeFacts describe(const Opcode &Op) {
   bool HasHalves = Op.is(Unit::Valu) && !Op.has(Trait::Dpp) && !Op.has(Trait::Sdwa) &&
                    !Op.has(Trait::Matrix) && !Op.matches("V_PK_* V_DOT* *_MIX*");
   Facts.Is |= when(Op.isBranch(), Branch) | when(Op.is(Role::Call), CallOrReturn | Opaque) |
-              when(Op.has(Trait::Dpp), Dpp) | when(Op.has(Trait::LdsDma), IndexesByM0) |
-              when(isLongImage(Op), LongImage) | when(HasHalves, HalfSelect);
+              when(Op.has(Trait::Dpp), Dpp) | when(Op.has(Trait::LdsDma), LdsDma) |
+              when(Op.has(Trait::LdsDma) && !Op.is(Unit::Buffer), IndexesByM0) |
+              when(isScatteredImage(Op), ScatteredImage) | when(isLongImage(Op), LongImage) |
+              when(HasHalves, HalfSelect);
 
   const PassRow *Row = llvm::find_if(PassRows, [&](auto &R) { return Op.matches(R.Patterns); });
   if (Op.matches("V_MFMA_* V_SMFMAC_*") && Row != std::end(PassRows)) {
     Facts.Passes = Row;
-    Facts.MixedFormats = Op.matches("*_F8F6F4");
     Facts.Is |= Op.matches("*F64")                   ? MfmaF64
                 : Op.matches("*X1F32 *X2F32 *X4F32") ? MfmaF32
                                                      : MfmaXdl;
   }
+  const auto *Speed = llvm::find_if(WmmaSpeeds, [&](auto &R) { return Op.matches(R.second); });
+  if (Facts.Is & Wmma && Speed != std::end(WmmaSpeeds)) {
+    Facts.Is |= WmmaXdl;
+    Facts.Speed = Speed->first;
+  }
+  Facts.MixedFormats = Op.matches("*_F8F6F4");
   return Facts;
 }
 
@@ -139,6 +177,16 @@ unsigned passesOf(const Instruction &I, const OpcodeFacts &Facts, Families Famil
   // Formats 0 and 1 have 8 bits; the others have 6 or 4, and take half as long.
   bool HasWideInput = Facts.MixedFormats && (immediateAt(I, 3) < 2 || immediateAt(I, 4) < 2);
   return HasWideInput ? 2 * Passes : Passes;
+}
+
+/// A and B take 16 registers each for 8 bits, 12 for 6 and 8 for 4.
+WmmaSpeed speedOfWmma(const Instruction &I, const OpcodeFacts &Facts) {
+  if (!Facts.MixedFormats)
+    return Facts.Speed;
+  unsigned Widest = 0;
+  for (const Operand &O : I.sources())
+    Widest = std::max<unsigned>(Widest, O.Reg.Count);
+  return Widest > 12 ? WmmaSpeed::LongMixed8 : Widest > 8 ? WmmaSpeed::Long : WmmaSpeed::Fast;
 }
 
 bool writesPart(const Instruction &I, Classes Is) {
@@ -156,20 +204,54 @@ bool writesPart(const Instruction &I, Classes Is) {
   return I.sources().size() >= 5;
 }
 
-Classes classesOfAlu(const Instruction &I, Classes Is, const Target &Chip) {
+Classes classesOfScalarWrite(Register Written, Classes Is) {
+  return when(Is & Valu, ValuWritesScalar | when(Written.overlaps(Exec), ValuWritesExec)) |
+         when(Is & Salu, SaluWritesScalar) |
+         when(Written.overlaps(Vcc), Written.Count == 1 ? WritesHalfOfVcc : WritesAllOfVcc);
+}
+
+Classes classesOfScalarRead(Register Read, Classes Is) {
+  if (Read.overlaps(SgprsAndVcc))
+    return when(Is & Valu, ValuReadsSgprOrVcc) |
+           when(Is & Salu, Read.overlaps(Vcc) ? SaluReadsVcc : SaluReadsSgpr);
+  return when(Read.contains(cell::LdsDirect), IndexesByM0) |
+         when(Is & Valu && Read.overlaps(ZeroFlags), ReadsZeroFlag) |
+         when(Read.overlaps(ScratchBase), ReadsScratchBase);
+}
+
+Classes classesOfScalarOperands(const Instruction &I, Classes Is, const Target &Chip) {
   Classes Found = 0;
-  bool IsValu = Is & Valu;
   for (const Operand &O : I.Operands) {
-    if (!O.Reg.isScalar())
+    // Most are the `exec` and `scc` that nearly every instruction names.
+    if (!O.Reg.isScalar() || (O.IsDef ? !O.Reg.overlaps(Scalars) : O.Reg.First == cell::Exec))
       continue;
-    if (O.IsDef && IsValu && O.Reg.overlaps(Scalars) && passes(Port::Write, I, O, Chip))
-      Found |= ValuWritesScalar | when(O.Reg.overlaps(Exec), ValuWritesExec);
-    else if (O.Reg.overlaps(SgprsAndVcc) && passes(Port::Read, I, O, Chip))
-      Found |= IsValu ? ValuReadsSgprOrVcc : O.Reg.overlaps(Vcc) ? SaluReadsVcc : SaluReadsSgpr;
-    else if (O.Reg.contains(cell::LdsDirect))
-      Found |= IndexesByM0;
+    if (accessOf(I, O, Chip, Touch::Direct).Count)
+      Found |= O.IsDef ? classesOfScalarWrite(O.Reg, Is) : classesOfScalarRead(O.Reg, Is);
   }
   return Found;
+}
+
+/// A wide write through a register may well leave `vskip` as it was, as a trap handler's does.
+bool switchesVskip(const Instruction &SetReg) {
+  constexpr uint32_t Vskip = 1 << 28;
+  std::optional<HardwareWrite> Write = hardwareWriteOf(SetReg, hwreg::Mode);
+  return Write && (Write->Bits == Vskip || Write->Bits & Write->Value.value_or(0) & Vskip);
+}
+
+Classes classesOfGetReg(const Instruction &I) {
+  using namespace hwreg;
+  unsigned Number = hardwareRegisterOf(I);
+  return when(llvm::is_contained({Status, PrivilegedState, PrivilegedFlags, UserFlags}, Number),
+              GetStatus) |
+         when(Number - hwreg::ScratchBase < 2, ReadsScratchBase);
+}
+
+Classes classesOfSalu(const Instruction &I, Classes Is, const Target &Chip) {
+  if (Is & SetReg)
+    return when(switchesVskip(I), SetRegVskip);
+  if (Is & GetReg)
+    return classesOfGetReg(I);
+  return when(Is & Message && releasesVgprs(I, Chip), ReleasesVgprs);
 }
 
 Classes classesOfVmem(const Instruction &I, const Target &Chip) {
@@ -193,14 +275,16 @@ Classes classesOfCounterWait(const Instruction &I, const Target &Chip) {
 }
 
 Classes classesOfDependencyWait(const Instruction &I) {
-  Classes Found = 0;
+  Classes Found = AluIdle;
   for (const DependencyCounter &Field : DependencyCounters)
-    Found |= when(!(immediateAt(I, 0).value_or(-1) & Field.Bits), Field.Drained);
+    Found = immediateAt(I, 0).value_or(-1) & Field.Bits ? Found & ~AluIdle : Found | Field.Drained;
   return Found;
 }
 
-unsigned waitStatesOfNop(int64_t Count) {
-  return std::clamp<int64_t>(Count, 0, Profile::Plenty - 1) + 1;
+/// The hardware ignores the higher bits of the count, though the assembler takes them.
+unsigned waitStatesOfNop(const Instruction &I, Families Family) {
+  unsigned Bits = Family & (Gfx6 | Gfx7) ? 3 : Family & (Gfx120x | Gfx125x) ? 7 : 4;
+  return (immediateAt(I, 0).value_or(-1) & ((1 << Bits) - 1)) + 1;
 }
 
 } // namespace
@@ -211,6 +295,8 @@ std::optional<int64_t> immediateAt(const Instruction &I, int Index) {
   return At < Sources.size() && Sources[At].isImmediate() ? std::optional(Sources[At].Value)
                                                           : std::nullopt;
 }
+
+unsigned hardwareRegisterOf(const Instruction &I) { return immediateAt(I, -1).value_or(0) & 63; }
 
 unsigned valusLeftInFlight(const Instruction &Load, const Target &Chip) {
   return immediateAt(Load, Chip.has(feature::WaitAlu) ? -2 : -1).value_or(0) & 15;
@@ -223,15 +309,17 @@ Profile Profile::of(const Instruction &I, const Function &F) {
   const OpcodeFacts &Facts = Known[*I.Op];
   Profile P{Facts.Is, 1};
   if (I.is(Role::Nop))
-    P.WaitStates = waitStatesOfNop(immediateAt(I, 0).value_or(Plenty));
+    P.WaitStates = waitStatesOfNop(I, F.Chip.Hazards);
+  else if (P.Is & TensorCounter)
+    P.Is |= when(immediateAt(I, 0) <= MostTensors, TensorWait);
   else if (I.is(Role::Wait))
     P.Is |= classesOfCounterWait(I, F.Chip);
   else if (P.Is & DependencyWait)
     P.Is |= classesOfDependencyWait(I);
   else if (P.Is & Valu)
-    P.Is |= classesOfAlu(I, P.Is, F.Chip) | when(writesPart(I, P.Is), PartialWrite);
-  else if (P.Is & Salu)
-    P.Is |= classesOfAlu(I, P.Is, F.Chip);
+    P.Is |= classesOfScalarOperands(I, P.Is, F.Chip) | when(writesPart(I, P.Is), PartialWrite);
+  else if (P.Is & (Salu | Smem))
+    P.Is |= classesOfScalarOperands(I, P.Is, F.Chip) | classesOfSalu(I, P.Is, F.Chip);
   else if (P.Is & Vmem)
     P.Is |= classesOfVmem(I, F.Chip);
   else if (P.Is & Ds)
@@ -240,8 +328,12 @@ Profile Profile::of(const Instruction &I, const Function &F) {
     P.Is |= when(!valusLeftInFlight(I, F.Chip), VaVdst) |
             when(F.Chip.has(feature::WaitAlu) && immediateAt(I, -1) == 0, VmVsrc);
   P.Is |= when(F.leaves(I), CallOrReturn);
-  if (Facts.Passes)
+  if (Facts.Passes) {
     P.Passes = passesOf(I, Facts, F.Chip.Hazards);
+    P.Speed = llvm::Log2_32(P.Passes) - 1;
+  } else if (P.Is & WmmaXdl) {
+    P.Speed = static_cast<uint8_t>(speedOfWmma(I, Facts));
+  }
   if (I.is(Role::Call))
     P.WaitStates = Plenty;
   return P;

@@ -8,88 +8,139 @@
 namespace amdgpulint::hazard {
 
 /// A set of the bits below. An instruction is in several classes.
-using Classes = uint64_t;
+using Classes = __uint128_t;
+
+constexpr Classes bit(unsigned Number) { return Classes{1} << Number; }
 
 enum : Classes {
-  Valu = 1ULL << 0,
-  Salu = 1ULL << 1,
-  Smem = 1ULL << 2,
-  BufferOrImage = 1ULL << 3,
-  GlobalOrScratch = 1ULL << 4,
-  GenericFlat = 1ULL << 5,
-  Ds = 1ULL << 6,
-  ParamLoad = 1ULL << 7,
-  Export = 1ULL << 8,
-  Branch = 1ULL << 9,
-  CallOrReturn = 1ULL << 10,
+  Valu = bit(0),
+  Salu = bit(1),
+  Smem = bit(2),
+  BufferOrImage = bit(3),
+  GlobalOrScratch = bit(4),
+  GenericFlat = bit(5),
+  Ds = bit(6),
+  ParamLoad = bit(7),
+  Export = bit(8),
+  Branch = bit(9),
+  CallOrReturn = bit(10),
   /// Runs code that we cannot see, which may hold any cure: a call.
-  Opaque = 1ULL << 11,
+  Opaque = bit(11),
 
-  Dpp = 1ULL << 12,
-  Trans = 1ULL << 13,
-  Dot = 1ULL << 14,
-  DivFmas = 1ULL << 15,
-  FmaF64 = 1ULL << 16,
-  Shift64 = 1ULL << 17,
-  Cmpx = 1ULL << 18,
-  ReadLane = 1ULL << 19, ///< `v_readfirstlane` too.
-  WriteLane = 1ULL << 20,
-  Permlane = 1ULL << 21,
+  Dpp = bit(12),
+  Trans = bit(13),
+  Dot = bit(14),
+  DivFmas = bit(15),
+  FmaF64 = bit(16),
+  Shift64 = bit(17),
+  Cmpx = bit(18),
+  ReadLane = bit(19), ///< `v_readfirstlane` too.
+  WriteLane = bit(20),
+  Permlane = bit(21),
   /// Selects or carries by a lane mask.
-  MaskReader = 1ULL << 22,
+  MaskReader = bit(22),
+  /// A `MaskReader` that adds or subtracts the mask.
+  CarryReader = bit(23),
+  /// Takes `vccz` or `execz` as a source.
+  ReadsZeroFlag = bit(24),
+  /// `v_fma_mixlo_f16` and `v_fma_mixhi_f16`, which keep the other half of the destination.
+  MixedHalf = bit(25),
+  PermPk16 = bit(26),
   /// Moves its result to other bits of the destination.
-  PartialWrite = 1ULL << 23,
+  PartialWrite = bit(27),
   /// Any VALU but `v_nop`, which is dropped before it reaches the ALU.
-  IssuedValu = 1ULL << 24,
+  IssuedValu = bit(28),
 
-  MfmaXdl = 1ULL << 25, ///< Any MFMA with inputs narrower than f32.
-  MfmaF32 = 1ULL << 26,
-  MfmaF64 = 1ULL << 27,
-  AccRead = 1ULL << 28,
-  AccWrite = 1ULL << 29,
-  Wmma = 1ULL << 30,
+  MfmaXdl = bit(29), ///< Any MFMA with inputs narrower than f32.
+  MfmaF32 = bit(30),
+  MfmaF64 = bit(31),
+  AccRead = bit(32),
+  AccWrite = bit(33),
+  Wmma = bit(34),
+  /// On gfx1250, a WMMA that runs beside later VALUs: any with inputs narrower than f32.
+  WmmaXdl = bit(35),
 
-  SetReg = 1ULL << 31,
-  GetReg = 1ULL << 32,
-  Rfe = 1ULL << 33,
-  DenormMode = 1ULL << 34,
+  SetReg = bit(36),
+  GetReg = bit(37),
+  /// An `s_getreg` of a register that instructions in flight can still change.
+  GetStatus = bit(38),
+  SetVskip = bit(39),
+  SetRegVskip = bit(40),
+  SetBanks = bit(41),
+  ReadsScratchBase = bit(42),
+  ReleasesVgprs = bit(43),
+  BranchOnVcc = bit(44),
+  Clause = bit(45),
+  Rfe = bit(46),
+  DenormMode = bit(47),
   /// A SALU that reaches the scalar ALU, unlike a branch, a wait or a hint.
-  IssuedSalu = 1ULL << 35,
+  IssuedSalu = bit(48),
   /// Sends M0 out of the wave: messages, trace data and GDS.
-  SendsM0 = 1ULL << 36,
+  SendsM0 = bit(49),
   /// Takes a register index or an LDS address from M0.
-  IndexesByM0 = 1ULL << 37,
+  IndexesByM0 = bit(50),
 
-  WideStore = 1ULL << 38, ///< Of more than 64 bits.
-  SgprOffset = 1ULL << 39,
+  /// A vector memory load whose data goes to LDS.
+  LdsDma = bit(51),
+  ScalarBufferLoad = bit(52),
+  Tensor = bit(53),
+  AsyncArrive = bit(54),
+  LdsNop = bit(55),
+  /// The last of as many `ds_nop` in a row as make gfx12 forget the SGPRs that VALUs have read.
+  ForgetsSgprs = bit(56),
+
+  WideStore = bit(57), ///< Of more than 64 bits.
+  SgprOffset = bit(58),
   /// A buffer instruction with bit 1 or 2 of its offset set.
-  SkewedOffset = 1ULL << 40,
-  /// An image instruction with scattered addresses, 16 bytes or longer.
-  LongImage = 1ULL << 41,
-  FloatAtomic = 1ULL << 42,
+  SkewedOffset = bit(59),
+  /// An image instruction with scattered addresses, and one that is 16 bytes or longer.
+  ScatteredImage = bit(60),
+  LongImage = bit(61),
+  FloatAtomic = bit(62),
 
   /// "Scalar" is any of the SGPRs, VCC, M0 and EXEC.
-  ValuWritesScalar = 1ULL << 43,
-  ValuWritesExec = 1ULL << 44,
-  ValuReadsSgprOrVcc = 1ULL << 45,
-  SaluReadsSgpr = 1ULL << 46,
-  SaluReadsVcc = 1ULL << 47,
+  ValuWritesScalar = bit(63),
+  ValuWritesExec = bit(64),
+  ValuReadsSgprOrVcc = bit(65),
+  SaluReadsSgpr = bit(66),
+  SaluReadsVcc = bit(67),
+  SaluWritesScalar = bit(68),
+  WritesAllOfVcc = bit(69),
+  WritesHalfOfVcc = bit(70),
 
   /// These wait until a dependency counter of that name is 0.
-  SaSdst = 1ULL << 48,
-  VaVcc = 1ULL << 49,
-  VaSdst = 1ULL << 50,
-  VaVdst = 1ULL << 51,
-  VmVsrc = 1ULL << 52,
+  SaSdst = bit(71),
+  VaVcc = bit(72),
+  VaSdst = bit(73),
+  VaVdst = bit(74),
+  VmVsrc = bit(75),
+  /// Waits for all of those.
+  AluIdle = bit(76),
   /// Any wait on a memory counter, and two that wait for 0.
-  CounterWait = 1ULL << 53,
-  LgkmcntZero = 1ULL << 54,
-  VscntZero = 1ULL << 55,
+  CounterWait = bit(77),
+  LgkmcntZero = bit(78),
+  VscntZero = bit(79),
+  /// Leaves at most `MostTensors` in flight.
+  TensorWait = bit(80),
+  Nop = bit(81),
 
   Vmem = BufferOrImage | GlobalOrScratch | GenericFlat,
   Mfma = MfmaXdl | MfmaF32 | MfmaF64,
   /// These wait by themselves until every earlier VALU has written its VGPRs.
   VectorMemory = Vmem | Ds | Export,
+};
+
+inline constexpr unsigned MostTensors = 10;
+
+/// The WMMAs of gfx1250 that hold their registers equally long.
+enum class WmmaSpeed : uint8_t {
+  Half,       ///< Inputs of f16 or bf16.
+  Fast,       ///< 16x16x64 of 8-bit floats, and f8f6f4 with two inputs of 4 bits.
+  Long,       ///< The others with K of 128.
+  LongMixed8, ///< f8f6f4 with an input of 8 bits.
+  Integer,
+  Sparse,
+  SparseInteger,
 };
 
 /// A field of `s_waitcnt_depctr`, which gfx12 calls `s_wait_alu`.
@@ -105,10 +156,12 @@ inline constexpr DependencyCounter DependencyCounters[] = {
 
 struct Profile {
   Classes Is = 0;
-  /// The wait states that it provides, up to `Plenty`.
+  /// The wait states that it provides.
   uint8_t WaitStates = 0;
   /// Of an MFMA: 2, 4, 8 or 16.
   uint8_t Passes = 0;
+  /// Picks the column of a `Distance`: 0 to 3 by an MFMA's passes, or a `WmmaSpeed`.
+  uint8_t Speed = 0;
 
   static constexpr unsigned Plenty = 64;
   static Profile of(const Instruction &I, const Function &F);
@@ -116,6 +169,9 @@ struct Profile {
 
 /// The explicit source at \p Index if it is an immediate. A negative index counts from the end.
 std::optional<int64_t> immediateAt(const Instruction &I, int Index);
+
+/// The number of the hardware register that `s_setreg` or `s_getreg` names.
+unsigned hardwareRegisterOf(const Instruction &I);
 
 /// How many VALUs a parameter load lets stay in flight.
 unsigned valusLeftInFlight(const Instruction &Load, const Target &Chip);

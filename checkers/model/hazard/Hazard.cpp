@@ -15,6 +15,14 @@ const Operand *lastRegisterSource(const Instruction &I) {
   return Last;
 }
 
+/// The old value of the destination, or a modifier, stands before it.
+const Operand *permutedSource(const Instruction &I) {
+  for (const Operand &O : I.sources())
+    if (O.isRegister() && &O != sourceAt(I, 0))
+      return &O;
+  return nullptr;
+}
+
 const Operand *accumulatorOf(const Instruction &I) {
   if (I.Op->Stem.starts_with("V_MFMA_"))
     return sourceAt(I, 2);
@@ -24,11 +32,12 @@ const Operand *accumulatorOf(const Instruction &I) {
     return sourceAt(I, 5);
   if (IsDot || I.Op->Stem.starts_with("V_SMFMAC_"))
     return lastRegisterSource(I);
-  // Modifiers stand between the sources of a WMMA, but A and B are always registers.
+  // Modifiers stand between the sources of a WMMA, but A and B are always registers. Where C
+  // is a constant, the third register is a scale.
   unsigned Registers = 0;
   for (const Operand &O : I.sources())
     if (O.isRegister() && ++Registers == 3)
-      return &O;
+      return O.Reg.Count > 2 ? &O : nullptr;
   return nullptr;
 }
 
@@ -57,7 +66,7 @@ bool passes(Port Via, const Instruction &I, const Operand &O, const Target &Chip
   case Port::ReadOrWrite:
     return Reads || Writes;
   case Port::DppSource:
-    return Reads && &O != sourceAt(I, 0);
+    return Reads && &O == permutedSource(I);
   case Port::LaneSelect:
     return Reads && &O == sourceAt(I, 1);
   case Port::LaneMask:

@@ -2,6 +2,7 @@
 /// The terms in which a hazard is written down: who does what to which register, and the cure.
 #pragma once
 
+#include "checkers/model/Evidence.h"
 #include "checkers/model/hazard/Classes.h"
 
 #include <array>
@@ -18,7 +19,7 @@ enum class Port : uint8_t {
   /// Leaves out a VCC or EXEC that the opcode implies.
   NamedWrite,
   ReadOrWrite,
-  /// Leaves out the old value of the destination.
+  /// The one source that comes from other lanes.
   DppSource,
   LaneSelect,
   LaneMask,
@@ -43,6 +44,9 @@ inline constexpr Register SgprsAndVcc{cell::Sgpr, cell::Ttmp};
 inline constexpr Register M0{cell::M0, 1};
 inline constexpr Register Exec{cell::Exec, 2};
 inline constexpr Register Scalars{cell::Sgpr, cell::FlatScratch};
+inline constexpr Register ZeroFlags{cell::VccZero, 2};
+inline constexpr Register ScratchBase{cell::FlatScratchBase, 2};
+/// All that there are before gfx1250.
 inline constexpr Register Vgprs{cell::Vgpr, 256};
 inline constexpr Register Vectors{cell::Vgpr, cell::PhysicalEnd - cell::Vgpr};
 
@@ -59,6 +63,8 @@ struct Step {
 enum class Cure : uint8_t {
   None,
   WaitStates,
+  /// As many `v_nop` as VALUs are missing.
+  Valus,
   /// `s_waitcnt_depctr`, for the counter that the hazard lists among what clears it.
   DependencyWait,
   StoreWait,
@@ -66,18 +72,29 @@ enum class Cure : uint8_t {
   VectorMove,
   VectorNop,
   ExportPause,
+  AluIdle,
+  TensorWait,
+  /// `s_mov_b64 vcc, vcc`, and the same after a wait for scalar loads.
+  RewriteVcc,
+  WaitAndRewriteVcc,
+  /// This one has no repair.
+  Prefetch,
 };
 
+inline constexpr llvm::StringRef WaitPass = "si-insert-waitcnts";
 inline constexpr llvm::StringRef SgprWaitPass = "amdgpu-wait-sgpr-hazards";
 
 /// What all kinds of hazard have.
 struct Hazard {
   Families On;
+  /// Users write it after the rule's name. Rows that differ only in chips and distances share one.
+  llvm::StringRef Name;
+  Evidence Ground;
   /// A sentence without its full stop; `{0}` is the register.
   llvm::StringRef Trigger;
   Cure CuredBy = Cure::WaitStates;
   Classes ClearedBy = 0;
-  /// If set, the hazard is only suspected, and this is what could not be proved.
+  /// If set, it is not certain that the code meets the hazard, and this could not be proved.
   llvm::StringRef Doubt;
   /// llc's name for the pass that should have cured it.
   llvm::StringRef Pass = "post-RA-hazard-rec";
@@ -106,15 +123,16 @@ struct Encounter {
   }
 };
 
-/// A distance, which may depend on whether the producer takes 2, 4, 8 or 16 passes.
+/// A distance, which may depend on how long the producer takes.
 struct Distance {
-  std::array<uint8_t, 4> ByPasses;
+  std::array<uint8_t, 7> BySpeed;
 
-  constexpr Distance(uint8_t Any) : ByPasses{Any, Any, Any, Any} {}
-  constexpr Distance(uint8_t P2, uint8_t P4, uint8_t P8, uint8_t P16) : ByPasses{P2, P4, P8, P16} {}
-  unsigned after(const Profile &Producer) const {
-    return ByPasses[llvm::Log2_32(std::max<unsigned>(Producer.Passes, 2)) - 1];
-  }
+  constexpr Distance(uint8_t Any) : BySpeed{Any, Any, Any, Any, Any, Any, Any} {}
+  /// For an MFMA of 2, 4, 8 and 16 passes.
+  constexpr Distance(uint8_t P2, uint8_t P4, uint8_t P8, uint8_t P16) : BySpeed{P2, P4, P8, P16} {}
+  /// For each `WmmaSpeed`.
+  constexpr explicit Distance(std::array<uint8_t, 7> BySpeed) : BySpeed(BySpeed) {}
+  unsigned after(const Profile &Producer) const { return BySpeed[Producer.Speed]; }
 };
 
 /// A hazard that passes with distance.
@@ -128,7 +146,7 @@ struct Window {
   bool (*Only)(const Encounter &) = nullptr;
   /// The distance is counted in instructions of these classes; if there is none, in wait states.
   Classes CountedIn = 0;
-  /// A later one of these with the producer's register at the same port takes its place.
+  /// Later ones of these with the producer's register at the same port take its place.
   Classes ReplacedBy = 0;
 };
 
@@ -141,6 +159,8 @@ struct Latch {
   /// At most 256 cells.
   Register File;
   Classes UnprimedBy = 0;
+  /// What one of these writes no longer holds the value that armed it.
+  Classes RewrittenBy = 0;
   /// The primer affects both registers of an aligned pair.
   bool PrimesPairs = false;
 };
@@ -148,6 +168,14 @@ struct Latch {
 llvm::ArrayRef<Window> waitStateWindows();
 llvm::ArrayRef<Window> matrixWindows();
 llvm::ArrayRef<Window> rdnaWindows();
+llvm::ArrayRef<Window> gfx1250Windows();
+llvm::ArrayRef<Latch> vcczLatches();
 llvm::ArrayRef<Latch> rdnaLatches();
+llvm::ArrayRef<Latch> gfx1250Latches();
+
+inline auto allWindows() {
+  return std::array{waitStateWindows(), matrixWindows(), rdnaWindows(), gfx1250Windows()};
+}
+inline auto allLatches() { return std::array{vcczLatches(), rdnaLatches(), gfx1250Latches()}; }
 
 } // namespace amdgpulint::hazard

@@ -69,7 +69,7 @@ long_image:
   buffer_load_dword v20, off, s[12:15], 0 offset:8
   s_endpgm
 
-; CHECK: error[hazard-wait-states]: too few wait states (needs 3, has 1): a floating-point atomic
+; CHECK: warning[hazard-wait-states]: too few wait states (needs 3, has 1): a floating-point atomic
 .type denorm_mode,@function
 denorm_mode:
   global_atomic_fmax v[0:1], v2, off

@@ -10,7 +10,7 @@ mask_rewritten_by_salu:
   s_mov_b32 s6, s4
   s_endpgm
 
-; CHECK: error[hazard-wait-states]: missing s_waitcnt_depctr for va_vcc: a VALU reads vcc as a lane mask
+; CHECK: warning[hazard-wait-states]: missing s_waitcnt_depctr for va_vcc: a VALU reads vcc as a lane mask
 .type mask_rewritten_by_valu,@function
 mask_rewritten_by_valu:
   v_cndmask_b32_e32 v0, v1, v2, vcc
@@ -41,9 +41,9 @@ forwarded_across_exec:
   v_add_f32 v2, v0, v1
   s_endpgm
 
-; CHECK: error[hazard-wait-states]: missing pause at priority 0: a run of exports ends
+; CHECK: warning[hazard-wait-states]: missing pause at priority 0: a run of exports ends
 ; CHECK: fix: insert `s_setprio 0`, `s_waitcnt expcnt(0)`, `s_nop 0`, `s_nop 0`, `s_setprio 2`
-; CHECK: error[hazard-wait-states]: missing pause at priority 0: a run of exports ends
+; CHECK: warning[hazard-wait-states]: missing pause at priority 0: a run of exports ends
 ; CHECK: fix: insert `s_setprio 0`, `s_nop 0`, `s_nop 0` before
 .type exports,@function
 exports:

@@ -13,7 +13,7 @@ salu_rewrites:
   s_endpgm
 
 ; The wait that is there is for VCC.
-; CHECK: error[hazard-wait-states]: missing s_wait_alu for va_sdst: a VALU has read s4
+; CHECK: warning[hazard-wait-states]: missing s_wait_alu for va_sdst: a VALU has read s4
 .type valu_rewrites,@function
 valu_rewrites:
   v_mov_b32 v0, s4
@@ -23,7 +23,7 @@ valu_rewrites:
   v_mov_b32 v0, s4
   s_endpgm
 
-; CHECK: error[hazard-wait-states]: missing s_wait_alu for va_vcc: a VALU has read vcc
+; CHECK: warning[hazard-wait-states]: missing s_wait_alu for va_vcc: a VALU has read vcc
 .type carry,@function
 carry:
   v_add_co_ci_u32_e32 v0, vcc_lo, v1, v2, vcc_lo
@@ -41,6 +41,35 @@ cleared:
   v_mov_b32 v0, s4
   v_readfirstlane_b32 s4, v1
   s_mov_b32 s8, s4
+  v_mov_b32 v0, s4
+  s_endpgm
+
+; Silent: each write takes the place of the one before, so only its own wait is needed.
+.type rewritten_twice,@function
+rewritten_twice:
+  v_cndmask_b32 v3, 0, v0, vcc_lo
+  v_add_co_u32 v0, vcc_lo, v0, v1
+  s_mov_b32 vcc_lo, -1
+  s_wait_alu 0xfffe
+  v_cndmask_b32 v2, 0, v0, vcc_lo
+  s_mov_b32 vcc_lo, 0
+  v_cmp_eq_u32 vcc_lo, v0, v1
+  s_wait_alu 0xfffd
+  v_cndmask_b32 v2, 0, v0, vcc_lo
+  s_endpgm
+
+; Four ds_nop in a row make the chip forget that s4 was read.
+; CHECK: error[hazard-wait-states]: missing s_wait_alu for sa_sdst: a VALU has read s4
+.type forgotten,@function
+forgotten:
+  v_mov_b32 v0, s4
+  ds_nop
+  s_nop 0
+  ds_nop
+  ds_nop
+  ds_nop
+  ds_nop ; cure
+  s_mov_b32 s4, 0
   v_mov_b32 v0, s4
   s_endpgm
 

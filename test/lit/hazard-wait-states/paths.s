@@ -32,17 +32,69 @@ back_edge:
   s_endpgm
 
 ; The reads behind the first are cured with it, and are not reported.
-; CHECK: error[hazard-wait-states]: too few wait states (needs 19, has 1): an MFMA writes a0, then it is read
-; CHECK: fix: insert `s_nop 7`, `s_nop 7`, `s_nop 1`
+; CHECK: error[hazard-wait-states]: too few wait states (needs 19, has 0): an MFMA writes a16, then it is read
+; CHECK: fix: insert `s_nop 7`, `s_nop 7`, `s_nop 2`
 .type follow_ons,@function
 follow_ons:
   v_mfma_f32_32x32x8f16 a[0:15], v[0:1], v[2:3], a[0:15]
   v_mfma_f32_32x32x8f16 a[16:31], v[0:1], v[2:3], a[16:31]
   s_nop 15 ; cure
-  s_nop 1 ; cure
+  s_nop 2 ; cure
+  v_accvgpr_read_b32 v4, a16
+  v_accvgpr_read_b32 v5, a17
+  v_accvgpr_read_b32 v6, a0
+  s_endpgm
+
+; The second MFMA starts when the first has had its 16 passes, however short it is itself.
+; CHECK: error[hazard-wait-states]: too few wait states (needs 19, has 16): an MFMA writes a0, then it is read
+.type one_mfma_between,@function
+one_mfma_between:
+  v_mfma_f32_32x32x8f16 a[0:15], v[0:1], v[2:3], a[0:15]
+  v_mfma_f32_4x4x4f16 a[16:19], v[0:1], v[2:3], a[16:19]
+  s_nop 2 ; cure
   v_accvgpr_read_b32 v4, a0
-  v_accvgpr_read_b32 v5, a1
-  v_accvgpr_read_b32 v6, a16
+  s_endpgm
+
+; The s_nop runs while the second MFMA would wait anyway.
+; CHECK: warning[hazard-wait-states]: too few wait states (needs 11, has 8): an MFMA writes a0, then it is read
+; CHECK: could not prove that it issues while the matrix instruction before it runs
+.type nop_in_the_stall,@function
+nop_in_the_stall:
+  v_mfma_f32_16x16x16f16 a[0:3], v[0:1], v[2:3], a[0:3]
+  s_nop 3
+  v_mfma_f32_16x16x16f16 a[4:7], v[0:1], v[2:3], a[4:7]
+  s_nop 2 ; cure
+  v_accvgpr_read_b32 v4, a0
+  s_endpgm
+
+; Silent: the third MFMA starts after 16 wait states, whether it is the reader or not.
+.type two_mfmas_between,@function
+two_mfmas_between:
+  v_mfma_f32_16x16x16f16 v[8:11], v[0:1], v[2:3], 0
+  v_mfma_f32_16x16x16f16 v[12:15], v[0:1], v[2:3], 0
+  v_mfma_f32_16x16x16f16 v[16:19], v[8:9], v[2:3], 0
+  v_mov_b32 v4, v8
+  s_endpgm
+
+; Only the low four bits of the count matter.
+; CHECK: error[hazard-wait-states]: too few wait states (needs 19, has 3): an MFMA writes a0
+; CHECK: counts for 3: the higher bits are ignored
+.type wrapped_nop,@function
+wrapped_nop:
+  v_mfma_f32_32x32x8f16 a[0:15], v[0:1], v[2:3], a[0:15]
+  s_nop 18
+  s_nop 15 ; cure
+  v_accvgpr_read_b32 v4, a0
+  s_endpgm
+
+; A SALU's write takes the place of the VALU's, word by word.
+; CHECK: error[hazard-wait-states]: too few wait states (needs 5, has 1): a VALU writes s[4:5]
+.type rewritten,@function
+rewritten:
+  v_cmp_eq_u32 s[4:5], v0, v1
+  s_mov_b32 s4, 0
+  s_mov_b32 s5, 0 ; cure
+  global_load_dword v1, v0, s[4:5]
   s_endpgm
 
 ; CHECK: error[hazard-wait-states]: too few wait states (needs 4, has 2): a VALU writes vcc, then v_div_fmas reads it
@@ -55,7 +107,7 @@ short_nop:
   v_div_fmas_f32 v0, v0, v1, v2
   s_endpgm
 
-; CHECK: error[hazard-wait-states]: too few wait states (needs 2, has 1): a VALU writes v4, an f64 MFMA runs, then a memory instruction reads it
+; CHECK: warning[hazard-wait-states]: too few wait states (needs 2, has 1): a VALU writes v4, an f64 MFMA runs, then a memory instruction reads it
 .type f64_between,@function
 f64_between:
   v_mov_b32 v4, 0

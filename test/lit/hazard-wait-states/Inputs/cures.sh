@@ -8,5 +8,6 @@ lint=(amdgpu-lint --all --verbose --select hazard-wait-states --mcpu "$3")
 grep -v '; cure$' "$1" >"$2"
 "$(dirname "$0")/../../Inputs/exits" 1 "${lint[@]}" "$2" |
   FileCheck "$1" --implicit-check-not='[hazard-wait-states]'
-"${lint[@]}" --fix "$2"
+echo 'levels: {hazard-wait-states: error}' >"$2.yaml"
+"${lint[@]}" --config "$2.yaml" --fix "$2"
 "${lint[@]}" "$2" | grep 'no findings'

@@ -12,7 +12,9 @@ import sys
 
 CPU, SUFFIX = sys.argv[1:]
 LLC = ["llc", "-mtriple=amdgcn-amd-amdhsa", f"-mcpu={CPU}", "-x", "mir"]
+WAIT = "S_WAIT_LOADCNT" if CPU == "gfx1250" else "S_WAITCNT"
 FOUR_WIDE = "mfma(2|4|_from|_f32_2|_sparse|_fp8|_fp4)"
+NEVER_PADDED = ["wide-store-load", "valu-vcc-by-number", "first-vmem", "trans-other-half"]
 KNOWN = [
     r"load\.dma: LLVM 1, we 0",  # LLVM takes a load into LDS for a store that may alias.
     r"acc_write\.acc_write: LLVM 3, we 0",  # LLVM takes the destination for a source.
@@ -21,7 +23,10 @@ KNOWN = [
     r"wide_offset\.\w+: LLVM 0, we 1",  # Review 197267.
     rf"({FOUR_WIDE})\.(?!\1:){FOUR_WIDE}: LLVM [02], we ([3-6]|10)",  # Review 218363.
     r"mfma8\.mfma_f32_8: LLVM 0, we (9|10)",  # The same.
+    r"wmma_\w+\.trans: LLVM 0, we [248]",  # Review 186269.
 ]
+if CPU == "gfx1250":
+    KNOWN.append(r".*set_mode.*: LLVM [24], we 0")  # LLVM pads it even with no VALU before it.
 
 
 def registers(match):
@@ -46,6 +51,8 @@ def llc(text, *arguments):
 def llvm_cures(text):
     for function in llc(text, "-run-pass=post-RA-hazard-rec").decode().split("\nname:")[1:]:
         padding = sum(int(n) + 1 for n in re.findall(r"S_NOP (\d+)", function))
+        if CPU == "gfx1250":
+            padding += function.count("V_NOP")
         cured = re.search(r"DEPCTR|V_NOP|sgpr_null|V_MOV_B32_e32", function)
         yield function.split()[0], padding or ("cure" if cured else 0)
 
@@ -57,6 +64,7 @@ def our_cures(text):
         text.encode() if SUFFIX == "mir" else llc(text, "-start-after=branch-relaxation", kind)
     )
     command = ["amdgpu-lint", path, "--mcpu", CPU, "--select=hazard-wait-states", "--format=json"]
+    command += ["--strict", *(f"--ignore=hazard-wait-states/{kind}" for kind in NEVER_PADDED)]
     report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
     assert not report["unchecked"], report["unchecked"]
     for finding in report["findings"]:
@@ -67,11 +75,11 @@ def our_cures(text):
 pool = list(read_pool())
 module = "".join(
     f"---\nname: {a}.{b}\nbody: |\n  bb.0:\n"
-    f"    S_WAITCNT 0\n    {first}\n    {second}\n    S_ENDPGM 0\n...\n"
+    f"    {WAIT} 0\n    {first}\n    {second}\n    S_ENDPGM 0\n...\n"
     for a, first in pool
     for b, second in pool
 )
-ours = dict(our_cures(module))
+ours = dict(sorted(our_cures(module), key=lambda found: str(found[1]).zfill(4)))
 differences = [
     f"{pair}: LLVM {theirs}, we {ours.get(pair, 0)}"
     for pair, theirs in llvm_cures(module)
