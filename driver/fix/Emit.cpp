@@ -40,6 +40,8 @@ llvm::Error checkAllShow(llvm::ArrayRef<FindingRef> InSource,
 
 llvm::Expected<std::string> repairedAssembly(const Input &In, llvm::ArrayRef<FindingRef> Errors,
                                              const std::string &Path, RunLimits Limits) {
+  if (!In.Commands.empty())
+    return llvm::createStringError("it takes IR or MIR, not a source file");
   if (In.Checks.size() != 1)
     return llvm::createStringError("it takes one set of llc arguments");
   llvm::Expected<Source> Code = In.open();

@@ -53,6 +53,11 @@ std::vector<std::vector<Mark>> marksOf(const LocatedFinding &D, unsigned MostNot
   };
   if (D.Primary.File != D.At.Code.File)
     Add({&D.Primary, D.Primary.LineText.empty() ? "" : StringRef(D.At.Text), true});
+  // The cause is often on another line of the source, such as an `asm` statement.
+  for (const Step &Cause : llvm::ArrayRef(D.Notes).take_front(std::min(MostNotes, 1U)))
+    if (Cause.Source && !Cause.Source->LineText.empty() && !D.Primary.LineText.empty() &&
+        (Cause.Source->File != D.Primary.File || Cause.Source->Line != D.Primary.Line))
+      Add({&*Cause.Source, Cause.Text, false});
   Add({&D.At.Code, D.At.Text, true, D.At.Expansion});
   for (const Step &Note : llvm::ArrayRef(D.Notes).take_front(MostNotes))
     Add({&Note.Code, Note.Text, false, Note.Expansion});
