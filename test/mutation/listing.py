@@ -98,3 +98,5 @@ class Mutant:
     replacement: str
     producer: Instruction
     consumer: Instruction
+    level: str = "error"
+    """The least that its finding must have."""

@@ -2,7 +2,8 @@
 """Breaks compiled assembly in ways that are certainly wrong, and counts what the linter catches.
 
 The mutants are drawn evenly from each chip family and kind of change. One is caught if its rule
-gives a new error between the changed line and the instruction that now runs too soon.
+gives a new error between the changed line and the instruction that now runs too soon. A warning
+will do where the fault depends on the revision of the chip.
 """
 
 import argparse
@@ -19,6 +20,7 @@ from typing import NamedTuple
 from interlocks import interlock_mutants
 from listing import Listing, Mutant
 from nops import nop_mutants
+from valus import valu_mutants
 from waits import wait_mutants
 
 REQUIRED_SHARE = 0.99
@@ -42,6 +44,7 @@ def draw(listings: list[Listing], count: int, seed: int) -> list[Case]:
                 wait_mutants(run.code),
                 interlock_mutants(run.code),
                 nop_mutants(run.code, listing.family),
+                valu_mutants(run.code, listing.chip),
             ):
                 case = Case(listing, run.function_line, mutant)
                 groups[case.group].append(case)
@@ -52,8 +55,10 @@ def draw(listings: list[Listing], count: int, seed: int) -> list[Case]:
     return list(itertools.islice(filter(None, in_turn), count))
 
 
-def errors(linter: str, rules: str, listing: Listing, cases: list[Case]) -> set[tuple[str, int]]:
-    """The rule and line of each error in the listing with these mutants in it."""
+def found(
+    linter: str, rules: str, listing: Listing, cases: list[Case]
+) -> set[tuple[str, str, int]]:
+    """The rule, level and line of each finding in the listing with these mutants in it."""
     lines = listing.lines.copy()
     for case in cases:
         lines[case.mutant.line - 1] = "\t" + case.mutant.replacement
@@ -65,7 +70,7 @@ def errors(linter: str, rules: str, listing: Listing, cases: list[Case]) -> set[
     if done.returncode not in (0, 1):
         sys.exit(f"{listing.path} was not checked:\n{done.stderr}")
     findings = json.loads(done.stdout)["findings"]
-    return {(f["rule"], f["line"]) for f in findings if f["level"] == "error"}
+    return {(f["rule"], f["level"], f["line"]) for f in findings}
 
 
 def survivors(linter: str, listing: Listing, cases: list[Case]) -> list[Case]:
@@ -74,14 +79,15 @@ def survivors(linter: str, listing: Listing, cases: list[Case]) -> list[Case]:
     for case in cases:
         by_function[case.function_line].append(case)
     rules = ",".join({case.mutant.rule for case in cases})
-    known = errors(linter, rules, listing, [])
+    known = found(linter, rules, listing, [])
     missed = []
     for row in itertools.zip_longest(*by_function.values()):
         batch = list(filter(None, row))
-        new = errors(linter, rules, listing, batch) - known
+        new = found(linter, rules, listing, batch) - known
         for case in batch:
             span = range(case.mutant.line, case.mutant.consumer.line + 1)
-            if not any((case.mutant.rule, line) in new for line in span):
+            levels = ("error", case.mutant.level)
+            if new.isdisjoint(itertools.product([case.mutant.rule], levels, span)):
                 missed.append(case)
     return missed
 
@@ -93,7 +99,7 @@ def report(cases: list[Case], missed: list[Case]) -> None:
             print(f"  {instruction.line}: {listing.lines[instruction.line - 1].strip()}")
     misses = Counter(case.group for case in missed)
     for group, total in sorted(Counter(case.group for case in cases).items()):
-        print(f"{group[0]:7} {group[1]:20} {total - misses[group]} of {total}")
+        print(f"{group[0]:7} {group[1]:22} {total - misses[group]} of {total}")
     print(f"caught {len(cases) - len(missed)} of {len(cases)}")
 
 

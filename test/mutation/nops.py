@@ -38,7 +38,7 @@ PAIRS = [
     Pair(GFX9, WRITES_VECTOR, r"v_\w+_dpp", 2, lambda i: i.mentions(1, 2) - {"vcc"}),
     Pair(GFX9, r"s_(?:mov|and|add)_", r"s_sendmsg", 1, lambda _: {"m0"}),
     Pair(("gfx90a",), r"v_mfma_f32_32x32x8f16", r"v_accvgpr_read|v_add_f32", 19),
-    Pair(("gfx94x",), WRITES_SCALAR, r"v_cndmask", 2),
+    Pair(("gfx94x",), WRITES_SCALAR, r"v_(?:mov|add_f32|mul|and|writelane)", 2),
     Pair(("gfx94x",), f"v_{TRANSCENDENTAL}", rf"{VALU}(?!{TRANSCENDENTAL})", 1),
     Pair(("gfx94x",), WRITES_VECTOR, r"v_read(?:first)?lane", 1, lambda i: i.mentions(1, 2)),
 ]

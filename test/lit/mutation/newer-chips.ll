@@ -8,7 +8,7 @@
 ; RUN: grep s_set_vgpr_msb %t/gfx1250.s
 ; RUN: %findings %t --select missing-wait | FileCheck %s --check-prefix=CLEAN
 ; CLEAN: total: 0
-; RUN: %python -B %root/test/mutation/mutate.py %t --linter amdgpu-lint --count 90 | FileCheck %s
+; RUN: %python -B %root/test/mutation/mutate.py %t --linter 'amdgpu-lint' --count 90 | FileCheck %s
 
 ; CHECK-NOT: missed
 ; CHECK-DAG: gfx11   deleted half's wait

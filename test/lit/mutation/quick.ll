@@ -2,7 +2,7 @@
 ; RUN: rm -rf %t && mkdir %t
 ; RUN: for cpu in gfx803 gfx900 gfx90a gfx942 gfx1030 gfx1100 gfx1200; do \
 ; RUN:   llc -mtriple=amdgcn-amd-amdhsa -mcpu=$cpu %s -o %t/$cpu.s || exit; done
-; RUN: %python -B %root/test/mutation/mutate.py %t --linter amdgpu-lint --count 108 | FileCheck %s
+; RUN: %python -B %root/test/mutation/mutate.py %t --linter 'amdgpu-lint' --count 108 | FileCheck %s
 
 ; CHECK-NOT: missed
 ; CHECK-DAG: gfx8    shortened s_nop
