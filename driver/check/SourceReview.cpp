@@ -40,6 +40,7 @@ private:
   void fail(llvm::Error Cause) { Result.NotChecked.push_back({llvm::toString(std::move(Cause))}); }
 
   llvm::Expected<std::vector<DeviceJob>> chooseJobs() {
+    std::filesystem::path File = realPath(Input.path());
     if (!Command.Directory.empty())
       if (std::error_code Failure = llvm::sys::fs::set_current_path(Command.Directory))
         return llvm::createFileError(Command.Directory, Failure);
@@ -50,6 +51,10 @@ private:
     Result.HostOnly = Jobs->empty();
     if (Jobs->empty())
       return llvm::createStringError(Command.Program + " does not compile it for an AMD GPU");
+    // A command may compile several files.
+    llvm::erase_if(*Jobs, [&](const DeviceJob &Each) { return realPath(Each.File) != File; });
+    if (Jobs->empty())
+      return llvm::createStringError("its command compiles only other files");
     std::vector<std::string> Others;
     llvm::erase_if(*Jobs, [&](const DeviceJob &Each) {
       bool IsOther = !Target::named(Task.Cpu).selects(Each.chip());

@@ -57,8 +57,9 @@ llvm::Expected<std::vector<DatabaseEntry>> parseCompileDatabase(StringRef Text, 
     std::vector<std::string> All = wordsOf(Each, Directory.native());
     llvm::ArrayRef<std::string> Words = llvm::ArrayRef(All).drop_while(
         [](StringRef Word) { return llvm::is_contained(Launchers, path::filename(Word)); });
-    if (Words.empty())
-      return llvm::createStringError("the entry for " + Each.File + " has no command");
+    // Ninja lists every step of a build, also those that link and those that do nothing.
+    if (Words.empty() || kindOfExtension(Each.File) == InputKind::Binary)
+      continue;
     Entries.push_back({(Directory / Each.File).lexically_normal(),
                        {Words.front(), withoutOutputs(Words.drop_front()), Directory}});
   }

@@ -7,6 +7,7 @@
 #include "driver/support/Programs.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -18,10 +19,21 @@ namespace path = llvm::sys::path;
 namespace amdgpulint {
 namespace {
 
-constexpr StringRef CxxExtensions[] = {".cc", ".cpp", ".cxx", ".c++", ".C"};
-constexpr StringRef OtherExtensions[] = {".hip", ".cu", ".cl", ".clcpp", ".c"};
-/// The range of `clang-N` that is looked for, beyond which no release is out or can be driven.
+/// Debian and Ubuntu may have only `clang-N`, which is looked for in this range.
 constexpr unsigned NewestClang = 30, OldestClang = 14;
+
+/// As `-x` names it; empty if the name is not that of a source in C or its kin.
+StringRef languageOf(StringRef Path) {
+  if (Path.ends_with(".C"))
+    return "c++";
+  return llvm::StringSwitch<StringRef>(path::extension(Path).lower())
+      .Cases({".hip", ".cu"}, "hip")
+      .Cases({".cc", ".cpp", ".cxx", ".c++"}, "c++")
+      .Case(".clcpp", "clcpp")
+      .Case(".cl", "cl")
+      .Case(".c", "c")
+      .Default("");
+}
 
 bool hasWordStarting(llvm::ArrayRef<std::string> Words, StringRef Prefix) {
   return llvm::any_of(Words, [&](StringRef Word) { return Word.starts_with(Prefix); });
@@ -52,13 +64,10 @@ bool hasPreprocessorLine(StringRef Assembly) {
 
 bool isHip(const Input &In, const Options &Opts) {
   llvm::ArrayRef<std::string> Words = Opts.Common.LlcArguments;
-  StringRef Extension = path::extension(In.Path);
   if (hasWordStarting(Words, "-x"))
     return llvm::is_contained(Words, "-xhip") || llvm::is_contained(valuesOf(Words, "-x"), "hip");
-  if (Extension == ".hip" || Extension == ".cu")
-    return true;
-  if (!llvm::is_contained(CxxExtensions, Extension) || hasWordStarting(Words, "-fopenmp"))
-    return false;
+  if (languageOf(In.Path) != "c++" || hasWordStarting(Words, "-fopenmp"))
+    return languageOf(In.Path) == "hip";
   std::string Text = textOf(In.Path);
   return path::filename(Opts.Cc).contains("hipcc") || namesOffloadChip(Words) ||
          StringRef(Text).contains("hip/hip_") || StringRef(Text).contains("__global__");
@@ -125,19 +134,17 @@ bool isSourceFile(const Input &In, const Options &Opts) {
   if (In.FoundInDirectory || In.HeldBytes || !Opts.Common.ComparedWith.empty())
     return false;
   llvm::ArrayRef<std::string> Words = Opts.Common.LlcArguments;
-  StringRef Extension = path::extension(In.Path);
-  if (Extension == ".S")
+  if (In.Path.ends_with(".S"))
     return !Opts.Cc.empty() || hasWordStarting(Words, "-D") || hasPreprocessorLine(textOf(In.Path));
   bool HasLanguage = !Opts.Cc.empty() && hasWordStarting(Words, "-x") && !kindOfExtension(In.Path);
-  return (HasLanguage || llvm::is_contained(CxxExtensions, Extension) ||
-          llvm::is_contained(OtherExtensions, Extension)) &&
-         llvm::sys::fs::is_regular_file(In.Path) && !startsAsCompiledCode(textOf(In.Path));
+  return (HasLanguage || !languageOf(In.Path).empty()) && llvm::sys::fs::is_regular_file(In.Path) &&
+         !startsAsCompiledCode(textOf(In.Path));
 }
 
 llvm::Expected<CompileCommand> commandFor(const Input &In, const Options &Opts, std::string Cpu) {
   if (!Opts.BuildDirectory.empty())
     return llvm::createStringError(Opts.BuildDirectory + " does not compile it for an AMD GPU");
-  bool IsHip = isHip(In, Opts), IsAssembly = path::extension(In.Path) == ".S";
+  bool IsHip = isHip(In, Opts), IsAssembly = In.Path.ends_with(".S");
   CompileCommand Command{Opts.Cc};
   if (Command.Program.empty())
     if (llvm::Error Missing = compilerOnPath(IsHip).moveInto(Command.Program))
@@ -160,8 +167,8 @@ llvm::Expected<CompileCommand> commandFor(const Input &In, const Options &Opts, 
     Words.emplace_back("-nogpulib");
   if (!NamesChip && !Cpu.empty())
     Words.push_back((IsHip ? "--offload-arch=" : "-mcpu=") + Cpu);
-  if (IsHip && !hasWordStarting(Given, "-x") && path::extension(In.Path) != ".hip")
-    llvm::append_values(Words, "-x", "hip");
+  if (!IsAssembly && !hasWordStarting(Given, "-x"))
+    llvm::append_values(Words, "-x", IsHip ? "hip" : languageOf(In.Path).str());
   for (const std::string &Directory : Opts.Common.Assembler.IncludeDirectories)
     Words.push_back("-I" + Directory);
   llvm::append_range(Words, Given);

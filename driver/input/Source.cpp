@@ -1,6 +1,7 @@
 #include "driver/input/Source.h"
 
 #include "driver/support/Files.h"
+#include "driver/support/Outcome.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
@@ -102,7 +103,10 @@ llvm::Expected<Source> Source::fromBytes(const std::string &Path,
   std::optional<InputKind> Kind = textKindOf(*Text, Path);
   if (!Kind)
     return llvm::createStringError(
-        "it is not LLVM IR, MIR, a pass log, AMDGPU assembly or a binary that could hold GPU code");
+        llvm::Twine(
+            "it is not LLVM IR, MIR, a pass log, AMDGPU assembly or a binary that could hold "
+            "GPU code") +
+        HintMark + "a source of another name needs --cc PROGRAM -- -x LANGUAGE");
   if (Kind == InputKind::Mir)
     maskInvalidUtf8(*Text);
   Result.Kind = *Kind;
