@@ -25,7 +25,8 @@ CellSet abi::keptByConvention(llvm::StringRef MaskName) {
   }
   // Release 10 keeps every VGPR from v32 up, and 11 to 14 give their mask the same name.
   bool KeepsAllHigh = MaskName.ends_with("_highregs");
-  for (Cell First = cell::Vgpr + 32; First < cell::Agpr; First += 8)
+  // A callee may change all that gfx1250 has beyond v255.
+  for (Cell First = cell::Vgpr + 32; First < cell::Vgpr + 256; First += 8)
     if (KeepsAllHigh || (First - cell::Vgpr) % 16)
       Keep(First, First + 8);
   if (MaskName.contains("_gfx90a") || MaskName.contains("_agprs"))

@@ -3,6 +3,8 @@
 /// memory model in AMDGPUUsage. rules/missing-wait.md has the facts as a table.
 #include "checkers/model/MemoryEvent.h"
 
+#include "checkers/model/KernelDescriptor.h"
+
 using llvm::StringRef;
 
 namespace amdgpulint {
@@ -171,7 +173,8 @@ bool isKernelWithoutLds(const Function &F) {
       llvm::none_of(F.Instructions, [](const Instruction &I) { return I.is(Unit::Flat); }) ||
       llvm::any_of(F.Instructions, mayLeadToLds))
     return false;
-  return F.Descriptor || makesOwnAddresses(F);
+  return F.Descriptor ? F.Descriptor->Unresolved.empty() && !F.Descriptor->LdsBytes
+                      : makesOwnAddresses(F);
 }
 
 } // namespace
@@ -293,7 +296,7 @@ llvm::SmallVector<Register, 4> registersHeldBy(const Instruction &I, Event E, co
   if (precedesCompletion(E)) {
     for (const Operand &O : I.reads())
       if (Register R = accessOf(I, O, Chip, Touch::Indirect);
-          R.Count && (R.isPerLane() || E <= Event::ScalarReplay))
+          R.Count && R.holdsValue() && (R.isPerLane() || E <= Event::ScalarReplay))
         Held.push_back(R);
     return Held;
   }

@@ -20,6 +20,16 @@ struct Wording {
 
 constexpr const char *NoInterlock = "in expert scheduling mode the hardware does not stall for it";
 
+const char *drainMessageOf(const FindingKind &Kind) {
+  if (&Kind == &wait_kind::SystemStore)
+    return "a store at system scope does not wait for earlier accesses";
+  if (&Kind == &wait_kind::OvertakenLoad)
+    return "a store does not wait for a scalar load of its address";
+  if (&Kind == &wait_kind::GeometryDone)
+    return "the shader says that it is done with an access outstanding";
+  return "a cache write-back does not wait for earlier accesses";
+}
+
 Wording wordingOf(const Conflict &Fault) {
   const Pending &P = Fault.Cause;
   std::string Reg = (Fault.Through ? Fault.Through->Reg : P.Reg).str();
@@ -56,12 +66,8 @@ Wording wordingOf(const Conflict &Fault) {
     return {"an access that must run once follows one that may still be replayed", "may run twice",
             "after a page fault, the accesses behind the one that faulted run again too"};
   case Harm::NeedsDrain:
-    return {Fault.Kind == &wait_kind::SystemStore
-                ? "a store at system scope does not wait for earlier accesses"
-            : Fault.Kind == &wait_kind::GeometryDone
-                ? "the shader says that it is done with an access outstanding"
-                : "a cache write-back does not wait for earlier accesses",
-            "may take effect first", "the hardware does not keep the two in order"};
+    return {drainMessageOf(*Fault.Kind), "may take effect first",
+            "the hardware does not keep the two in order"};
   case Harm::Returns:
     if (isValu(P.Kind) || precedesCompletion(P.Kind))
       return {"the function returns before an instruction is done with " + Reg, "returns too soon",

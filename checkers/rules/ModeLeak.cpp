@@ -5,6 +5,10 @@
 /// The compiler borrows the mode for a few instructions of its own. Lattice: the set of borrowed
 /// bits. Meet: union. Transfer: a write takes its bits out of the set, and one that borrows puts in
 /// those that it sets, which are 0 otherwise. A call empties the set, so a leak is found once.
+///
+/// On gfx1250 MODE also holds the banks of VGPRs. They are 0 at a call or return, and everywhere
+/// those of the registers that MIR names.
+#include "checkers/analysis/BankSetting.h"
 #include "checkers/analysis/ForwardFlow.h"
 #include "checkers/analysis/Witness.h"
 #include "checkers/core/Checker.h"
@@ -92,13 +96,54 @@ struct Flow {
   }
 };
 
+constexpr FindingKind FloatingPoint = {"floating-point",
+                                       "the rounding or denormal mode is not put back"};
+constexpr FindingKind VgprBank = {"vgpr-bank", "on gfx1250, MODE chooses the wrong bank of VGPRs"};
+
+void checkBanks(const Function &F, Reporter &R) {
+  if (F.CalledAs == Convention::Unknown && F.WrittenAs == Form::Encoded)
+    return;
+  // Until a late pass sets the banks, MIR names its registers without regard to them.
+  if (llvm::none_of(F.Instructions, BankSetting::isSwitch))
+    return;
+  // One wrong setting is one fault.
+  bool IsReported = false;
+  std::optional<InstrId> LastSwitch;
+  BankSetting Problem(F.Chip);
+  ForwardFlow(F, Problem).forEach([&](const Instruction &I, BankSetting::State Banks) {
+    if (BankSetting::isSwitch(I) || hardwareWriteOf(I, hwreg::Mode)) {
+      LastSwitch = F.idOf(I);
+      IsReported = false;
+    }
+    const Operand *Wrong = F.WrittenAs == Form::Mir ? operandInWrongBank(I, Banks) : nullptr;
+    bool Leaks = Banks.Bits & Banks.Known && handsOver(F, I) && (!F.IsHandWritten || F.leaves(I));
+    if ((!Wrong && !Leaks) || std::exchange(IsReported, true))
+      return;
+    Finding &Found = Wrong ? R.report(placeOf(F, F.idOf(I), Wrong),
+                                      "{0} is used while MODE chooses another bank", Wrong->Reg)
+                           : R.report(F.idOf(I), "the VGPR banks are not put back before this {0}",
+                                      F.isReturn(I) ? "return" : "call");
+    Found.Label = Wrong ? "reaches another register" : "hands the banks on";
+    Found.Why =
+        Wrong
+            ? "an instruction holds only the low 8 bits of a VGPR's number, and MODE gives the rest"
+            : "other functions take all four banks to be 0, and so reach the wrong registers";
+    if (LastSwitch)
+      Found.note(*LastSwitch, "the last setting above it");
+    Found.ofKind(VgprBank).LikelyPass = "amdgpu-lower-vgpr-encoding";
+  });
+}
+
 struct ModeLeak final : Checker {
   llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final}}; }
 
+  std::vector<FindingKind> kinds() const override { return {FloatingPoint, VgprBank}; }
   bool appliesTo(const Function &F) const override { return F.WrittenAs != Form::Ir; }
 
   void check(Context &Now, Reporter &R) const override {
     const Function &F = Now.function();
+    if (F.Chip.has(feature::VgprBanks))
+      checkBanks(F, R);
     Flow Problem{F, Flow::LoanMap()};
     for (const Instruction &I : F.Instructions)
       if (std::optional<ModeWrite> Write = I.is(Unit::Salu) ? modeWriteOf(I) : std::nullopt)
@@ -123,7 +168,7 @@ struct ModeLeak final : Checker {
                             : "could not prove that the source did not ask for this mode";
       Found.note(Path.front(), "changes the mode for the instructions that follow");
       addWitness(Found, F, Path, "the mode is changed", "and is still in force here");
-      Found.LikelyPass = IsRounding ? "si-mode-register" : "";
+      Found.ofKind(FloatingPoint).LikelyPass = IsRounding ? "si-mode-register" : "";
     });
   }
 };

@@ -119,6 +119,9 @@ void checkUnset(const Function &F, const SpecialValues &Values, const DoubtfulRe
   if (!Use.has(Doubt::Unset) || toleratesUnsetValue(F[Use.Reader]) ||
       (Use.MayBeSet && (IsVcc || IsEncoded)))
     return;
+  // A trap handler, which ends in `s_rfe`, has the registers of the wave that trapped.
+  if (IsEncoded && llvm::any_of(F.Instructions, [](auto &I) { return I.is(Role::Return); }))
+    return;
   Finding &Found = reportRead(F, Use, Unset, "{0} is read before anything has written it", R);
   Found.Label = "reads an undefined value";
   Found.Why = "SCC, VCC and M0 hold no particular value when a function starts";

@@ -43,6 +43,33 @@ bool isPlainSystemStore(const Instruction &I) {
   return (I.sources().end()[I.is(Unit::Buffer) ? -2 : -1].Value & SystemScope) == SystemScope;
 }
 
+/// The nearest instruction before \p I in its block that writes \p R, or null.
+const Instruction *writerBefore(const Function &F, const Instruction &I, Register R) {
+  auto Before = llvm::reverse(F.body(I.Block).take_front(F.idOf(I) - F.Blocks[I.Block].Begin));
+  auto Found = llvm::find_if(Before, [&](const Instruction &Earlier) {
+    return llvm::any_of(Earlier.writes(), [&](const Operand &O) { return O.Reg.overlaps(R); });
+  });
+  return Found == Before.end() ? nullptr : &*Found;
+}
+
+/// Whether \p Store is at the very address that the scalar load \p Load, of the same block, reads.
+/// Both then have one base and constant offsets, and the lanes add 0.
+bool storesWhereItLoads(const Function &F, const Instruction &Store, const Instruction &Load) {
+  llvm::ArrayRef<Operand> From = Load.sources(), To = Store.sources();
+  if (Load.Block != Store.Block || &Load > &Store || From.size() < 2 || To.size() < 4 ||
+      Load.results().empty() || From[0].Reg != To[2].Reg || !From[1].isImmediate() ||
+      static_cast<uint64_t>(To[3].Value - From[1].Value) / 4 >= Load.results().front().Reg.Count)
+    return false;
+  const Instruction *Base = writerBefore(F, Store, To[2].Reg);
+  const Instruction *Offset = writerBefore(F, Store, To[0].Reg);
+  if ((Base && Base >= &Load) || !Offset || !Offset->is(Role::Copy))
+    return false;
+  return llvm::any_of(llvm::zip(Offset->results(), Offset->sources()), [&](auto Move) {
+    auto &[Result, Value] = Move;
+    return Result.Reg == To[0].Reg && Value.isImmediate() && !Value.Value;
+  });
+}
+
 Grade gradeOf(const Conflict &C) {
   return C.Kind->Ground ? C.Kind->Ground->Strength : Grade::Documented;
 }
@@ -135,6 +162,9 @@ const FindingKind *ConflictFinder::drainNeededBy(const Instruction &I, const Pen
   Counter Counts = Counters.counterOf(P.Kind);
   if (I.is(Unit::Salu))
     return Counts == Counter::Load && endsGeometry(I, F.Chip) ? &wait_kind::GeometryDone : nullptr;
+  if (P.Kind == Event::Scalar && P.Origin != Pending::FromCaller && I.is(Unit::Global) &&
+      I.has(Trait::Store) && storesWhereItLoads(F, I, F[P.Origin]))
+    return &wait_kind::OvertakenLoad;
   if (F.Chip.has(feature::SystemStoreWaits) &&
       (Counts <= Counter::Bvh || Counts == Counter::Scalar) && isPlainSystemStore(I))
     return &wait_kind::SystemStore;
@@ -160,6 +190,8 @@ const FindingKind *ConflictFinder::kindOf(const Conflict &C) const {
            : F[P.Origin].has(Trait::Async)     ? &ReplayOfTransfer
                                                : &Replay;
   }
+  if (Counts >= Counter::Valu && C.Does == Harm::Returns)
+    return &CallInExpertMode;
   if (Counts == Counter::Sources)
     return &AccessSource;
   if (Counts == Counter::Valu)

@@ -43,6 +43,8 @@ inline constexpr FindingKind ValuResult = {
 inline constexpr FindingKind AccessSource = {
     "access-source", "in expert mode, a VGPR is overwritten that an access has yet to read",
     ValuResult.Ground};
+inline constexpr FindingKind CallInExpertMode = graded(Call, Grade::Believed,
+    "in expert mode, LLVM waits for va_vdst and vm_vsrc before a return");
 inline constexpr FindingKind MatrixSource = {
     "valu-source", "in expert mode, a load overwrites a VGPR that an ALU has yet to read",
     {{Grade::Documented, "https://github.com/ROCm/llvm-project/pull/1793"}}};
@@ -67,15 +69,18 @@ inline constexpr FindingKind CacheOrder = {
 inline constexpr FindingKind SystemStore = {
     "system-store", "on gfx12.0, a plain store at system scope does not wait for earlier accesses",
     {{Grade::Believed, "LLVM's SIMemoryLegalizer.cpp, from release 19 on"}}};
+inline constexpr FindingKind OvertakenLoad = {
+    "overtaken-load", "a store may pass a scalar load of the same address",
+    {{Grade::Believed, "LLVM's SIInsertWaitcnts.cpp"}}};
 inline constexpr FindingKind GeometryDone = {
     "gs-done", "a geometry shader says that it is done with vmcnt above 0",
     {{Grade::Believed, "LLVM's SIInsertWaitcnts.cpp"}}};
 
 inline constexpr FindingKind All[] = {
-    Result, LateSource, LdsTransfer, Call, Ordering,
-    Replay, ReplayInUnknownMode, ReplayOfTransfer, ReplayInFirstMode, RepeatedAtomic, ValuResult,
-    AccessSource, MatrixSource, ValuSource, LongPast, Prefetch, FlatWithoutLds,
-    ReleaseInCuMode, CacheOrder, SystemStore, GeometryDone};
+    Result, LateSource, LdsTransfer, Call, Ordering, Replay, ReplayInUnknownMode, ReplayOfTransfer,
+    ReplayInFirstMode, RepeatedAtomic, ValuResult, AccessSource, CallInExpertMode, MatrixSource,
+    ValuSource, LongPast, Prefetch, FlatWithoutLds, ReleaseInCuMode, CacheOrder, SystemStore,
+    OvertakenLoad, GeometryDone};
 // clang-format on
 
 } // namespace amdgpulint::wait_kind

@@ -221,8 +221,11 @@ private:
       return false;
     const Operand *Awaited = BarrierWait.find(Operand::Kind::Immediate);
     const Operand *Signalled = F[P.Origin].find(Operand::Kind::Immediate);
-    return !Awaited || !Signalled ||
-           static_cast<int16_t>(Awaited->Value) == static_cast<int16_t>(Signalled->Value);
+    if (!Awaited || !Signalled)
+      return true;
+    // A wait for a named barrier goes to the one last joined, whichever it names.
+    int16_t One = Awaited->Value, Other = Signalled->Value;
+    return One == Other || (One > 0 && Other > 0);
   }
 
   template <typename Test> void finish(State &S, std::optional<InstrId> At, Test IsDone) const {

@@ -39,6 +39,8 @@ IrText::IrText(std::string File, StringRef Text) : File(std::move(File)), Text(T
       AttributeGroups[Rest.split('=').first.trim().ltrim('#')] = Rest;
     } else if (Keyword == "target" && Rest.ltrim().starts_with("triple")) {
       Triple = Rest.split('"').second.split('"').first;
+    } else if (Keyword.starts_with("!") && Rest.contains("!\"amdgpu.xnack\", i32 ")) {
+      Features = Rest.contains("xnack\", i32 0") ? "-xnack" : "+xnack";
     } else if (Keyword == "module") {
       ModuleAssembly += readLlvmName(Rest.substr(Rest.find('"'))) + "\n";
     } else if (Keyword == "define") {

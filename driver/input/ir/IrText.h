@@ -20,6 +20,8 @@ public:
 
   llvm::StringRef text() const { return Text; }
   llvm::StringRef triple() const { return Triple; }
+  /// What the flags of the module say in place of a feature, as `-mattr` takes it.
+  llvm::StringRef features() const { return Features; }
   /// The lines of `module asm`, without their quotes and escapes.
   llvm::StringRef moduleAssembly() const { return ModuleAssembly; }
   /// In order, the name of each function that is defined, and the text from its `define` on.
@@ -65,7 +67,7 @@ private:
   const IrStatement *statementNamed(const Function &F, const Instruction &I) const;
 
   std::string File, ModuleAssembly;
-  llvm::StringRef Text, Triple;
+  llvm::StringRef Text, Triple, Features;
   LineTable Lines{Text};
   std::vector<std::pair<std::string, llvm::StringRef>> Functions;
   /// By a function's name, and by the number of a group.

@@ -1,9 +1,8 @@
 /// \file
-/// gfx1250 has 1,024 VGPRs, and an encoding has room for the numbers of 256. MODE gives the bank of
-/// each of four operand slots. Rules see the true registers, as they do in MIR.
+/// Gives encoded code for gfx1250 its true registers, as MIR has them. See `BankSetting`.
 #pragma once
 
-#include "checkers/model/Function.h"
+#include "checkers/analysis/BankSetting.h"
 
 namespace llvm {
 class MCInstrDesc;
@@ -11,9 +10,7 @@ class MCInstrDesc;
 
 namespace amdgpulint {
 
-constexpr unsigned VgprsPerBank = 256;
-
-/// For each slot, in the order of `s_set_vgpr_msb`'s fields, a bit for each operand that is in it.
+/// For each `BankSlot`, a bit for each operand that is in it.
 using BankSlots = std::array<uint16_t, 4>;
 
 /// \p I is as it was decoded, and \p Desc is LLVM's description of its opcode.

@@ -174,10 +174,12 @@ private:
     F.FlatAvoidsScratch = Ir->attributeOf(F.Name, "amdgpu-no-flat-scratch-init").has_value();
     F.CalledAs = conventionOf(Doc, F);
     readLinkage(Doc, F);
-    F.Chip = Target::named(
-        Mir.IsInput && !Mir.Cpu.empty() ? Mir.Cpu
-                                        : Ir->attributeOf(F.Name, "target-cpu").value_or(Mir.Cpu),
-        (Ir->attributeOf(F.Name, "target-features").value_or("") + "," + Mir.Features).str());
+    F.Chip = Target::named(Mir.IsInput && !Mir.Cpu.empty()
+                               ? Mir.Cpu
+                               : Ir->attributeOf(F.Name, "target-cpu").value_or(Mir.Cpu),
+                           (Ir->attributeOf(F.Name, "target-features").value_or("") + "," +
+                            Mir.Features + "," + Ir->features())
+                               .str());
     F.Chip.WaveSize = waveSizeShownBy(F).value_or(F.Chip.WaveSize);
     if (Mir.Done)
       setProgress(F, *Mir.Done, Mir.Skipped);

@@ -45,7 +45,7 @@ kernel source
   v_mov_b32 v2, 2
   s_endpgm
 
-; CHECK: callee: error: the function returns before an instruction is done with v0
+; CHECK: callee: warning: the function returns before an instruction is done with v0
 kernel callee
   s_wait_loadcnt_dscnt 0
   s_wait_kmcnt 0

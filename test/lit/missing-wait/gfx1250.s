@@ -6,6 +6,8 @@
 ; RUN: %{find} %t/replay.s --mcpu gfx12-5-generic | %{check} %t/replay.s
 ; RUN: amdgpu-lint --select missing-wait %t/replay.s --mcpu gfx1250:xnack-
 ; RUN: %{find} %t/transfers.s --mcpu gfx1250 | %{check} %t/transfers.s
+; RUN: %{find} %t/first-mode.s | FileCheck %s --check-prefix=NONE
+; RUN: %{find} %t/first-mode.s --strict | FileCheck %t/first-mode.s
 ; RUN: %{find} %t/caches.s --mcpu gfx1250 | FileCheck %s --check-prefix=NONE
 ; RUN: %{find} %t/caches.s --mcpu gfx1250 --select missing-wait/cache-order | %{check} %t/caches.s
 ; NONE: total: 0

@@ -1,7 +1,10 @@
 ; RUN: split-file %s %t
 ; DEFINE: %{find} = %findings --select missing-wait
 ; DEFINE: %{check} = FileCheck --implicit-check-not=ok_
+; RUN: %{find} %t/flat.s | %{check} %t/flat.s --implicit-check-not=strict_
+; RUN: %{find} %t/flat.s --strict | %{check} %t/flat.s --check-prefix=STRICT
 ; RUN: %{find} %t/geometry.s --mcpu gfx900 | %{check} %t/geometry.s
+; RUN: %{find} %t/overtaken.s --mcpu gfx900 | %{check} %t/overtaken.s
 ; RUN: %{find} %t/image.s --mcpu gfx1030 | %{check} %t/image.s
 ; RUN: %{find} %t/system.mir --finished --mcpu gfx1200 | %{check} %t/system.mir
 ; RUN: amdgpu-lint --select missing-wait %t/system.mir --finished --mcpu gfx1250:xnack-
@@ -72,6 +75,23 @@ ok_emit:
   s_waitcnt vmcnt(0)
   s_sendmsg sendmsg(MSG_GS_DONE, GS_OP_NOP)
   s_endpgm
+
+;--- overtaken.s
+.macro load_then_store, offset, lane
+  s_load_dwordx2 s[2:3], s[0:1], 8
+  v_mov_b32 v0, \lane
+  global_store_dword v0, v1, s[0:1] offset:\offset
+  s_endpgm
+.endm
+; CHECK: same: warning: a store does not wait for a scalar load of its address
+same:
+  load_then_store 12, 0
+ok_behind:
+  load_then_store 16, 0
+ok_ahead:
+  load_then_store 4, 0
+ok_unknown:
+  load_then_store 8, v2
 
 ;--- image.s
 ; CHECK: is_a_store: error: v4 is read before its load returns

@@ -6,7 +6,7 @@
 ; RUN: %{llc} -mcpu=gfx1250 -o %t/gfx1250.s
 ; RUN: %{llc} -mcpu=gfx1251 -amdgpu-expert-scheduling-mode -o %t/gfx1251.s
 ; RUN: grep s_set_vgpr_msb %t/gfx1250.s
-; RUN: %findings %t --select missing-wait | FileCheck %s --check-prefix=CLEAN
+; RUN: %findings %t | FileCheck %s --check-prefix=CLEAN
 ; CLEAN: total: 0
 ; RUN: %python -B %root/test/mutation/mutate.py %t --linter 'amdgpu-lint' --count 90 | FileCheck %s
 
