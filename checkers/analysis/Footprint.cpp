@@ -4,6 +4,7 @@
 #include "checkers/analysis/StackAccess.h"
 #include "checkers/model/KernelDescriptor.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace amdgpulint {
@@ -15,6 +16,7 @@ public:
 
   void run() {
     std::vector<const Instruction *> OnStack;
+    std::vector<InstrId> PointerWrites;
     bool MayBufferStack = !F.Descriptor || F.Descriptor->HasScratchBuffer;
     for (BlockId B : F.Order)
       for (const Instruction &I : F.body(B)) {
@@ -23,10 +25,14 @@ public:
         HasGenericAddress |= I.is(Unit::Flat);
         if (I.isCall() || I.is(Unit::Scratch) || (MayBufferStack && I.is(Unit::Buffer)))
           OnStack.push_back(&I);
+        else if (I.is(Unit::Salu) && !I.Operands.empty() && I.Operands[0].IsDef &&
+                 I.Operands[0].Reg.First == abi::StackPointer)
+          PointerWrites.push_back(F.idOf(I));
       }
     for (const Instruction *I : OnStack)
       I->isCall() ? addCall(*I) : addAccess(*I);
-    addDynamicStack();
+    for (InstrId Write : PointerWrites)
+      addPointerMove(Write);
   }
 
 private:
@@ -57,7 +63,8 @@ private:
   /// Whether an address that comes from \p From counts from the start of the function's stack.
   bool isStart(const ValueOrigin &From) const {
     if (F.CalledAs != Convention::Entry)
-      return From.isHeld() && From.At.Where == abi::StackPointer;
+      return F.CalledAs != Convention::Unknown && From.isHeld() &&
+             From.At.Where == abi::StackPointer;
     // Release 10 adds the wave's offset to the stack pointer, and not to the buffer.
     return From.Is == ValueOrigin::Kind::Constant ||
            (From.isHeld() && F.Descriptor &&
@@ -99,37 +106,71 @@ private:
         Into.Stack.raise({Object.Offset + Object.Size, F.idOf(User)});
   }
 
-  void addCall(const Instruction &I) {
-    Footprint::Call &Site = Into.Calls.emplace_back(F.idOf(I), 0);
-    if (const Operand *Name = I.find(Operand::Kind::Symbol))
-      Site.Callee = F.Symbols[Name->Value];
+  /// How far the stack pointer has surely moved just before \p I, in bytes for each lane.
+  uint64_t stackBelow(const Instruction &I) {
     // Where the stack is a buffer, the pointer counts the bytes of the whole wave.
-    bool IsScaled = !CountsLanes && !LaunchFacts(F.Chip).SetsFlatScratch;
+    unsigned Scale = CountsLanes || LaunchFacts(F.Chip).SetsFlatScratch ? 1 : F.Chip.WaveSize;
+    std::optional<int32_t> Least;
     for (const ValueOrigin &From : Ctx.get<AddressOrigins>().before(I, {abi::StackPointer}))
-      if (isStart(From) && From.Offset > 0) {
-        uint64_t Bytes = From.Offset / (IsScaled ? F.Chip.WaveSize : 1);
-        Site.StackBelow = Site.StackBelow ? std::min(Site.StackBelow, Bytes) : Bytes;
-      }
-    Into.Stack.raise({Site.StackBelow, Site.At});
+      if (isStart(From))
+        Least = std::min(Least.value_or(From.Offset), From.Offset);
+    return std::max(Least.value_or(0), 0) / Scale;
   }
 
-  /// Only MIR shows it: as an object without a size, and a write of the stack pointer.
-  void addDynamicStack() {
-    if (llvm::none_of(F.Frame, [](auto &O) { return !O.isFixed() && !O.Size; }))
-      return;
+  void addCall(const Instruction &I) {
+    uint64_t Below = stackBelow(I);
+    // Hand-written code may keep anything in s32.
+    if (!F.IsHandWritten)
+      Into.Stack.raise({Below, F.idOf(I)});
+    // An indirect call may go to any function whose address is taken here.
+    const Operand *Name = I.find(Operand::Kind::Symbol);
+    llvm::ArrayRef Names = Name ? llvm::ArrayRef(F.Symbols[Name->Value]) : takenAddresses();
+    for (llvm::StringRef Callee : Names)
+      Into.Calls.push_back({F.idOf(I), Below, Callee.str()});
+    if (F.WrittenAs == Form::Encoded)
+      Into.Calls.push_back({F.idOf(I), Below});
+  }
+
+  /// The symbols of MIR that no call names.
+  llvm::ArrayRef<llvm::StringRef> takenAddresses() {
+    if (Taken)
+      return Taken->getArrayRef();
+    Taken.emplace().insert_range(F.Symbols);
     for (const Instruction &I : F.Instructions)
-      if (!I.isCall() && !I.results().empty() && I.results()[0].Reg.contains(abi::StackPointer) &&
-          F.idOf(I) + 1 < F.Blocks[I.Block].End &&
-          llvm::any_of(Ctx.get<AddressOrigins>().before(F[F.idOf(I) + 1], {abi::StackPointer}),
-                       std::mem_fn(&ValueOrigin::isComputed)))
-        Into.DynamicStack.raise({1, F.idOf(I)});
+      if (const Operand *Name = I.isCall() ? I.find(Operand::Kind::Symbol) : nullptr)
+        Taken->remove(F.Symbols[Name->Value]);
+    return Taken->getArrayRef();
+  }
+
+  /// A kernel that needs no stack pointer uses s32 like any other register.
+  void addPointerMove(InstrId Write) {
+    bool HasVariableObject = llvm::any_of(F.Frame, [](auto &O) { return !O.isFixed() && !O.Size; });
+    if (F.IsHandWritten || Write + 1 == F.Blocks[F[Write].Block].End ||
+        (F.CalledAs != Convention::Callable && !HasVariableObject))
+      return;
+    Into.Stack.raise({stackBelow(F[Write + 1]), Write});
+    auto IsSum = [&](const ValueOrigin &From) {
+      return From.isComputed() && (HasVariableObject || F[From.By].Op->Stem.starts_with("S_ADD_"));
+    };
+    if (llvm::any_of(Ctx.get<AddressOrigins>().before(F[Write + 1], {abi::StackPointer}), IsSum))
+      Into.DynamicStack.raise({1, Write});
   }
 
   Context &Ctx;
   const Function &F;
   Footprint &Into;
   bool CountsLanes = false, HasGenericAddress = false, HasAddedFrame = false;
+  std::optional<llvm::SetVector<llvm::StringRef>> Taken;
 };
+
+/// `s_call_b64` names its callee by a distance in dwords.
+const CallEffect &effectOf(Context &Ctx, const Instruction &Call) {
+  const Function &F = Ctx.function();
+  const Operand *Distance = Call.find(Operand::Kind::Immediate);
+  return Distance && F.FindCallee && Call.Op->Stem == "S_CALL_B64"
+             ? F.FindCallee(Call.Origin, 4 * static_cast<int16_t>(Distance->Value))
+             : Ctx.get<Calls>().effectOf(Call);
+}
 
 /// The functions of a compile, by name.
 class NotedFootprints {
@@ -164,7 +205,8 @@ void Footprint::addCallee(const Call &Site, const Footprint &Callee) {
        {&Footprint::Vgprs, &Footprint::Agprs, &Footprint::Sgprs, &Footprint::Vcc,
         &Footprint::FlatScratch, &Footprint::DynamicStack})
     (this->*Each).raise({(Callee.*Each).Amount, Site.At, /*IsOfCallee=*/true});
-  Stack.raise({Site.StackBelow + Callee.Stack.Amount, Site.At, /*IsOfCallee=*/true});
+  if (Callee.Stack.Amount)
+    Stack.raise({Site.StackBelow + Callee.Stack.Amount, Site.At, /*IsOfCallee=*/true});
 }
 
 OwnFootprint::OwnFootprint(Context &Ctx) { Survey(Ctx, *this).run(); }
@@ -174,7 +216,7 @@ Footprint wholeFootprint(Context &Ctx) {
   Footprint Whole = Ctx.get<OwnFootprint>();
   for (const Footprint::Call &Site : std::exchange(Whole.Calls, {}))
     if (const Footprint *Callee = F.WrittenAs == Form::Encoded
-                                      ? Ctx.get<Calls>().effectOf(F[Site.At]).Needs.get()
+                                      ? effectOf(Ctx, F[Site.At]).Needs.get()
                                       : Ctx.module().get<NotedFootprints>().wholeOf(Site.Callee))
       Whole.addCallee(Site, *Callee);
   return Whole;

@@ -102,7 +102,7 @@ private:
       report(Registers, Need,
              "a write past the allocation is lost, and a read there gives another register",
              "the kernel needs {0} {1}, but its descriptor asks for {2}", Need.Amount, What, Count);
-    else if (ListedCount && Need.Amount > allocated(*ListedCount, Granule))
+    else if (ListedCount.value_or(0) && Need.Amount > allocated(*ListedCount, Granule))
       report(Metadata, Need, "runtimes work out from this count how large a work-group may be",
              "the kernel needs {0} {1}, but its metadata lists {2}", Need.Amount, What,
              *ListedCount);

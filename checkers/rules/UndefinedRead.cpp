@@ -51,7 +51,7 @@ bool isHarmless(Context &Ctx, const UndefinedUse &U) {
     return true;
   const Operand *Through = operandReading(I, U.Holder, F.Chip);
   // MIR may name any four SGPRs as the stack's buffer.
-  if (F.CalledAs == Convention::Callable && I.accesses(AddressSpace::Private) && Through &&
+  if (F.CalledAs != Convention::Entry && I.accesses(AddressSpace::Private) && Through &&
       Through->Reg.Count == 4)
     return true;
   // LLVM tests whether a generic address is private even in a kernel that has no stack.
@@ -113,7 +113,7 @@ void report(const Function &F, const UndefinedUse &U, llvm::ArrayRef<InstrId> Ch
   Found.Why = F.Descriptor ? "the launch writes only the registers that the descriptor enables"
               : F.CalledAs == Convention::Callable
                   ? "a caller passes values only in s0 to s34 and v0 to v31"
-                  : "the launch writes only the registers that are live at entry";
+                  : "it starts with values only in the registers that are live at entry";
   if (First != U.At) {
     Found.note(placeOf(F, U.At, operandReading(F[U.At], U.Holder, F.Chip)),
                std::string("the value ") + Harm + " here");
@@ -147,7 +147,7 @@ struct UndefinedRead final : Checker {
     if (F.WrittenAs == Form::Encoded)
       return F.Descriptor || F.CalledAs == Convention::Callable;
     return F.LiveIns && F.Done.Frame && !F.VirtualRegisterCount &&
-           (F.CalledAs == Convention::Entry || F.CalledAs == Convention::Callable);
+           F.CalledAs != Convention::Unknown;
   }
 
   void check(Context &Now, Reporter &R) const override {

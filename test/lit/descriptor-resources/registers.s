@@ -82,10 +82,20 @@ leaf:
   v_mov_b32 v31, 0
   s_setpc_b64 s[30:31]
 
+; s32 is no stack pointer here, and the subroutine has no symbol.
+; CHECK-NEXT: subroutine: error: the kernel needs 10 VGPRs, but its descriptor asks for 8
+kernel subroutine, 8, 48, 8
+  s_movk_i32 s32, 0x4000
+  s_call_b64 s[8:9], 1f
+  s_endpgm
+1:
+  v_mov_b32 v9, 0
+  s_setpc_b64 s[8:9]
+
 ; CHECK-NEXT: late_symbol: error: the kernel needs 21 VGPRs, but its descriptor asks for 16
 kernel late_symbol, count, 16, 16
   v_mov_b32 v20, 0
   s_endpgm
 .set count, 16
 
-; CHECK-NEXT: total: 6 found
+; CHECK-NEXT: total: 7 found
