@@ -15,6 +15,15 @@ namespace {
 
 using Use = UndefinedUse::Kind;
 
+/// Whether its first block only loads the preloaded arguments, for firmware that does not. The
+/// live-ins of that block leave out the rest of what the launch writes.
+bool hasPreloadProlog(const Function &F) {
+  llvm::ArrayRef<Instruction> First = F.body(0);
+  return F.CalledAs == Convention::Entry && !First.empty() && First.back().is(Role::Branch) &&
+         llvm::none_of(First, [](const Instruction &I) { return I.Op->isVector(); }) &&
+         llvm::any_of(First, [](const Instruction &I) { return I.is(Unit::Smem); });
+}
+
 /// `scalar-clobber` follows the special registers.
 CellSet undefinedAtEntry(const Function &F) {
   CellSet General =
@@ -26,6 +35,10 @@ CellSet undefinedAtEntry(const Function &F) {
   // The compiler's own list was judged before there was a descriptor. Now that list is.
   if (F.Descriptor && F.LiveIns)
     return General & Listed & ~F.Descriptor->filledAtLaunch();
+  constexpr unsigned MostSystemSgprs = 5, MostIdVgprs = 3;
+  if (hasPreloadProlog(F))
+    Listed |= cellsBetween(cell::Sgpr, LaunchFacts(F.Chip).MostUserSgprs + MostSystemSgprs) |
+              cellsBetween(cell::Vgpr, cell::Vgpr + MostIdVgprs);
   if (F.CalledAs == Convention::Callable)
     Listed |= cellsBetween(cell::Sgpr, abi::BasePointer + 1) |
               cellsBetween(cell::Vgpr, cell::Vgpr + abi::ArgumentVgprs);

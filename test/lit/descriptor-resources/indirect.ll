@@ -1,5 +1,5 @@
 ; LLVM 12 assumes that a call through a pointer needs few registers, even if it sees the callee.
-; RUN: %if llc-12 %{ %findings %s --mcpu gfx900 --llc llc-12 --select descriptor-resources | FileCheck %s %}
+; RUN: %if llc-12 %{ %findings %s --llc llc-12 -- -mcpu=gfx900 -amdgpu-fixed-function-abi | FileCheck %s %}
 ; RUN: amdgpu-lint %s --mcpu gfx900
 
 ; CHECK: choose: error: the kernel needs 101 VGPRs, but its descriptor asks for
