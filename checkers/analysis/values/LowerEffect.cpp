@@ -125,8 +125,6 @@ void lowerInlineAsm(Emitter &E, const Instruction &I) {
   for (auto [Previous, O] : llvm::zip(I.Operands, I.Operands.drop_front()))
     if (O.Reg.Count && (!O.IsImplicit || !Previous.isRegister()) && !O.Reg.contains(cell::Exec))
       (O.IsDef ? Results : Inputs).push_back(O);
-  if (E.Stack.hasCaller() && !E.Stack.objects().empty() && I.writes(abi::StackPointer))
-    return E.refuse("its inline assembly overwrites the stack pointer");
   constexpr int64_t OneImmediate = 13;
   uint32_t Numbers = 0;
   for (size_t At = 2; At + 1 < I.Operands.size(); ++At)
@@ -214,6 +212,9 @@ void lowerOpaque(Emitter &E, const Instruction &I, Behaviour Kind) {
 
 void lowerEffect(Emitter &E, const Instruction &I, Behaviour Kind) {
   uint32_t Seed = seedOfOpcode(*I.Op);
+  if (E.isEarlier() && E.Stack.hasCaller() && !E.Stack.objects().empty() &&
+      I.writes(abi::StackPointer))
+    return E.refuse("its own code overwrites the stack pointer");
   switch (Kind) {
   case Behaviour::InlineAsm:
     return lowerInlineAsm(E, I);

@@ -13,7 +13,7 @@ define half @returns_half(half %a, half %b, float %c) "denormal-fp-math-f32"="pr
   ret half %r
 }
 
-; CHECK: its inline assembly overwrites the stack pointer
+; CHECK: its own code overwrites the stack pointer
 define void @takes_stack_pointer() {
   %room = alloca i32, addrspace(5)
   %taken = call i32 asm sideeffect "", "={s32}"()
