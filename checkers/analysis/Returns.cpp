@@ -115,6 +115,9 @@ bool Returns::mayBringBack(ValueOrigin From, Register AtEntry) {
   if (!From.isComputed())
     return false;
   const Instruction &I = F[From.By];
+  // A whole VGPR is wrong unless the lane that is written gets its own value.
+  if (I.is(Role::WriteLane) && AtEntry.isPerLane() && From.At.Lane == Home::AllLanes)
+    return !I.sources().empty() && holds(I, {I.sources()[0].Reg.First}, AtEntry);
   if (I.is(Role::ReadLane) || I.is(Role::WriteLane))
     return InAnyCopy([&](Home H) { return I.reads(H.Where) && holds(I, H, AtEntry); });
   bool MayReadStack = I.is(Unit::Buffer) || I.is(Unit::Scratch) || I.is(Unit::Flat) ||

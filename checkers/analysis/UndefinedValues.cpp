@@ -62,7 +62,15 @@ struct Facts {
   bool AccessesMemory = false;
   /// It acts on registers that it does not name.
   bool HasHiddenEffect = false;
+  /// Of a dual instruction without modifiers, how many sources belong to its first half.
+  unsigned FirstSources = 0;
 };
+
+unsigned firstSourcesOf(const Opcode &Op) {
+  if (!Op.has(Trait::Dual) || Op.Name.contains("_e96") || Op.matches("*CNDMASK*"))
+    return 0;
+  return Op.matches("V_DUAL_MOV_*") ? 1 : Op.matches("V_DUAL_FMA* V_DUAL_DOT*") ? 3 : 2;
+}
 
 const OpcodeTable<Facts> Table([](const Opcode &Op) {
   return Facts{
@@ -76,7 +84,8 @@ const OpcodeTable<Facts> Table([](const Opcode &Op) {
                         Op.is(Unit::Export),
       .HasHiddenEffect =
           Op.is(Role::Call) || Op.is(Unit::Scratch) || Op.Name.contains("_indirect") ||
-          Op.matches("*_MOVRELD_* *_MOVRELSD_* V_SWAPREL_* S_SET_GPR_IDX_ON S_SETREG_*")};
+          Op.matches("*_MOVRELD_* *_MOVRELSD_* V_SWAPREL_* S_SET_GPR_IDX_ON S_SETREG_*"),
+      .FirstSources = firstSourcesOf(Op)};
 });
 
 /// Whether \p O is what \p I, which accesses memory, puts there.
@@ -183,7 +192,7 @@ private:
   std::optional<Cell> causeOf(const State &Now, const Instruction &I, unsigned Index) const {
     const Facts &Known = Table[*I.Op];
     if (Known.AccessesMemory || I.IsFromInlineAsm || !(I.is(Unit::Salu) || I.Op->isVector()) ||
-        I.is(Role::WriteLane) || I.has(Trait::Dual) || givesConstant(I))
+        I.is(Role::WriteLane) || givesConstant(I))
       return std::nullopt;
     Register Result = I.results().empty() ? Register() : I.results().front().Reg;
     std::optional<Cell> Cause;
@@ -209,6 +218,19 @@ private:
     return Known.Merges && (Undefined < 2 || Undefined < Values) ? std::nullopt : Cause;
   }
 
+  /// The same for the half of a dual instruction that writes \p Result.
+  static std::optional<Cell> causeInHalf(const State &Now, const Instruction &I,
+                                         const Operand &Result) {
+    size_t Split = Table[*I.Op].FirstSources;
+    if (!Split || I.sources().size() <= Split || I.IsFromInlineAsm)
+      return std::nullopt;
+    for (const Operand &O : &Result == I.Operands.begin() ? I.sources().take_front(Split)
+                                                          : I.sources().drop_front(Split))
+      if (O.isRead() && Now.of(O.Reg))
+        return O.Reg.First;
+    return std::nullopt;
+  }
+
   void passOn(State &Now, const Instruction &I) const {
     const State Before = Now;
     MoveList Moves = I.IsFromInlineAsm || I.is(Role::WriteLane) ? MoveList() : registerMovesOf(I);
@@ -218,7 +240,7 @@ private:
       for (unsigned Index : llvm::seq<unsigned>(To.Count)) {
         std::optional<Cell> Cause;
         if (std::optional<Move> M = moveInto({To.First + Index}, Moves); !M)
-          Cause = causeOf(Before, I, Index);
+          Cause = I.has(Trait::Dual) ? causeInHalf(Before, I, O) : causeOf(Before, I, Index);
         else if (M->Is == Move::Kind::Copy && Before.of({M->From.Where, 1}))
           Cause = M->From.Where;
         // What decides `exec` is reported there, and not again at every later branch.

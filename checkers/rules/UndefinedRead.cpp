@@ -140,7 +140,7 @@ void report(const Function &F, const UndefinedUse &U, llvm::ArrayRef<InstrId> Ch
     Found.LikelyPass = "prologepilog";
   if (F.WrittenAs != Form::Encoded || U.As == Use::StackPointer)
     return;
-  if (!F.IsHandWritten || (U.As == Use::Data && U.IsPartial)) {
+  if (!F.IsHandWritten || (U.As == Use::Data && U.IsPartial && First == U.At)) {
     Found.Severity = Level::Warning;
     Found.Why += F.IsHandWritten ? "; but this part of the data may be padding"
                                  : "; but compiled code does not show an `undef` in its source";

@@ -12,7 +12,7 @@ namespace amdgpulint {
 namespace {
 
 /// A module of up to this many instructions is always compiled again.
-constexpr size_t SmallModule = 1000;
+constexpr size_t SmallModule = 2000;
 
 /// The descriptors, the symbols that they use, and the metadata.
 std::string descriptorText(StringRef Assembly) {
@@ -29,10 +29,8 @@ std::string descriptorText(StringRef Assembly) {
   return Text;
 }
 
-/// Whether the printer has more to work out for it than its own highest registers.
-bool hasDerivedResources(const Function &F) {
-  return llvm::any_of(F.Instructions, std::mem_fn(&Instruction::isCall)) ||
-         llvm::any_of(F.Frame, [](const FrameObject &O) { return !O.isFixed() && !O.Size; });
+bool hasVariableStack(const Function &F) {
+  return llvm::any_of(F.Frame, [](const FrameObject &O) { return !O.isFixed() && !O.Size; });
 }
 
 } // namespace
@@ -50,10 +48,21 @@ void KernelReview::take(Position At, const Snapshot &Code) {
   Next.take(At, Code);
   if (At != stops().back() || Readers.empty())
     return;
+  noteCalls(Code.function());
   Instructions += Code.function().Instructions.size();
   // A copy, since the analyses of a snapshot are larger than its code.
   if (Code.function().CalledAs == Convention::Entry)
     Kernels.emplace_back(Code.function(), Code.Text);
+}
+
+/// Callees come first, so a call of a function that has not come closes a cycle or leaves the
+/// module.
+void KernelReview::noteCalls(const Function &F) {
+  if (!hasVariableStack(F) && llvm::all_of(F.Instructions, [&](const Instruction &I) {
+        const Operand *Callee = I.isCall() ? I.find(Operand::Kind::Symbol) : nullptr;
+        return !I.isCall() || (Callee && Bounded.contains(F.Symbols[Callee->Value]));
+      }))
+    Bounded.insert(F.Name);
 }
 
 void KernelReview::giveUp(const std::string &Reason) {
@@ -89,7 +98,7 @@ void KernelReview::takeAssembly(StringRef Text) {
 
 void KernelReview::compileAgain(Compiler &Llc, const Source &Module, ModuleCutter &Cutter) {
   if (Instructions > SmallModule && Rules.job().Effort <= 1)
-    llvm::erase_if(Kernels, [](auto &Kernel) { return !hasDerivedResources(Kernel.first); });
+    llvm::erase_if(Kernels, [&](auto &Kernel) { return Bounded.contains(Kernel.first.Name); });
   if (Kernels.empty())
     return;
   auto Names =

@@ -28,6 +28,7 @@ public:
   void compileAgain(Compiler &Llc, const Source &Module, ModuleCutter &Cutter);
 
 private:
+  void noteCalls(const Function &F);
   void giveUp(const std::string &Reason);
 
   SnapshotSink &Next;
@@ -35,6 +36,8 @@ private:
   /// Empty if the compile makes no descriptors.
   std::vector<const Checker *> Readers;
   std::vector<std::pair<Function, std::shared_ptr<const Listing>>> Kernels;
+  /// The functions whose needs are a plain sum over calls that the compiler can see.
+  llvm::StringSet<> Bounded;
   size_t Instructions = 0;
 };
 

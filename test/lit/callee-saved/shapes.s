@@ -12,6 +12,11 @@ function vgpr
   v_mov_b32 v40, 0
   s_setpc_b64 s[30:31]
 
+; CHECK-NEXT: one_lane: error: v40 belongs
+function one_lane
+  v_writelane_b32 v40, s4, 0
+  s_setpc_b64 s[30:31]
+
 ; The caller saves these.
 function scratch
   v_mov_b32 v48, 0
@@ -137,4 +142,4 @@ local:
   v_mov_b32 v40, 0
   s_setpc_b64 s[30:31]
 
-; CHECK-NEXT: total: 13 found
+; CHECK-NEXT: total: 14 found
