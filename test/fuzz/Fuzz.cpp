@@ -70,7 +70,8 @@ Target chosenTarget() {
           .Case("mir", mir)
           .Case("log", [](StringRef Text) { splitPassLog(Text); })
           .Case("run-lines", [](StringRef Text) { parseRunLines(Text, [] { return false; }); })
-          .Case("objdump", [](StringRef Text) { assemblyOfListing(Text); })
+          .Case("objdump",
+                [](StringRef Text) { assemblyOfListing(Text, Target::named("gfx1250")); })
           .Case("bundle", bundles)
           .Case("baseline",
                 [](StringRef Text) { llvm::consumeError(parseBaseline(Text).takeError()); })

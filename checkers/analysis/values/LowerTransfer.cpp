@@ -36,6 +36,16 @@ private:
     return E.emit(Shr, E.read(WaveOffset), E.constant(E.Stack.scaleShift()));
   }
 
+  /// With gfx1250's `scale_offset`, the register counts in units of the access.
+  Slot offsetIn(const Operand &Offset) {
+    if (!IsScaled)
+      return E.read(Offset);
+    unsigned Cells = Data.empty() ? 1 : Data.front().Reg.Count;
+    if (I.Op->Stem.contains("_CMPSWAP"))
+      Cells /= 2;
+    return E.emit(Mul, E.read(Offset), E.constant(Means.Bytes ? Means.Bytes : 4 * Cells));
+  }
+
   /// Data, vector address, descriptor, scalar offset, offset.
   bool readBuffer(llvm::ArrayRef<Operand> Given) {
     bool HasVector = Means.HasIndex || Means.HasOffset || Means.HasPointer;
@@ -86,6 +96,9 @@ private:
       return false;
     if (!isLoad())
       Data = Values.slice(DataAt, I.is(Unit::Lds) ? Values.size() - 1 : 1);
+    constexpr int64_t ScaleOffset = 1 << 11;
+    IsScaled = E.F.Chip.has(feature::VgprBanks) && !I.is(Unit::Lds) &&
+               Given.size() > Values.size() + 1 && Given[Values.size() + 1].Value & ScaleOffset;
     if (How.IsScalar)
       return readScalar(Values);
     How.In = I.is(Unit::Lds)       ? (usesGds(I, E.F.Chip) ? Space::Region : Space::Local)
@@ -96,7 +109,8 @@ private:
     for (const Operand &O : Values) {
       if (&O >= Data.begin() && &O < Data.end())
         continue;
-      SlotPair Part{E.read(O), O.Reg.Count > 1 ? E.read(O, 1) : slot::Zero};
+      SlotPair Part{O.Reg.isScalar() ? E.read(O) : offsetIn(O),
+                    O.Reg.Count > 1 ? E.read(O, 1) : slot::Zero};
       Address = std::exchange(IsFirst, false) ? Part
                 : How.In == Space::Private    ? SlotPair{E.emit(Add, Address.Low, Part.Low)}
                                               : E.add(Address, Part);
@@ -107,7 +121,7 @@ private:
   bool readScalar(llvm::ArrayRef<Operand> Values) {
     Address = Values.front().Reg.Count > 2 ? baseOf(Values.front()) : E.readPair(Values.front());
     if (Values.size() > 1)
-      Address = E.add(Address, {E.read(Values[1])});
+      Address = E.add(Address, {offsetIn(Values[1])});
     if (Values.size() > 1 && !I.Op->Stem.ends_with("_IMM"))
       Offsets = {0};
     // These count in dwords.
@@ -185,6 +199,7 @@ private:
   SlotPair Address;
   llvm::SmallVector<int64_t, 2> Offsets;
   llvm::ArrayRef<Operand> Data;
+  bool IsScaled = false;
 };
 
 } // namespace

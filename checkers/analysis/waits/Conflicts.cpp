@@ -70,6 +70,17 @@ bool storesWhereItLoads(const Function &F, const Instruction &Store, const Instr
   });
 }
 
+/// Whether \p Later asks for the same value as the scalar load \p Earlier, so that either may land
+/// last.
+bool repeatsLoad(const Function &F, const Instruction &Later, const Instruction &Earlier) {
+  auto IsSame = [&](const Operand &A, const Operand &B) {
+    const Instruction *Writer = A.isRead() ? writerBefore(F, Later, A.Reg) : nullptr;
+    return A.Reg == B.Reg && A.Value == B.Value && !(Writer && Writer >= &Earlier);
+  };
+  return Later.Op == Earlier.Op && Later.has(Trait::Load) && Later.Block == Earlier.Block &&
+         &Earlier < &Later && llvm::equal(Later.Operands, Earlier.Operands, IsSame);
+}
+
 Grade gradeOf(const Conflict &C) {
   return C.Kind->Ground ? C.Kind->Ground->Strength : Grade::Documented;
 }
@@ -93,6 +104,9 @@ bool ConflictFinder::clashes(const Pending &P, const Instruction &I, const Opera
   // Loads of one kind may fill the two halves at once.
   if (OtherHalf && (!IsWrite || !F.Chip.has(feature::HalfLoadWritesWhole) || isValu(P.Kind) ||
                     llvm::is_contained(Events, P.Kind)))
+    return false;
+  if (IsWrite && P.Kind == Event::Scalar && P.Origin != Pending::FromCaller &&
+      repeatsLoad(F, I, F[P.Origin]))
     return false;
   bool Follows = IsWrite && !Events.empty() && llvm::all_of(Events, [&](Event Later) {
                    return readsLate(Later) || Counters.writeInOrder(P.Kind, Later);

@@ -139,7 +139,7 @@ llvm::Error readAssembly(const Source &Input, const Target &Asked, const CodeSin
   StringRef Text = Input.text();
   std::string Rewritten;
   if (Input.kind() == InputKind::Disassembly)
-    Text = Rewritten = assemblyOfListing(Text);
+    Text = Rewritten = assemblyOfListing(Text, Asked);
   bool HasCode = false;
   for (const AssemblyPart &Part : partsOfAssembly(Text, Asked)) {
     llvm::Expected<bool> Read = readPart(Input, Part.Text, Part.Chip, Sink, Options);

@@ -23,7 +23,7 @@ llvm::StringRef withoutLineNumber(llvm::StringRef Line);
 
 /// Assembly, line for line, for what `llvm-objdump -d` prints or for numbered lines. The text of an
 /// instruction counts, not the encoding beside it, since people edit only the text.
-std::string assemblyOfListing(llvm::StringRef Listing);
+std::string assemblyOfListing(llvm::StringRef Listing, const Target &Chip);
 
 /// The lines of \p Text, from 1, that branch to a block that is only `unreachable`. It has no code,
 /// so only LLVM's comment on its label tells that such a branch does not lead into the next block.

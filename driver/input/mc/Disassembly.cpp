@@ -1,5 +1,7 @@
 #include "driver/input/mc/AssemblyText.h"
 
+#include "driver/input/mc/Decoder.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -44,7 +46,11 @@ struct Line {
 
 /// `s_endpgm    // 000000001700: BF810000`
 Line readInstruction(StringRef Text) {
-  auto [Code, Comment] = Text.split("//");
+  // The true name of a VGPR may end right before the comment: `v0 /*v256*/// 1700: ...`.
+  size_t End = Text.find("//");
+  if (End != StringRef::npos && Text.take_front(End).ends_with("*"))
+    ++End;
+  StringRef Code = Text.take_front(End), Comment = Text.substr(End).substr(2);
   Line L{Line::Instruction, Code.rtrim()};
   uint64_t Address = 0;
   if (Comment = Comment.ltrim(); Comment.consumeInteger(16, Address) || !Comment.consume_front(":"))
@@ -74,7 +80,9 @@ Line readLine(StringRef Text) {
 
 class Rewriter {
 public:
-  explicit Rewriter(StringRef Listing) {
+  Rewriter(StringRef Listing, const Target &Chip) {
+    if (Chip.has(feature::VgprBanks) && !llvm::errorToBool(checkDecodable(Chip)))
+      Printer.emplace(Chip);
     unsigned Sections = 0;
     for (StringRef Text : llvm::split(Listing, '\n')) {
       Line &L = Lines.emplace_back(readLine(withoutLineNumber(Text).rtrim()));
@@ -152,7 +160,8 @@ private:
     // What follows a word that objdump could not decode may be the rest of that instruction.
     if (L.Address && L.Text.starts_with(".long"))
       OutOfStepUntil = {L.SectionNumber, *L.Address + LongestInstruction};
-    if (L.Address && !L.Words.empty() && L.place() < OutOfStepUntil && !L.target())
+    if (L.Address && !L.Words.empty() && !L.target() &&
+        (L.place() < OutOfStepUntil || isPackedAsEncoded(L)))
       Out << ".long "
           << llvm::join(llvm::map_range(L.Words, [](uint32_t W) { return std::to_string(W); }),
                         ", ");
@@ -167,6 +176,18 @@ private:
       Out << L.Text;
     if (L.Address)
       Previous = &L;
+  }
+
+  /// On gfx1250, LLVM 22 prints packed operations on SGPRs that it refuses to assemble. Their
+  /// encoding serves as well, unless the text has been edited.
+  bool isPackedAsEncoded(const Line &L) const {
+    if (!Printer || !L.Text.starts_with("v_pk_") || !L.Text.contains("s["))
+      return false;
+    std::string Text;
+    for (StringRef Rest = L.Text; !Rest.empty(); Rest = Rest.split("*/").second)
+      Text += Rest.split(" /*").first;
+    return Text ==
+           Printer->print({reinterpret_cast<const uint8_t *>(L.Words.data()), 4 * L.Words.size()});
   }
 
   static std::string label(Place At) { return llvm::formatv(".L{0}_{1:x-}", At.first, At.second); }
@@ -184,6 +205,7 @@ private:
   /// The last instruction with an address so far in this section.
   const Line *Previous = nullptr;
   Place OutOfStepUntil;
+  std::optional<Decoder> Printer;
   std::string Result, Declarations;
   llvm::raw_string_ostream Out{Result};
 };
@@ -199,6 +221,8 @@ StringRef withoutLineNumber(StringRef Line) {
   return Rest.ltrim(":.|)").ltrim().ltrim('|').ltrim();
 }
 
-std::string assemblyOfListing(StringRef Listing) { return Rewriter(Listing).rewrite(); }
+std::string assemblyOfListing(StringRef Listing, const Target &Chip) {
+  return Rewriter(Listing, Chip).rewrite();
+}
 
 } // namespace amdgpulint

@@ -165,7 +165,9 @@ ok_caller_waits:
 same:
   s_set_vgpr_msb 0x40
   global_load_b32 v2, v[0:1], off
-  s_set_vgpr_msb 0x4001
+  s_set_vgpr_msb 0x4045
+  v_pk_mul_f32 v[100:101], v[100:101], v[100:101]
+  s_set_vgpr_msb 0x4501
   v_mov_b32 v3, v2
   s_endpgm
 
@@ -177,6 +179,10 @@ ok_other_bank:
 ; A tensor load as AMD's assembler encodes it, which objdump takes for three other things.
   .long 0xd0310000, 0, 0x7c7c2420
   .long 0xcc350000, 0x00020501, 0xcc880064, 0x1a021108
+; v_pk_mul_f32 v[172:173], v[172:173], s[14:15], which LLVM 22 prints and does not assemble.
+  .long 0xcc2800ac, 0x1c001dac
+  s_nop 0
+  .long 0xcc2800ac, 0x1c001dac
   s_endpgm
 
 ;--- first-mode.s

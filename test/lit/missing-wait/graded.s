@@ -93,6 +93,17 @@ ok_ahead:
 ok_unknown:
   load_then_store 8, v2
 
+; CHECK: moved_on: error: s2 is overwritten before its load returns
+moved_on:
+  s_load_dword s2, s[0:1], 8
+  s_add_u32 s0, s0, 4
+  s_load_dword s2, s[0:1], 8
+  s_endpgm
+ok_repeated:
+  s_load_dword s2, s[0:1], 8
+  s_load_dword s2, s[0:1], 8
+  s_endpgm
+
 ;--- image.s
 ; CHECK: is_a_store: error: v4 is read before its load returns
 is_a_store:
