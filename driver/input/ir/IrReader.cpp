@@ -130,8 +130,13 @@ void readMemoryFacts(const llvm::Instruction &I, Instruction &Into) {
       Into.Sync.addTag(Prefix, Suffix);
 }
 
-/// An atomic or volatile access to memory that has caches.
+/// An atomic or volatile access to memory that has caches, or a fence that reaches past them.
 bool bypassesCaches(const llvm::Instruction &I) {
+  if (llvm::isa<llvm::FenceInst>(I)) {
+    Instruction Fence;
+    readMemoryFacts(I, Fence);
+    return Fence.Sync.Among > Scope::Workgroup;
+  }
   std::optional<unsigned> Space = addressSpaceOf(I);
   return Space && isCached(*Space) && (I.isAtomic() || I.isVolatile());
 }

@@ -1,0 +1,46 @@
+/// \file
+/// Runs the waves of one work-group from barrier to barrier, to see which bytes of LDS a wave reads
+/// while a write of another wave is still outstanding.
+///
+/// Only what decides addresses and branches is computed, from the work-item ids on. Where a branch
+/// depends on an argument or on memory, the first wave to get there picks the way that has been
+/// taken least, and the others follow. Runs are repeated while they take new ways.
+///
+/// Precision: the ways that are picked may not fit each other. The work-group is taken to have one
+/// dimension. A lane that an unknown condition decides is taken to be on.
+#pragma once
+
+#include "checkers/core/Context.h"
+#include "checkers/model/MemoryEvent.h"
+
+namespace amdgpulint::lds {
+
+/// A read behind a barrier, and a write that is outstanding at that barrier.
+struct Race {
+  enum class Proof : uint8_t {
+    /// Their addresses could not be compared.
+    None,
+    /// They share a byte in a run that had to guess.
+    Guessed,
+    Shown,
+  };
+  InstrId Write, Barrier, Read;
+  Proof Has = Proof::None;
+  /// With a proof: the two waves, and the byte if its base is known.
+  unsigned Writer = 0, Reader = 0;
+  std::optional<uint32_t> Byte;
+  /// The weakest wait before the barrier that covers every such write.
+  Wait Needed;
+};
+
+struct Rehearsed {
+  /// The best one for each barrier.
+  std::map<InstrId, Race> Races;
+  /// The barriers that no run got to before the steps were used up.
+  std::vector<InstrId> Unreached;
+};
+
+/// \p Barriers are those at which a write may be outstanding.
+Rehearsed rehearse(Context &Ctx, unsigned Waves, llvm::ArrayRef<InstrId> Barriers);
+
+} // namespace amdgpulint::lds

@@ -1,0 +1,150 @@
+/// \file
+/// Invariant: what a wave writes to LDS for others has arrived before it signals the barrier behind
+/// which they read it, and each signal is waited for. A barrier waits for waves, not for memory.
+#include "checkers/analysis/lds/LdsBytes.h"
+#include "checkers/analysis/lds/Rehearsal.h"
+#include "checkers/core/Checker.h"
+#include "checkers/model/KernelDescriptor.h"
+#include "checkers/repair/Repairs.h"
+
+namespace amdgpulint {
+namespace {
+
+using Proof = lds::Race::Proof;
+
+constexpr FindingKind Store{
+    "lds-write", "a write to LDS is outstanding at a barrier behind which another wave reads it",
+    Evidence{Grade::Believed, "the work-group release in the memory model of AMDGPUUsage"}},
+    Transfer{"load-into-lds",
+             "a load into LDS is outstanding at a barrier behind which another wave reads it"},
+    Signal{"unanswered-signal", "a wave signals a barrier and never waits for it"};
+
+/// For a kernel that does not say how large its work-groups are, or only gives the default.
+constexpr unsigned UsualWorkItems = 256, DefaultLimit = 1024;
+
+unsigned wavesOf(const Function &F) {
+  unsigned Items = DefaultLimit;
+  if (F.Descriptor && F.Descriptor->Metadata)
+    Items = F.Descriptor->Metadata->MostWorkItems.value_or(Items);
+
+  return llvm::divideCeil(Items < DefaultLimit ? Items : UsualWorkItems, F.Chip.WaveSize);
+}
+
+/// Whether the wait analysis has a write to LDS outstanding at \p Barrier.
+bool mayLeaveWrite(Context &Ctx, const Instruction &Barrier, bool HasTransfers) {
+  const Function &F = Ctx.function();
+  // Most barriers have their wait right before them.
+  auto Guide = [&](const Instruction &I) {
+    return lds::writesLds(I, F.Chip)                 ? Search::Found
+           : Wait::of(I, F.Chip).drains(Counter::Ds) ? Search::DeadEnd
+                                                     : Search::Continue;
+  };
+  if (!HasTransfers && shortestPathTo(F, F.idOf(Barrier), Guide).empty())
+    return false;
+  bool Leaves = false;
+  Ctx.get<InFlight>().forEachIn(
+      Barrier.Block, [&](const Instruction &I, llvm::ArrayRef<Pending> All) {
+        Leaves |= &I == &Barrier && llvm::any_of(All, [&](const Pending &P) {
+          return P.Origin != Pending::FromCaller && lds::writesLds(F[P.Origin], F.Chip);
+        });
+      });
+  return Leaves;
+}
+
+void reportRace(const Function &F, const lds::Race &Race, Reporter &R) {
+  bool IsTransfer = F[Race.Write].has(Trait::LdsDma);
+  Finding &Found =
+      R.report(Race.Barrier, "{0} is outstanding at a barrier behind which another wave reads it",
+               IsTransfer ? "a load into LDS" : "a write to LDS")
+          .ofKind(IsTransfer ? Transfer : Store);
+  Found.Label = "lets the other waves go on";
+  Found.note(Race.Write, "issued here");
+  if (Race.Has == Proof::None) {
+    Found.note(Race.Read, "may read it");
+    Found.Why = "could not prove that the two are at different addresses";
+  } else {
+    Found.note(Race.Read,
+               llvm::formatv("wave {0} reads {1} that wave {2} writes", Race.Reader,
+                             Race.Byte ? llvm::formatv("byte {0:x},", *Race.Byte).str() : "a byte",
+                             Race.Writer));
+    Found.Why = "a barrier does not wait for memory, and no wave can wait for another's accesses";
+  }
+  bool IsFlat = F.Descriptor && F.Descriptor->WorkItemIdVgprs == 1; // TODO;
+  if (Race.Has != Proof::Shown || !IsFlat)
+    Found.Severity = Level::Warning;
+  Found.Why += "; " + quoted(Race.Needed, F.Chip) + " before the barrier would do";
+  Found.LikelyPass = "si-insert-waitcnts";
+  if (F.InDoubt.Waits)
+    return Found.doubtStage();
+  Found.Fix = waitRepair(
+      F, {.Cause = {.Origin = Race.Write}, .Needed = Race.Needed, .At = Race.Barrier}, /*Floor=*/0);
+}
+
+/// The work-group's barrier, which the wave must wait for before it signals again.
+bool signalsWorkGroup(const Instruction &I) {
+  const Operand *Id = I.find(Operand::Kind::Immediate);
+  return MemoryTraits::of(*I.Op).IsBarrier && Id && static_cast<int16_t>(Id->Value) == -1;
+}
+
+void checkSignal(const Function &F, InstrId At, Reporter &R) {
+  std::optional<InstrId> Instead;
+  bool MayBeAnswered = leadsTo(F, At, [&](const Instruction &I) {
+    if (MemoryTraits::of(*I.Op).IsBarrierWait || I.isCall() || F.leaves(I))
+      return Search::Found;
+    if (!signalsWorkGroup(I) && !I.is(Role::EndProgram))
+      return Search::Continue;
+    Instead = Instead.value_or(F.idOf(I));
+    return Search::DeadEnd;
+  });
+  if (MayBeAnswered || !Instead)
+    return;
+  Finding &Found = R.report(At, "the wave signals a barrier and never waits for it").ofKind(Signal);
+  Found.Label = "no `s_barrier_wait` follows";
+  Found.Why = "the wave runs on before the others have arrived";
+  Found.note(*Instead, F[*Instead].is(Role::EndProgram) ? "it ends here" : "it signals again here");
+  if (F[*Instead].is(Role::EndProgram)) {
+    Found.Severity = Level::Warning;
+    Found.Why += "; but it may need nothing from them";
+  }
+}
+
+struct BarrierRace final : Checker {
+  llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final}}; }
+  std::vector<FindingKind> kinds() const override { return {Store, Transfer, Signal}; }
+
+  bool isAboutValues() const override { return false; }
+  bool appliesTo(const Function &F) const override {
+    return F.hasExplicitMasks() && F.Done.Waits && !F.VirtualRegisterCount;
+  }
+
+  void check(Context &Now, Reporter &R) const override {
+    const Function &F = Now.function();
+    std::vector<InstrId> Barriers;
+    bool HasTransfers = false;
+    for (const Instruction &I : F.Instructions) {
+      HasTransfers |= I.has(Trait::LdsDma);
+      if (I.is(Unit::Salu) && MemoryTraits::of(*I.Op).IsBarrier)
+        Barriers.push_back(F.idOf(I));
+    }
+    if (Barriers.empty())
+      return;
+    if (std::optional<std::string> Lack = CounterModel::lacksFactsFor(F))
+      return R.giveUp(*Lack);
+    for (InstrId Id : Barriers)
+      if (signalsWorkGroup(F[Id]))
+        checkSignal(F, Id, R);
+    std::erase_if(Barriers, [&](InstrId Id) { return !mayLeaveWrite(Now, F[Id], HasTransfers); });
+    if (Barriers.empty() || wavesOf(F) < 2)
+      return;
+    lds::Rehearsed Seen = lds::rehearse(Now, wavesOf(F), Barriers);
+    for (const lds::Race &Race : llvm::make_second_range(Seen.Races))
+      reportRace(F, Race, R);
+    if (!Seen.Unreached.empty())
+      R.giveUp("a loop runs too long to tell the addresses at a later barrier");
+  }
+};
+
+RegisterChecker<BarrierRace> Registration("barrier-race");
+
+} // namespace
+} // namespace amdgpulint

@@ -1,0 +1,67 @@
+/// \file
+/// Invariant: each operand is one that its instruction can hold and will read as it is meant. No
+/// result lands on a source that is read late or again.
+#include "checkers/analysis/Witness.h"
+#include "checkers/core/Checker.h"
+#include "checkers/model/OperandLimits.h"
+
+namespace amdgpulint {
+namespace {
+
+FindingKind kindOf(const OperandLimit &Limit) { return {Limit.Name, Limit.Summary, Limit.Ground}; }
+
+void report(const Function &F, const Instruction &I, const OperandLimit &Limit, const Operand &O,
+            Reporter &R) {
+  Finding &Found = R.report(placeOf(F, F.idOf(I), &O), "{0}", Limit.Summary).ofKind(kindOf(Limit));
+  Found.Label = (O.isRegister() ? O.Reg.str() : "this") + " " + Limit.Fault.str();
+  Found.Why = Limit.Effect;
+  Found.LikelyPass = Limit.LikelyPass;
+  if (!Limit.Excuse.empty() && (F.WrittenAs == Form::Encoded || I.IsFromInlineAsm)) {
+    Found.Severity = Level::Warning;
+    Found.Why += "; but " + Limit.Excuse.str();
+  }
+}
+
+struct OperandConstraint final : Checker {
+  llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final}}; }
+
+  std::vector<FindingKind> kinds() const override {
+    std::vector<FindingKind> All;
+    llvm::transform(allOperandLimits(), std::back_inserter(All), kindOf);
+    return All;
+  }
+
+  /// Until registers are assigned, passes still make operands legal.
+  bool appliesTo(const Function &F) const override {
+    return F.WrittenAs != Form::Ir && !F.VirtualRegisterCount;
+  }
+
+  void check(Context &Now, Reporter &R) const override {
+    const Function &F = Now.function();
+    if (!F.Chip.Hazards) {
+      // Unfinished code may not say which chip it is for.
+      if (F.Done.WaitStates)
+        R.giveUp(F.Chip.Cpu.empty() ? "the chip is not known"
+                                    : "the operands of " + F.Chip.Cpu + " are not known");
+      return;
+    }
+    llvm::ArrayRef<OperandLimit> Limits = allOperandLimits();
+    uint32_t Wanted = 0;
+    for (auto [Index, Limit] : llvm::enumerate(Limits))
+      if (Limit.Chips & F.Chip.Hazards && (!kindOf(Limit).isCautious() || R.wants(kindOf(Limit))))
+        Wanted |= 1U << Index;
+    for (const Instruction &I : F.Instructions)
+      for (uint32_t Left = operandLimitsOn(*I.Op) & Wanted; Left; Left &= Left - 1) {
+        const OperandLimit &Limit = Limits[llvm::countr_zero(Left)];
+        if (const Operand *O = Limit.FindBreach(F, I)) {
+          report(F, I, Limit, *O, R);
+          break;
+        }
+      }
+  }
+};
+
+RegisterChecker<OperandConstraint> Registration("operand-constraint");
+
+} // namespace
+} // namespace amdgpulint
