@@ -1,0 +1,131 @@
+#include "checkers/analysis/KeptRegisters.h"
+
+#include "checkers/analysis/Calls.h"
+#include "checkers/analysis/lanes/ExecWrites.h"
+#include "checkers/model/SavedRegisters.h"
+
+namespace amdgpulint {
+namespace {
+
+CellSet cellsOf(Register R) { return R.Count ? cellsBetween(R.First, R.end()) : CellSet(); }
+
+CellSet savedAtEntry(const Function &F) {
+  CellSet Saved, Overwritten;
+  for (const Instruction &I : F.body(0))
+    for (const Operand &O : llvm::reverse(I.Operands))
+      if (O.IsDef || I.has(Trait::Store) || I.is(Role::Copy) || I.is(Role::WriteLane))
+        for (Cell C : O.IsImplicit ? Register().cells() : O.Reg.cells())
+          if (!Overwritten[C])
+            (O.IsDef ? Overwritten : Saved).set(C);
+  return Saved;
+}
+
+/// The registers that it saves whoever calls it: its own pointers, and the whole-wave ones.
+CellSet savedForAnyCaller(Context &Ctx) {
+  const Function &F = Ctx.function();
+  const auto &Exec = Ctx.get<ExecWrites>();
+  CellSet Found = cellsBetween(abi::FramePointer, abi::BasePointer + 1);
+  for (const Instruction &I : F.Instructions)
+    if (I.is(Role::WriteLane) || Exec.isInWindow(F.idOf(I)))
+      for (const Operand &O : I.writes())
+        Found |= cellsOf(O.Reg);
+  return Found;
+}
+
+/// Encoded code does not list a result, but that takes the VGPRs from v0 on without a gap.
+CellSet possibleResults(const Function &F, const CellSet &Written) {
+  Cell First = cell::Vgpr + abi::ArgumentVgprs, End = First;
+  while (F.WrittenAs == Form::Encoded && End < cell::Vgpr + abi::ShaderResultVgprs && Written[End])
+    ++End;
+  return cellsBetween(First, End);
+}
+
+/// A block load leaves alone the registers that its mask does not pick, so they cannot be followed.
+CellSet loadedInBlocks(const Function &F) {
+  static const OpcodeTable<bool> LoadsBlock(
+      [](const Opcode &Op) { return Op.matches("*_LOAD_BLOCK*"); });
+  CellSet Found;
+  for (const Instruction &I : F.Instructions)
+    if (I.is(Unit::Scratch) && LoadsBlock[*I.Op] && !I.results().empty())
+      Found |= cellsOf(I.results().front().Reg);
+  return Found;
+}
+
+/// \p Exit, or the reload of \p R before it if that restores only the lanes that are off.
+const Instruction &lastViewOfActiveLanes(const Function &F, const Instruction &Exit, Register R) {
+  const Instruction *Reload = nullptr;
+  for (InstrId I = F.idOf(Exit); R.isPerLane() && I-- > F.Blocks[Exit.Block].Begin;)
+    if (!Reload && operandWriting(F[I], R.First, F.Chip))
+      Reload = &F[I];
+    else if (Reload && F[I].writes(cell::Exec))
+      return F[I].is(Role::SaveExec) && F[I].Op->Truth == truth::Xor ? *Reload : Exit;
+  return Exit;
+}
+
+} // namespace
+
+KeptRegisters::KeptRegisters(Context &Ctx)
+    : Written(Ctx.get<Calls>().changedByCode()), Ctx(Ctx), F(Ctx.function()) {
+  // Most functions stay below the registers that any convention keeps.
+  CellSet Any = abi::alwaysSaved(SavedSet::Usual, F.Chip);
+  if (F.Saves != SavedSet::Shader && (Written & (Any | abi::formerlySaved())).none())
+    return;
+  Saved = savedAtEntry(F);
+  Judged = loadedInBlocks(F);
+  CellSet Owed = owed();
+  judge(Owed);
+  Restored = Written & Owed & ~Lost;
+  Untraced &= Restored;
+  std::erase_if(Losses, [&](const auto &Entry) { return !Owed[Entry.first]; });
+}
+
+CellSet KeptRegisters::owed() {
+  CellSet Usual = abi::alwaysSaved(SavedSet::Usual, F.Chip),
+          Shader = abi::alwaysSaved(SavedSet::Shader, F.Chip) & ~possibleResults(F, Written);
+  if (isMostlySaved(abi::formerlySaved()))
+    Usual |= abi::formerlySaved();
+  CellSet Stated = F.Saves == SavedSet::Shader ? Shader : Usual;
+  // A compiler that knows all the callers has them keep their values elsewhere.
+  if (F.IsLocal && !F.IsHandWritten &&
+      !(isMostlySaved(Stated) && isMostlySaved(Stated & ~savedForAnyCaller(Ctx))))
+    return CellSet().set(abi::FramePointer);
+  if (F.Saves != SavedSet::Unknown || F.IsHandWritten)
+    return Stated;
+  size_t Faults = judge(Usual).count();
+  return Faults && judge(Shader).count() < Faults ? Shader : Usual;
+}
+
+bool KeptRegisters::isMostlySaved(const CellSet &Set) const {
+  size_t Count = (Set & Written & Saved).count();
+  return Count >= 2 && Count > (Set & Written & ~Saved).count();
+}
+
+CellSet KeptRegisters::judge(const CellSet &Asked) {
+  CellSet New = Asked & Written & ~Judged;
+  Judged |= New;
+  for (Cell C : llvm::seq(cell::PhysicalEnd))
+    if (New[C])
+      for (const Instruction *Exit : Ctx.get<Returns>().exits())
+        judge(*Exit, Register::physical(C));
+  return Asked & Lost;
+}
+
+void KeptRegisters::judge(const Instruction &Exit, Register R) {
+  bool IsFramePointer = R.First == abi::FramePointer;
+  // MIR lists results and the arguments of a tail call.
+  if (F.WrittenAs == Form::Mir && !IsFramePointer && Exit.reads(R.First) &&
+      (R.isPerLane() || Exit.is(Role::TailCall)))
+    return;
+  auto [Wrong, IsUntraced] = Ctx.get<Returns>().judge(lastViewOfActiveLanes(F, Exit, R), R, R);
+  // A mask may list the frame pointer among what a callee writes, though each puts it back.
+  if (IsFramePointer && Wrong && Wrong->isComputed() && F[Wrong->By].is(Role::Call))
+    return;
+  if (IsUntraced)
+    Untraced.set(R.First);
+  if (Wrong) {
+    Lost.set(R.First);
+    Losses.try_emplace(R.First, &Exit, *Wrong);
+  }
+}
+
+} // namespace amdgpulint
