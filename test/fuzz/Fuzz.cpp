@@ -70,8 +70,9 @@ Target chosenTarget() {
           .Case("mir", mir)
           .Case("log", [](StringRef Text) { splitPassLog(Text); })
           .Case("run-lines", [](StringRef Text) { parseRunLines(Text, [] { return false; }); })
-          .Case("objdump",
-                [](StringRef Text) { assemblyOfListing(Text, Target::named("gfx1250")); })
+          .Case(
+              "objdump",
+              [](StringRef Text) { assemblyOfListing(Text, amdgpulint::Target::named("gfx1250")); })
           .Case("bundle", bundles)
           .Case("baseline",
                 [](StringRef Text) { llvm::consumeError(parseBaseline(Text).takeError()); })

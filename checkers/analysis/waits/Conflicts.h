@@ -2,9 +2,8 @@
 /// Decides whether an instruction may run while certain memory operations are outstanding.
 #pragma once
 
+#include "checkers/analysis/waits/EarlyEvents.h"
 #include "checkers/analysis/waits/Grades.h"
-#include "checkers/analysis/waits/PendingSet.h"
-#include "checkers/model/Interlocks.h"
 
 namespace amdgpulint {
 
@@ -43,13 +42,6 @@ struct Conflict {
 
 /// What may have been put into LDS, other than by transfers that are still outstanding.
 enum class LdsContents : uint8_t { Nothing, WhatOtherWavesWrote, Data };
-
-/// Whether so much has been issued since an event of `Interlocks` that only a cautious reading
-/// takes it to be outstanding.
-inline bool isLongPast(const Pending &P, const CounterModel &Counters) {
-  return Counters.counterOf(P.Kind) >= Counter::Replay &&
-         (P.Age == Counters.capacityFor(P.Kind) || P.Distance == Pending::Far);
-}
 
 class ConflictFinder {
 public:

@@ -27,9 +27,8 @@ public:
   };
 
   Transfer(const Function &F, std::vector<FenceSite> Sites, bool Cautious)
-      : F(F), Counters(F, Cautious), Fences(std::move(Sites)), Cautious(Cautious), Locks(F),
-        FollowsReplay(Locks.OfReplay >= (Cautious ? RunsAhead::NotInItsMode : RunsAhead::Perhaps)),
-        Conflicts(F, Counters, Locks.OfReplay, Cautious) {
+      : F(F), Counters(F, Cautious), Fences(std::move(Sites)), Cautious(Cautious),
+        Early(F, Counters, Cautious), Conflicts(F, Counters, Early.runsAhead(), Cautious) {
     for (auto [Index, Site] : llvm::enumerate(Fences))
       (Site.After ? FencesAfter[*Site.After] : FencesAtStart[Site.Block]).push_back(Index);
   }
@@ -72,8 +71,7 @@ public:
 
   void step(State &S, const Instruction &I) const {
     InstrId At = F.idOf(I);
-    bool HasEarlyEvents = FollowsReplay || Locks.UsesExpertMode;
-    if (MemoryTraits::of(*I.Op).IsPlain && !HasEarlyEvents) {
+    if (MemoryTraits::of(*I.Op).IsPlain && !Early.concerns(I)) {
       if (ConflictFinder::mayTouch(I, S.Events))
         resolveConflict(S, I, {});
       return passFences(S, FencesAfter, At);
@@ -112,16 +110,17 @@ private:
     Synchronization Order = I.Sync.isAtomic() ? orderingOf(I) : Synchronization();
     if (Order.Releases && !I.has(Trait::Load))
       incur(S, Order, Duty::Release, Pending::NoFence);
-    if (FollowsReplay)
-      endReplaysBefore(S, I, At);
+    auto Finish = [&](auto IsDone) { finish(S, At, IsDone); };
+    EarlyEvents::Step Now{I, Events, S.Events, S.MayBeExpert, S.Known, Finish};
+    bool IsEarly = Early.concerns(I);
+    if (IsEarly)
+      Early.start(Now);
     resolveConflict(S, I, Events);
 
     for (Event E : Events)
       issue(S, I, At, E, Order);
-    if (FollowsReplay)
-      issueEarly(S, I, replayEventOf(I), Events);
-    if (Locks.UsesExpertMode)
-      schedule(S, I, Events);
+    if (IsEarly)
+      Early.issue(Now);
     const MemoryTraits &Traits = MemoryTraits::of(*I.Op);
     if (accessesLds(I, Events) && !I.has(Trait::Load))
       S.Lds = LdsContents::Data;
@@ -137,73 +136,6 @@ private:
 
   static bool outlivesCall(Counter C) {
     return C == Counter::Store || C == Counter::Async || C == Counter::Tensor;
-  }
-
-  /// Scalar and vector accesses are never in translation together. Vector ones are translated in
-  /// order, so one that overwrites the source of another does so after that is done with.
-  void endReplaysBefore(State &S, const Instruction &I, InstrId At) const {
-    std::optional<Event> Own = replayEventOf(I);
-    if (!Own)
-      return;
-    unsigned Youngest = Wait::NoLimit;
-    for (const Operand &Result : I.results())
-      for (const Pending &P : S.Events.entries())
-        if (P.Kind == Event::VectorReplay && P.Reg.overlaps(Result.Reg))
-          Youngest = std::min<unsigned>(Youngest, P.Age);
-    finish(S, At, [&](const Pending &P) {
-      return Counters.counterOf(P.Kind) == Counter::Replay && (P.Kind != Own || P.Age >= Youngest);
-    });
-  }
-
-  void schedule(State &S, const Instruction &I, llvm::ArrayRef<Event> Events) const {
-    if (std::optional<bool> IsExpert = expertModeSetBy(I)) {
-      S.MayBeExpert = *IsExpert;
-      // The hardware guards them again. A return follows at once, and its caller may not.
-      InstrId Next = F.idOf(I) + 1;
-      if (!*IsExpert && !(Next < F.Instructions.size() && F.isReturn(F[Next])))
-        finish(S, F.idOf(I), [&](auto &P) { return Counters.counterOf(P.Kind) >= Counter::Valu; });
-    }
-    if (!S.MayBeExpert)
-      return;
-    if (I.Op->isVector())
-      S.Events.addDistance();
-    std::optional<Event> Raised = schedulingEventOf(I, F);
-    // The hardware runs the load of the scales as an instruction of its own.
-    if (I.has(Trait::Matrix) && I.Op->Stem.starts_with("V_WMMA_SCALE"))
-      S.Events.age(*Raised, Counters);
-    issueEarly(S, I, Raised, Events);
-  }
-
-  /// Adds an event that `Interlocks` is about. \p Completions are the other events of \p I.
-  void issueEarly(State &S, const Instruction &I, std::optional<Event> E,
-                  llvm::ArrayRef<Event> Completions) const {
-    if (!E)
-      return;
-    S.Events.age(*E, Counters);
-    if (!Cautious)
-      finish(S, F.idOf(I), [&](const Pending &P) { return isLongPast(P, Counters); });
-    Pending New{.Origin = F.idOf(I), .Kind = *E, .IsSource = !isValu(*E), .Only = S.Known};
-    for (Event Completion : Completions) {
-      if (Counter C = Counters.counterOf(Completion);
-          !readsLate(Completion) && C < Counter::Tensor) {
-        S.Events.addWitness(*E, C, Counters);
-        New.Witnesses[static_cast<size_t>(C)] = 1;
-        New.Completion = C;
-      }
-    }
-    // With a wrong address it only wastes time.
-    if (MemoryTraits::of(*I.Op).IsPrefetch && !Cautious)
-      return;
-    for (Register R : registersHeldBy(I, *E, F.Chip)) {
-      New.Reg = R;
-      S.Events.add(New);
-    }
-    if (!isValu(*E) || !(Cautious || readsSourcesSlowly(I, F.Chip)))
-      return;
-    New.IsSource = true;
-    for (const Operand &O : I.sources())
-      if (New.Reg = accessOf(I, O, F.Chip); New.Reg.isPerLane())
-        S.Events.add(New);
   }
 
   /// Even a wait that names another counter shows that this one has not overflowed.
@@ -328,8 +260,7 @@ private:
   }
 
   const bool Cautious;
-  const Interlocks Locks;
-  const bool FollowsReplay;
+  const EarlyEvents Early;
   const ConflictFinder Conflicts;
   FenceIndex FencesAfter, FencesAtStart;
 };

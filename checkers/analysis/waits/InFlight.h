@@ -11,7 +11,7 @@
 /// missing wait is one conflict, and the repairs together cure the function.
 ///
 /// On gfx12 an instruction may also raise events that hold its sources, or the result of an ALU:
-/// see `Interlocks`. These are over too once an access that comes no earlier in their queue is
+/// see `EarlyEvents`. These are over too once an access that comes no earlier in their queue is
 /// complete.
 ///
 /// Precision is lost in three places. Every path through the blocks is taken to be possible, for

@@ -1,6 +1,6 @@
 #include "driver/input/mir/MirGuesses.h"
 
-#include "checkers/model/Wait.h"
+#include "checkers/model/Interlocks.h"
 #include "checkers/model/WaveEffects.h"
 #include "driver/input/Clues.h"
 
@@ -19,11 +19,6 @@ bool precedesFrameLowering(const Instruction &I) {
   return I.is(Unit::Pseudo) &&
          !llvm::is_contained({Role::Call, Role::TailCall, Role::Return, Role::Fence}, I.Op->Does) &&
          I.Op->Stem != "SI_EARLY_TERMINATE_SCC0";
-}
-
-/// An `S_NOP` with registers is only how tests keep them alive.
-bool curesHazard(const Instruction &I) {
-  return (I.is(Role::Nop) && I.Operands.size() == 1) || I.Op->Stem == "S_WAITCNT_DEPCTR";
 }
 
 bool has(const Function &F, llvm::StringRef Stem) {
@@ -109,8 +104,13 @@ struct Stages {
     // `s_delay_alu` is placed after the hazard recognizer, which leaves no trace if it finds
     // nothing.
     bool IsLast = IsByHand || has(F, "S_DELAY_ALU");
-    WaitStates = Any(curesHazard) ? Run::Yes : IsLast ? Waits : std::min(Waits, Run::Perhaps);
-    SgprWaits = IsLast || has(F, "S_WAITCNT_DEPCTR") ? WaitStates : Run::No;
+    // In expert scheduling mode `s_wait_alu` comes with the other waits.
+    bool WaitsForAlu = has(F, "S_WAITCNT_DEPCTR") &&
+                       !Any([](const Instruction &I) { return expertModeSetBy(I) == true; });
+    // An `S_NOP` with registers is only how tests keep them alive.
+    bool HasNop = Any([](auto &I) { return I.is(Role::Nop) && I.Operands.size() == 1; });
+    WaitStates = HasNop || WaitsForAlu ? Run::Yes : IsLast ? Waits : std::min(Waits, Run::Perhaps);
+    SgprWaits = IsLast || WaitsForAlu ? WaitStates : Run::No;
   }
 
   Progress passesThat(Run Did) const {

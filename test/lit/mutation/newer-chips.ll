@@ -7,6 +7,8 @@
 ; RUN: %{llc} -mcpu=gfx1251 -amdgpu-expert-scheduling-mode -o %t/gfx1251.s
 ; RUN: grep s_set_vgpr_msb %t/gfx1250.s
 ; RUN: %findings %t | FileCheck %s --check-prefix=CLEAN
+; RUN: %{llc} -mcpu=gfx1250 -amdgpu-expert-scheduling-mode -stop-after=si-insert-waitcnts -o %t.mir
+; RUN: %findings %t.mir --mcpu gfx1250 | FileCheck %s --check-prefix=CLEAN
 ; CLEAN: total: 0
 ; RUN: %python -B %root/test/mutation/mutate.py %t --linter 'amdgpu-lint' --count 90 | FileCheck %s
 
