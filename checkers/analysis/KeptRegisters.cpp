@@ -52,11 +52,11 @@ CellSet loadedInBlocks(const Function &F) {
 }
 
 /// \p Exit, or the reload of \p R before it if that restores only the lanes that are off.
-const Instruction &lastViewOfActiveLanes(const Function &F, const Instruction &Exit, Register R) {
-  const Instruction *Reload = nullptr;
-  for (InstrId I = F.idOf(Exit); R.isPerLane() && I-- > F.Blocks[Exit.Block].Begin;)
+InstrId lastViewOfActiveLanes(const Function &F, InstrId Exit, Register R) {
+  std::optional<InstrId> Reload;
+  for (InstrId I = Exit; R.isPerLane() && I-- > F.Blocks[F[Exit].Block].Begin;)
     if (!Reload && operandWriting(F[I], R.First, F.Chip))
-      Reload = &F[I];
+      Reload = I;
     else if (Reload && F[I].writes(cell::Exec))
       return F[I].is(Role::SaveExec) && F[I].Op->Truth == truth::Xor ? *Reload : Exit;
   return Exit;
@@ -116,7 +116,8 @@ void KeptRegisters::judge(const Instruction &Exit, Register R) {
   if (F.WrittenAs == Form::Mir && !IsFramePointer && Exit.reads(R.First) &&
       (R.isPerLane() || Exit.is(Role::TailCall)))
     return;
-  auto [Wrong, IsUntraced] = Ctx.get<Returns>().judge(lastViewOfActiveLanes(F, Exit, R), R, R);
+  auto [Wrong, IsUntraced] =
+      Ctx.get<Returns>().judge(F[lastViewOfActiveLanes(F, F.idOf(Exit), R)], R, R);
   // A mask may list the frame pointer among what a callee writes, though each puts it back.
   if (IsFramePointer && Wrong && Wrong->isComputed() && F[Wrong->By].is(Role::Call))
     return;

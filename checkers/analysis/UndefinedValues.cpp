@@ -290,7 +290,9 @@ UndefinedValues::UndefinedValues(const Function &F, const CellSet &AtEntry, bool
     if (Confirm(Whole, B))
       continue;
     Rules.Cut = B;
-    if ((IsComplete = (Steps += F.Instructions.size()) <= MostSteps))
+    Steps += F.Instructions.size();
+    IsComplete = Steps <= MostSteps;
+    if (IsComplete)
       Confirm(ForwardFlow(F, Rules), B);
   }
 }

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Breaks what compiled functions promise their launch or their caller, and counts what is caught.
 
-Each mutant changes one line of assembly in a way that its text alone shows to be wrong. It is caught
-if its rule gives the function a finding that it did not have.
+Each mutant changes one line of assembly in a way that its text alone shows to be wrong. It is
+caught if its rule gives the function a finding that it did not have.
 """
 
 import argparse
@@ -25,6 +25,7 @@ REQUIRED_SHARE = 0.95
 VGPR_GRANULES = {"gfx8": 4, "gfx9": 4, "gfx90a": 8, "gfx94x": 8, "gfx10": 16}
 LARGEST_GRANULE = 24
 STORE = r"(?:global|flat)_store_|ds_(?:write|store)_"
+FIXED_STORE = r"(?:scratch_store\w+ off|buffer_store\w+ \w+, off).*offset:(\d+)"
 ARITHMETIC = r"v_(?:add|sub|mul|lshl|xor|mov)\w*_[biuf]32(?:_e32)? (v\d+), .*\b(v\d+)$"
 KEPT_SGPRS = {f"s{n}" for n in [*range(33, 40), *range(48, 56), *range(64, 72)]}
 KEPT_VGPRS = {f"v{n}" for n in range(40, 256) if n % 16 >= 8}
@@ -116,7 +117,7 @@ def descriptor_changes(f: Function) -> Iterator[Change]:
     if f.value("private_segment_fixed_size") and not f.value("uses_dynamic_stack"):
         if f.matching(r"scratch_|buffer_\w+ .*s\[0:3\]"):
             yield f.with_field("no stack", "private_segment_fixed_size", 0)
-        for _, slot in f.matching(r"(?:scratch_store\w+ off|buffer_store\w+ \w+, off).*offset:(\d+)"):
+        for _, slot in f.matching(FIXED_STORE):
             yield f.with_field("short stack", "private_segment_fixed_size", int(slot[1]))
 
 
@@ -156,7 +157,8 @@ def saving_changes(f: Function) -> Iterator[Change]:
         if last_label < at < returns[0][0]:
             yield "kept SGPR taken", at, write[1] + "s70" + write[2]
     for at, lane in f.matching(r"v_readlane_b32 (s\d+), (v\d+), (\d+)"):
-        if lane[1] in KEPT_SGPRS and f.matching(rf"v_writelane_b32 {lane[2]}, {lane[1]}, {lane[3]}$"):
+        save = rf"v_writelane_b32 {lane[2]}, {lane[1]}, {lane[3]}$"
+        if lane[1] in KEPT_SGPRS and f.matching(save):
             yield "wrong lane", at, f"v_readlane_b32 {lane[1]}, {lane[2]}, {int(lane[3]) ^ 1}"
     for at, access in f.matching(r"(?:buffer|scratch)_(load|store)_\w+ (?:off, )?(v\d+), .*s3[23]"):
         same = f.matching(rf"(?:buffer|scratch)_{access[1]}_\w+ (?:off, )?{access[2]},")

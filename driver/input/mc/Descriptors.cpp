@@ -130,7 +130,7 @@ std::optional<KernelDescriptor> descriptorOf(const llvm::StringMap<std::optional
   if (Values.contains("accum_offset"))
     Read.AgprOffset = Get("accum_offset");
   if (!Unresolved.empty())
-    Read.Unresolved = (".amdhsa_" + Unresolved).str();
+    Read.Unresolved = ".amdhsa_" + Unresolved.str();
   return Read;
 }
 
