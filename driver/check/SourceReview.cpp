@@ -1,6 +1,6 @@
 /// \file
-/// Checks a source file with the user's own compiler. Its front end runs once for each chip, and
-/// its back end then stands in for llc, so blame never parses the source again.
+/// Checks a source file with the user's own compiler. Its front end makes the IR for each chip,
+/// and its back end then stands in for llc, so blame never parses the source again.
 #include "driver/check/Lint.h"
 
 #include "driver/check/SourcePlaces.h"
@@ -16,6 +16,21 @@ using llvm::StringRef;
 
 namespace amdgpulint {
 namespace {
+
+std::set<std::string> functionsWithFindings(const Outcome &Result) {
+  std::set<std::string> Names;
+  for (const LocatedFinding &Found : Result.Findings)
+    Names.insert(Found.Function);
+  return Names;
+}
+
+/// Matches that name alone.
+std::string globFor(StringRef Name) {
+  std::string Glob;
+  for (char C : Name)
+    (Glob += llvm::isAlnum(C) ? "" : "\\") += C;
+  return Glob;
+}
 
 class SourceReview {
 public:
@@ -114,18 +129,52 @@ private:
     Part.Path = "optimized.ll";
     Part.ClangBackEnd = backEndArguments(Device);
     Part.ClangBackEnd.insert(Part.ClangBackEnd.begin(), Device.Executable);
+    Part.WantsBlame = Task.WantsBlame && Device.hasLocations();
+    Outcome Found = lintIr(Device, Text, Part);
+    if (!Found.Findings.empty() && !Device.hasLocations()) {
+      saveUnblamed(Found);
+      locateAndBlame(Device, Part, Found);
+    }
+    Result.add(std::move(Found));
+    return llvm::Error::success();
+  }
+
+  /// Source locations triple what the back end prints. So only the functions that have findings
+  /// are compiled with them. Should that lose a fault, the findings stay as they are.
+  void locateAndBlame(const DeviceJob &Device, Job Part, Outcome &Found) {
+    std::optional<std::string> Text =
+        llvm::expectedToOptional(runFrontEnd(Device, Command.Program, /*AddsLocations=*/true));
+    if (!Text)
+      return;
+    std::set<std::string> Faulty = functionsWithFindings(Found);
+    Part.FunctionFilters.clear();
+    llvm::transform(Faulty, std::back_inserter(Part.FunctionFilters), globFor);
+    Part.WantsBlame = Task.WantsBlame;
+    Outcome Again = lintIr(Device, *Text, Part);
+    if (functionsWithFindings(Again) != Faulty || Again.NotChecked.size() > Found.NotChecked.size())
+      return;
+    Found.Findings = std::move(Again.Findings);
+    Found.Listings = std::move(Again.Listings);
+  }
+
+  Outcome lintIr(const DeviceJob &Device, StringRef Text, Job Part) {
     llvm::Expected<Source> Ir = Source::fromText(Part.Path, Text);
     if (!Ir)
-      return Ir.takeError();
-    Part.BeforeBlame = [&](const Outcome &Unblamed) {
-      Outcome SoFar = Result;
-      SoFar.add(relocated(Unblamed, Device, *Ir));
-      for (const DeviceJob &Later : Waiting)
-        SoFar.NotChecked.push_back({"the check ended before it came to " + Later.targetId()});
-      Task.BeforeBlame(SoFar);
+      return {.NotChecked = {{llvm::toString(Ir.takeError())}}};
+    Part.BeforeBlame = [&](const Outcome &SoFar) {
+      if (Device.hasLocations())
+        saveUnblamed(relocated(SoFar, Device, *Ir));
     };
-    Result.add(relocated(lint(Part, *Ir), Device, *Ir));
-    return llvm::Error::success();
+    return relocated(lint(Part, *Ir), Device, *Ir);
+  }
+
+  /// For a timeout or a crash from here on.
+  void saveUnblamed(Outcome Latest) const {
+    Outcome SoFar = Result;
+    SoFar.add(std::move(Latest));
+    for (const DeviceJob &Later : Waiting)
+      SoFar.NotChecked.push_back({"the check ended before it came to " + Later.targetId()});
+    Task.BeforeBlame(SoFar);
   }
 
   Outcome relocated(Outcome Part, const DeviceJob &Device, const Source &Ir) {

@@ -109,7 +109,8 @@ llvm::Expected<ProgramRun> ExternalLlc::runForPassList() {
   Listing.set("print-after-all", "1");
   if (Arguments.startsLate())
     return run(Listing, nullptr);
-  // Some releases refuse these options, and some take them and print nothing.
+  // Some releases refuse these options, some take them and print nothing, and 15 prints after every
+  // pass.
   LlcArguments Probing = Listing;
   Probing.set("print-changed", "quiet");
   Probing.set("filter-passes", "amdgpu-isel,irtranslator");
@@ -118,7 +119,8 @@ llvm::Expected<ProgramRun> ExternalLlc::runForPassList() {
   std::optional<ProgramRun> Done = llvm::expectedToOptional(run(Probing, &Probe));
   if (!Done)
     return run(Listing, nullptr);
-  PrintsChanges = StringRef(Done->Log).contains(") on probe ***\n# Machine code");
+  size_t Dumps = StringRef(Done->Log).count(") on probe ***\n# Machine code");
+  PrintsChanges = Dumps == 1 || Dumps == 2;
   return std::move(*Done);
 }
 

@@ -22,6 +22,9 @@ public:
                                                  llvm::ArrayRef<llvm::StringRef> Names) override;
   llvm::Expected<std::string> assembly(const Source &Input) override;
 
+protected:
+  bool printsChanges() const { return PrintsChanges; }
+
 private:
   virtual llvm::Expected<ProgramRun> execute(const LlcArguments &Words,
                                              const std::string &File) const;

@@ -12,6 +12,16 @@ public:
   ClangBackEnd(const Job &Task, LlcArguments Arguments)
       : ExternalLlc(Task, std::move(Arguments), /*ReadsMir=*/false), BackEnd(Task.ClangBackEnd) {}
 
+  llvm::Expected<std::shared_ptr<LoggedRun>> log(const Source &Input,
+                                                 llvm::ArrayRef<Position> Stops,
+                                                 PassPrinting::Way How,
+                                                 llvm::ArrayRef<llvm::StringRef> Names) override {
+    // Printing all of a real kernel word by word takes twice as long as compiling it again.
+    if (!printsChanges() && Stops.size() > 1)
+      return nullptr;
+    return ExternalLlc::log(Input, Stops, How, Names);
+  }
+
 private:
   llvm::Expected<ProgramRun> execute(const LlcArguments &Words,
                                      const std::string &File) const override {

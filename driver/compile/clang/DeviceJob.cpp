@@ -116,6 +116,11 @@ std::string withLocalUseOrdersOnly(StringRef Ir) {
 
 } // namespace
 
+bool DeviceJob::hasLocations() const {
+  return llvm::any_of(Arguments,
+                      [](StringRef Word) { return Word.starts_with("-debug-info-kind="); });
+}
+
 std::string DeviceJob::targetId() const {
   std::string Id = Cpu;
   for (StringRef Feature : llvm::split(Features, ','))
@@ -172,14 +177,18 @@ llvm::Expected<std::vector<DeviceJob>> deviceJobsOf(const CompileCommand &Comman
                                  "--cc names the compiler, and its arguments go after --");
 }
 
-llvm::Expected<std::string> runFrontEnd(const DeviceJob &Job, const std::string &Program) {
+llvm::Expected<std::string> runFrontEnd(const DeviceJob &Job, const std::string &Program,
+                                        bool AddsLocations) {
   if (Job.Language == "assembler")
     return readText(Job.File);
   std::vector<std::string> Words = Job.Arguments;
   if (Job.isAssembly())
     Words.emplace_back("-E");
-  else // Asking for remarks, though for none, keeps source locations and emits nothing for them.
-    llvm::append_values(Words, "-emit-llvm", "-emit-llvm-uselists", "-Rpass=^$");
+  else
+    llvm::append_values(Words, "-emit-llvm", "-emit-llvm-uselists");
+  // Asking for remarks, though for none, keeps source locations and emits nothing for them.
+  if (AddsLocations)
+    Words.emplace_back("-Rpass=^$");
   llvm::append_values(Words, "-o", "-", "-x", Job.Language, Job.File);
   llvm::Expected<ProgramRun> Done = runProgram(Job.Executable, Words);
   if (!Done)

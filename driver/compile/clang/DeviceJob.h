@@ -25,6 +25,7 @@ struct DeviceJob {
   AssemblerOptions Assembler;
 
   bool isAssembly() const { return Language.starts_with("assembler"); }
+  bool hasLocations() const;
   Target chip() const { return Target::named(Cpu, Features); }
   /// As `--offload-arch` takes it: `gfx90a:xnack-`.
   std::string targetId() const;
@@ -37,9 +38,10 @@ llvm::Expected<std::vector<DeviceJob>> parseDeviceJobs(llvm::StringRef Log);
 /// @{
 llvm::Expected<std::vector<DeviceJob>> deviceJobsOf(const CompileCommand &Command);
 
-/// The text that the job's back end or assembler is given: optimised IR with source locations, or
+/// The text that the job's back end or assembler is given: optimised IR, or
 /// preprocessed assembly. \p Program is what errors call the compiler.
-llvm::Expected<std::string> runFrontEnd(const DeviceJob &Job, const std::string &Program);
+llvm::Expected<std::string> runFrontEnd(const DeviceJob &Job, const std::string &Program,
+                                        bool AddsLocations = false);
 /// @}
 
 /// The `-cc1` arguments that compile the IR from `runFrontEnd` to assembly, but for the file.
