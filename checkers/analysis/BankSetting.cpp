@@ -10,6 +10,14 @@ namespace {
 /// MODE has the banks in bits 19:12, with the destination first.
 uint8_t fromMode(uint32_t Mode) { return llvm::rotr<uint8_t>(Mode >> 12, 2); }
 
+/// Whether its first two sources are those of the first two slots, with no modifiers between.
+bool listsSourcesBare(const Instruction &I) {
+  static const OpcodeTable<bool> Table([](const Opcode &Op) {
+    return Op.Name.ends_with("_e32") && !Op.matches("V_DUAL_* *16* V_FMAMK_* *REL*");
+  });
+  return Table[*I.Op];
+}
+
 } // namespace
 
 bool BankSetting::isSwitch(const Instruction &I) {
@@ -46,6 +54,8 @@ const Operand *operandInWrongBank(const Instruction &I, BankSetting::State Banks
     auto Serves = [&](BankSlot Slot) { return Banks.bankOf(Slot).value_or(Needed) == Needed; };
     if (&O == I.Operands.begin() && O.IsDef)
       return !Serves(Destination);
+    if (size_t Index = &O - I.sources().data(); Index < 2 && listsSourcesBare(I))
+      return !Serves(static_cast<BankSlot>(Index));
     // A store's data, and a source that is tied to the result, go by the destination.
     bool MayBeDestination = !I.is(Unit::Valu) || I.results().empty() || I.writes(O.Reg.First);
     // The scales of a WMMA are always in the first bank.

@@ -39,8 +39,8 @@ private:
   const Target &Chip;
 };
 
-/// An operand of \p I that \p Banks cannot give the register that it names, or null. It misses a
-/// source whose bank is that of another source's slot.
+/// An operand of \p I that \p Banks cannot give the register that it names, or null. In the longer
+/// encodings it misses a source whose bank is that of another source's slot.
 const Operand *operandInWrongBank(const Instruction &I, BankSetting::State Banks);
 
 } // namespace amdgpulint

@@ -19,6 +19,8 @@ constexpr std::pair<StringRef, StringRef> Effects[] = {
     {"S_DCACHE_DISCARD*", "discards cached data"},
     {"S_BARRIER S_BARRIER_SIGNAL* S_BARRIER_WAIT S_BARRIER_LEAVE* S_BARRIER_JOIN* S_BARRIER_INIT*",
      "takes part in the barrier"},
+    {"S_WAKEUP_BARRIER*", "wakes the waves at the barrier"},
+    {"TENSOR_*", "moves its tensor"},
     {"DS_GWS_* DS_ORDERED_COUNT", "synchronises with other waves"},
     {"EXP_DONE EXP_ROW_DONE", "ends the wave's exports"},
 };

@@ -259,9 +259,10 @@ llvm::StringRef effectOf(const Function &F, const Instruction &I) {
                                                  : effectWithoutLanes(I, F.Chip);
 }
 
-/// A scalar access has its kind of offset in its opcode.
+/// A scalar access has its kind of offset in its opcode, and a tensor its dimensions.
 std::string mnemonicOf(const Instruction &I) {
-  return I.Op->Stem.split("_SGPR").first.split(I.is(Unit::Smem) ? "_IMM" : "_DONE").first.lower();
+  const char *Form = I.is(Unit::Smem) ? "_IMM" : I.is(Unit::Image) ? "_D2" : "_DONE";
+  return I.Op->Stem.split("_SGPR").first.split(Form).first.lower();
 }
 
 struct ExecZeroSideEffect final : Checker {

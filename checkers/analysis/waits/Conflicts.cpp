@@ -1,5 +1,7 @@
 #include "checkers/analysis/waits/Conflicts.h"
 
+#include "checkers/model/CacheModel.h"
+
 namespace amdgpulint {
 namespace {
 
@@ -36,11 +38,9 @@ bool endsGeometry(const Instruction &I, const Target &Chip) {
 
 /// An atomic store is exempt, and only its memory operand tells it from a plain one.
 bool isPlainSystemStore(const Instruction &I) {
-  if (!I.Op->isVmem() || !I.has(Trait::Store) || !I.AddressSpaces || I.Sync.isAtomic() ||
-      I.is(Unit::Image) || I.sources().size() < 2)
-    return false;
-  constexpr int64_t SystemScope = 3 << 3;
-  return (I.sources().end()[I.is(Unit::Buffer) ? -2 : -1].Value & SystemScope) == SystemScope;
+  constexpr unsigned SystemScope = 3 << 3;
+  return I.Op->isVmem() && I.has(Trait::Store) && I.AddressSpaces && !I.Sync.isAtomic() &&
+         (cachePolicyOf(I).value_or(0) & SystemScope) == SystemScope;
 }
 
 /// The nearest instruction before \p I in its block that writes \p R, or null.

@@ -2,6 +2,24 @@
 ; DEFINE: %{check} = FileCheck --implicit-check-not=ok_
 ; RUN: %findings %t/leak.s --mcpu gfx1250 --select mode-leak | %{check} %t/leak.s
 ; RUN: %findings %t/wrong.mir --mcpu gfx1250 --select mode-leak | %{check} %t/wrong.mir
+; RUN: %findings %t/hoisted.mir --select mode-leak -- -mcpu=gfx1250 \
+; RUN:   -start-before=amdgpu-lower-vgpr-encoding | FileCheck %t/hoisted.mir
+
+;--- hoisted.mir
+# LLVM 22 puts the switch for the load ahead of the move.
+# CHECK: f: error: v250 is used while MODE chooses another bank [amdgpu-lower-vgpr-encoding]
+---
+name: f
+machineFunctionInfo:
+  isEntryFunction: true
+body: |
+  bb.0:
+    $vgpr0 = V_MOV_B32_e32 $vgpr256, implicit $exec
+    $vgpr250 = V_MOV_B32_e32 $sgpr6, implicit $exec
+    S_BARRIER_WAIT -1
+    $vgpr272 = DS_READ_B32_gfx9 $vgpr255, 0, 0, implicit $exec
+    S_ENDPGM 0
+...
 
 ;--- leak.s
 ; CHECK: leaks: error: the VGPR banks are not put back before this return
@@ -40,6 +58,15 @@ body: |
   bb.0:
     S_SET_VGPR_MSB 129, implicit-def $mode
     $vgpr513 = V_MOV_B32_e32 $vgpr512, implicit $exec
+    S_ENDPGM 0
+...
+# CHECK: crossed: error: v256 is used
+---
+name: crossed
+body: |
+  bb.0:
+    S_SET_VGPR_MSB 4, implicit-def $mode
+    $vgpr0 = V_SUB_U32_e32 $vgpr256, $vgpr1, implicit $exec
     S_ENDPGM 0
 ...
 ---
