@@ -299,7 +299,7 @@ constexpr OperandLimit Limits[] = {
      overlapButAccumulator, Overlaps, LaterPass, believed("LLVM's VOP3PInstructions.td"), Allocator},
     {"replayed-address", Replayed, AllChips, "S_LOAD_* S_BUFFER_LOAD_*", "",
      replayedAddressIfOn, Overlaps, Replays, documented("LLVM's SMInstructions.td"), "si-load-store-opt",
-     "the base may make up for the offset"},
+     "the base may make up for the offset", /*IsCommon=*/true},
     {"replayed-address", Replayed, AllChips, "S_LOAD_* S_BUFFER_LOAD_*", "",
      replayedAddressIfOpen, Overlaps, Replays, {Grade::Cautious, "LLVM's SMInstructions.td; the target leaves XNACK open"}, "si-load-store-opt"},
 
@@ -311,7 +311,7 @@ constexpr OperandLimit Limits[] = {
      documented("the erratum mfma-inline-literal-bug in LLVM's AMDGPU.td"), Folder},
     {"packed-scalar", "a packed operation wants both floats of a scalar pair", Gfx125x, "V_PK_ADD_F32 V_PK_MUL_F32 V_PK_FMA_F32", "",
      scalarPairAsTwoFloats, "is read as two floats", "the chip reads one SGPR for both halves of the operation",
-     documented("LLVM pull request 152465"), Selector, "the same value may be wanted in both"},
+     documented("LLVM pull request 152465"), Selector, "the same value may be wanted in both", /*IsCommon=*/true},
     {"flat-offset", "a generic access has an offset that the chip ignores", Gfx101x, "FLAT_*", "",
      ignoredFlatOffset, "is the offset of a generic access", "the chip ignores it where the address is global",
      documented("the erratum flat-segment-offset-bug in LLVM's AMDGPU.td"), Selector},

@@ -21,6 +21,8 @@ struct OperandLimit {
   llvm::StringRef LikelyPass;
   /// Why an author may have meant it. In encoded code it is then a warning.
   llvm::StringRef Excuse;
+  /// Shipped kernels do it wholesale, so in encoded code it is reported only on request.
+  bool IsCommon = false;
 };
 
 llvm::ArrayRef<OperandLimit> allOperandLimits();

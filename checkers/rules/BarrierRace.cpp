@@ -17,6 +17,8 @@ constexpr FindingKind Store{
     Evidence{Grade::Believed, "the work-group release in the memory model of AMDGPUUsage"}},
     Transfer{"load-into-lds",
              "a load into LDS is outstanding at a barrier behind which another wave reads it"},
+    Prefetch{"prefetch", "a write that is kept in flight on purpose may be read after a loop",
+             Evidence{Grade::Cautious, "tuned kernels leave their last prefetch in flight"}},
     Signal{"unanswered-signal", "a wave signals a barrier and never waits for it"};
 
 /// For a kernel that does not say how large its work-groups are, or only gives the default.
@@ -56,7 +58,9 @@ void reportRace(const Function &F, const lds::Race &Race, Reporter &R) {
   Finding &Found =
       R.report(Race.Barrier, "{0} is outstanding at a barrier behind which another wave reads it",
                IsTransfer ? "a load into LDS" : "a write to LDS")
-          .ofKind(IsTransfer ? Transfer : Store);
+          .ofKind(Race.Has == Proof::Doubtful ? Prefetch
+                  : IsTransfer                ? Transfer
+                                              : Store);
   Found.Label = "lets the other waves go on";
   Found.note(Race.Write, "issued here");
   if (Race.Has == Proof::None) {
@@ -64,8 +68,8 @@ void reportRace(const Function &F, const lds::Race &Race, Reporter &R) {
     Found.Why = "could not prove that the two are at different addresses";
   } else {
     Found.note(Race.Read,
-               llvm::formatv("wave {0} reads {1} that wave {2} writes", Race.Reader,
-                             Race.Byte ? llvm::formatv("byte {0:x},", *Race.Byte).str() : "a byte",
+               llvm::formatv("wave {0} reads {1}, which wave {2} writes", Race.Reader,
+                             Race.Byte ? llvm::formatv("byte {0:x}", *Race.Byte).str() : "a byte",
                              Race.Writer));
     Found.Why = "a barrier does not wait for memory, and no wave can wait for another's accesses";
   }
@@ -110,7 +114,7 @@ void checkSignal(const Function &F, InstrId At, Reporter &R) {
 
 struct BarrierRace final : Checker {
   llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final}}; }
-  std::vector<FindingKind> kinds() const override { return {Store, Transfer, Signal}; }
+  std::vector<FindingKind> kinds() const override { return {Store, Transfer, Prefetch, Signal}; }
 
   bool isAboutValues() const override { return false; }
   bool appliesTo(const Function &F) const override {
@@ -140,7 +144,7 @@ struct BarrierRace final : Checker {
     for (const lds::Race &Race : llvm::make_second_range(Seen.Races))
       reportRace(F, Race, R);
     if (!Seen.Unreached.empty())
-      R.giveUp("a loop runs too long to tell the addresses at a later barrier");
+      R.giveUp("it has too long a loop, or too many ways, to tell the addresses at every barrier");
   }
 };
 

@@ -8,15 +8,20 @@
 namespace amdgpulint {
 namespace {
 
-FindingKind kindOf(const OperandLimit &Limit) { return {Limit.Name, Limit.Summary, Limit.Ground}; }
+FindingKind kindOf(const OperandLimit &Limit, bool IsEncoded) {
+  Grade Strength = IsEncoded && Limit.IsCommon ? Grade::Cautious : Limit.Ground.Strength;
+  return {Limit.Name, Limit.Summary, Evidence{Strength, Limit.Ground.Source}};
+}
 
 void report(const Function &F, const Instruction &I, const OperandLimit &Limit, const Operand &O,
             Reporter &R) {
-  Finding &Found = R.report(placeOf(F, F.idOf(I), &O), "{0}", Limit.Summary).ofKind(kindOf(Limit));
+  bool IsEncoded = F.WrittenAs == Form::Encoded || I.IsFromInlineAsm;
+  Finding &Found =
+      R.report(placeOf(F, F.idOf(I), &O), "{0}", Limit.Summary).ofKind(kindOf(Limit, IsEncoded));
   Found.Label = (O.isRegister() ? O.Reg.str() : "this") + " " + Limit.Fault.str();
   Found.Why = Limit.Effect;
   Found.LikelyPass = Limit.LikelyPass;
-  if (!Limit.Excuse.empty() && (F.WrittenAs == Form::Encoded || I.IsFromInlineAsm)) {
+  if (!Limit.Excuse.empty() && IsEncoded) {
     Found.Severity = Level::Warning;
     Found.Why += "; but " + Limit.Excuse.str();
   }
@@ -27,7 +32,11 @@ struct OperandConstraint final : Checker {
 
   std::vector<FindingKind> kinds() const override {
     std::vector<FindingKind> All;
-    llvm::transform(allOperandLimits(), std::back_inserter(All), kindOf);
+    for (const OperandLimit &Limit : allOperandLimits()) {
+      All.push_back(kindOf(Limit, /*IsEncoded=*/false));
+      if (Limit.IsCommon)
+        All.push_back(kindOf(Limit, /*IsEncoded=*/true));
+    }
     return All;
   }
 
@@ -48,7 +57,7 @@ struct OperandConstraint final : Checker {
     llvm::ArrayRef<OperandLimit> Limits = allOperandLimits();
     uint32_t Wanted = 0;
     for (auto [Index, Limit] : llvm::enumerate(Limits))
-      if (Limit.Chips & F.Chip.Hazards && (!kindOf(Limit).isCautious() || R.wants(kindOf(Limit))))
+      if (Limit.Chips & F.Chip.Hazards && R.wants(kindOf(Limit, F.WrittenAs == Form::Encoded)))
         Wanted |= 1U << Index;
     for (const Instruction &I : F.Instructions)
       for (uint32_t Left = operandLimitsOn(*I.Op) & Wanted; Left; Left &= Left - 1) {

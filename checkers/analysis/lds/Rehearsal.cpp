@@ -11,7 +11,9 @@
 namespace amdgpulint::lds {
 namespace {
 
-constexpr unsigned MostRuns = 12;
+constexpr unsigned MostRuns = 32;
+/// A way that leads to no read of LDS is picked as if it had been taken so many times.
+constexpr unsigned DeadEndHandicap = 3;
 /// For each wave of a run: enough for every instruction several times, and for a short loop.
 constexpr size_t StepsPerInstruction = 6, SpareSteps = 20'000;
 
@@ -64,6 +66,10 @@ struct Write {
   bool IsGuessed;
   /// A wait on its counter, or a barrier, has let it through: it is in flight on purpose.
   bool IsKept = false;
+  /// It is a transfer, and an earlier one has arrived, which a read may be after instead.
+  bool FollowsAnother;
+  /// `Wave::Choices` as it was issued.
+  unsigned Choices;
   std::shared_ptr<const LdsBytes> Bytes;
 };
 
@@ -77,8 +83,9 @@ struct Wave {
   /// What was outstanding at its last signal, and at the one that the others have now passed.
   std::vector<Write> AtSignal, Exposed;
   InstrId Signal = 0, PassedSignal = 0;
-  /// Since the barrier, it has taken a scalar branch on an unknown.
-  bool HasChosenWay = false;
+  /// The scalar branches on an unknown that it has met: so far, and up to the last barrier.
+  unsigned Choices = 0, ChoicesAtBarrier = 0;
+  unsigned TransfersIssued = 0;
   std::map<InstrId, unsigned> Visits;
 };
 
@@ -92,6 +99,7 @@ public:
         for (BlockId B : blocksReached(F, I.Block, &Block::Predecessors,
                                        [&](BlockId B) { return LeadsToRead.test(B); }))
           LeadsToRead.set(B);
+    std::erase_if(Unreached, [&](InstrId Id) { return !LeadsToRead[F[Id].Block]; });
   }
 
   /// Returns whether another run may see more.
@@ -109,14 +117,14 @@ public:
       for (Wave &W : Waves) {
         W.Exposed = std::exchange(W.AtSignal, {});
         W.PassedSignal = W.Signal;
-        W.HasChosenWay = false;
+        W.ChoicesAtBarrier = W.Choices;
       }
     }
     return TimesTaken.size() > WaysBefore;
   }
 
-  Rehearsed finish() && {
-    if (RanOutOfSteps)
+  Rehearsed finish(bool RanOutOfRuns) && {
+    if (RanOutOfSteps || RanOutOfRuns)
       Result.Unreached.assign(Unreached.begin(), Unreached.end());
     return std::move(Result);
   }
@@ -181,7 +189,7 @@ private:
       return !Tested.in(0) == IfZero;
     bool IsOnMask = I.is(Role::BranchExecZero) || I.is(Role::BranchExecNonZero);
     HasGuessed = true;
-    W.HasChosenWay |= !IsOnMask;
+    W.Choices += !IsOnMask;
     // The opposite of an unknown test is 1 minus it.
     bool IsOpposite = Tested.in(0) == 1;
     auto [Answer, IsNew] = Answers.try_emplace(IsOpposite ? -Tested.Base : Tested.Base);
@@ -204,8 +212,9 @@ private:
     std::optional<BlockId> Other =
         Next ? std::optional<BlockId>(Next->Value) : fallThroughOf(I.Block);
     auto Cost = [&](std::optional<BlockId> To, bool Takes) {
-      return std::tuple(!To || !LeadsToRead[*To], TimesTaken.lookup({At, Takes}), To > I.Block,
-                        Takes);
+      return std::tuple(TimesTaken.lookup({At, Takes}) +
+                            (To && LeadsToRead[*To] ? 0 : DeadEndHandicap),
+                        To > I.Block, Takes);
     };
     bool Takes = Cost(Target, true) < Cost(Other, false);
     ++TimesTaken[{At, Takes}];
@@ -231,20 +240,31 @@ private:
     }
     if (readsLds(I, F.Chip))
       judgeRead(W, I);
-    for (Event E : Counters.eventsOf(I)) {
+    llvm::SmallVector<Event, 2> Events = Counters.eventsOf(I);
+    for (Event E : Events) {
       for (Write &P : W.InFlight)
         P.Age += Counters.finishInOrder(P.Kind, E);
       // A counter that is full stalls the wave.
       std::erase_if(W.InFlight,
                     [&](const Write &P) { return P.Age >= Counters.capacityFor(P.Kind); });
     }
-    if (writesLds(I, F.Chip) && !Counters.eventsOf(I).empty())
-      W.InFlight.push_back({.At = F.idOf(I),
-                            .Kind = Counters.eventsOf(I).front(),
-                            .IsGuessed = !W.Registers.knowsActiveLanes(),
-                            .Bytes = std::make_shared<LdsBytes>(I, W.Registers, F.Chip)});
+    if (writesLds(I, F.Chip) && !Events.empty())
+      issue(W, I, Events.front());
     return (Traits.IsBarrierWait || (Traits.IsBarrier && I.Op->Stem == "S_BARRIER")) &&
            isForWorkGroup(I);
+  }
+
+  void issue(Wave &W, const Instruction &I, Event Kind) {
+    auto IsTransfer = [](const Write &P) { return fillsLds(P.Kind); };
+    W.InFlight.push_back(
+        {.At = F.idOf(I),
+         .Kind = Kind,
+         .IsGuessed = !W.Registers.knowsActiveLanes(),
+         .FollowsAnother =
+             fillsLds(Kind) && llvm::count_if(W.InFlight, IsTransfer) < W.TransfersIssued,
+         .Choices = W.Choices,
+         .Bytes = std::make_shared<LdsBytes>(I, W.Registers, F.Chip)});
+    W.TransfersIssued += fillsLds(Kind);
   }
 
   void judgeRead(const Wave &Reader, const Instruction &I) {
@@ -253,10 +273,6 @@ private:
       for (const Write &P : Writer.Exposed) {
         if (&Writer == &Reader || (MayBeOutOfStep && Writer.PassedSignal != Reader.PassedSignal))
           break;
-        // Which buffer comes next often hangs on the arguments, in ways that a pick does not
-        // respect.
-        if (P.IsKept && Reader.HasChosenWay)
-          continue;
         if (!Read)
           Read.emplace(I, Reader.Registers, F.Chip);
         Race Found{P.At, Writer.PassedSignal, F.idOf(I)};
@@ -266,10 +282,15 @@ private:
             continue;
           bool IsGuessed = HasGuessed || P.IsGuessed || !Reader.Registers.knowsActiveLanes();
           Found.Has = IsGuessed ? Race::Proof::Guessed : Race::Proof::Shown;
+          // One pick is the next trip of a loop. With more, they may have chosen a tail that
+          // belongs to another number of trips, and so to another buffer.
+          if (P.IsKept &&
+              (Writer.ChoicesAtBarrier > P.Choices + 1 || Reader.Choices > Reader.ChoicesAtBarrier))
+            Found.Has = Race::Proof::Doubtful;
           Found.Writer = &Writer - Waves.data();
           Found.Reader = &Reader - Waves.data();
           Found.Byte = Read->isAbsolute() ? Byte : std::nullopt;
-        } else if (P.IsKept || Read->empty() || P.Bytes->empty()) {
+        } else if (P.IsKept || P.FollowsAnother || Read->empty() || P.Bytes->empty()) {
           continue;
         }
         record(Found, P);
@@ -278,16 +299,16 @@ private:
 
   void record(const Race &Found, const Write &P) {
     // A write that has raced at an earlier barrier is cured there.
-    if (Found.Has != Race::Proof::None &&
+    if (Found.Has > Race::Proof::None &&
         RacedAt.try_emplace(P.At, Found.Barrier).first->second != Found.Barrier)
       return;
     Race &Best = Result.Races.try_emplace(Found.Barrier, Found).first->second;
     if (Found.Has > Best.Has) {
-      Wait Needed = Best.Has == Race::Proof::None ? Wait() : Best.Needed;
+      Wait Needed = Best.Has < Race::Proof::Guessed ? Wait() : Best.Needed;
       Best = Found;
       Best.Needed = Needed;
     }
-    if (Found.Has != Race::Proof::None || Best.Has == Race::Proof::None)
+    if (Found.Has >= std::min(Best.Has, Race::Proof::Guessed))
       Best.Needed.tighten(Counters.counterOf(P.Kind), P.Age);
   }
 
@@ -321,9 +342,10 @@ private:
 
 Rehearsed rehearse(Context &Ctx, unsigned Waves, llvm::ArrayRef<InstrId> Barriers) {
   Rehearsal Group(Ctx, Barriers);
-  for (unsigned Run = 0; Run < MostRuns && Group.run(Waves);)
-    ++Run;
-  return std::move(Group).finish();
+  unsigned Runs = 0;
+  while (Runs < MostRuns && Group.run(Waves))
+    ++Runs;
+  return std::move(Group).finish(Runs == MostRuns);
 }
 
 } // namespace amdgpulint::lds

@@ -18,6 +18,8 @@ namespace amdgpulint::lds {
 /// A read behind a barrier, and a write that is outstanding at that barrier.
 struct Race {
   enum class Proof : uint8_t {
+    /// The write is kept in flight on purpose, and they share a byte only after several guesses.
+    Doubtful,
     /// Their addresses could not be compared.
     None,
     /// They share a byte in a run that had to guess.
@@ -36,7 +38,7 @@ struct Race {
 struct Rehearsed {
   /// The best one for each barrier.
   std::map<InstrId, Race> Races;
-  /// The barriers that no run got to before the steps were used up.
+  /// The barriers that no run got to before the steps or the runs were used up.
   std::vector<InstrId> Unreached;
 };
 
