@@ -5,6 +5,8 @@
 
 #include "checkers/model/MemoryEvent.h"
 
+#include "llvm/ADT/Twine.h"
+
 namespace amdgpulint {
 namespace {
 

@@ -13,7 +13,9 @@ class Fault(NamedTuple):
 
 Planter = Callable[[list[str]], Iterator[Fault]]
 
-CACHED_ACCESS = re.compile(r"\b(?:GLOBAL|FLAT)_(LOAD|STORE|ATOMIC)_\w+ .*, (\d+), implicit \$exec.* :: ")
+CACHED_ACCESS = re.compile(
+    r"\b(?:GLOBAL|FLAT)_(LOAD|STORE|ATOMIC)_\w+ .*, (\d+), implicit \$exec.* :: "
+)
 INVALIDATE = re.compile(r"\s*(?:BUFFER_(?:WBINVL1|INV|GL[01]_INV)|GLOBAL_INV)")
 WRITE_BACK = re.compile(r"\s*(?:BUFFER_WBL2|GLOBAL_WB) ")
 WAIT = re.compile(r"\s*S_WAIT")
@@ -53,7 +55,10 @@ LOAD_INTO_LDS = r"\s*(?:buffer_load.* lds\b|global_load_lds)"
 
 def barrier_faults(lines: list[str]) -> Iterator[Fault]:
     """Deletes every wait between a barrier and the last write to LDS before it in the text."""
-    kinds = [("write", LDS_WRITE, r"lgkmcnt\(|s_wait_\w*dscnt"), ("load", LOAD_INTO_LDS, r"vmcnt\(")]
+    kinds = [
+        ("write", LDS_WRITE, r"lgkmcnt\(|s_wait_\w*dscnt"),
+        ("load", LOAD_INTO_LDS, r"vmcnt\("),
+    ]
     for name, write, wait in kinds:
         waits: list[int] | None = None
         for at, line in enumerate(lines):
@@ -63,7 +68,8 @@ def barrier_faults(lines: list[str]) -> Iterator[Fault]:
                 waits.append(at)
             elif re.match(r"\s*s_(?:barrier|endpgm|branch|swappc)", line):
                 if waits and "barrier" in line:
-                    yield Fault(f"{name} loses its wait", {n: without_wait(lines[n]) for n in waits})
+                    edits = {n: without_wait(lines[n]) for n in waits}
+                    yield Fault(f"{name} loses its wait", edits)
                 waits = None
     for at, line in enumerate(lines):
         if re.match(r"\s*s_barrier_wait", line):
@@ -108,7 +114,8 @@ def operand_faults(lines: list[str]) -> Iterator[Fault]:
         for pattern, excess in OFFSETS:
             if found := re.search(pattern, line):
                 start, end = found.span(1)
-                yield Fault("wide offset", {at: f"{line[:start]}{int(found[1]) + excess}{line[end:]}"})
+                offset = int(found[1]) + excess
+                yield Fault("wide offset", {at: f"{line[:start]}{offset}{line[end:]}"})
         if re.search(r"= (?:\w+ )*V_(?:FMA_F32|ADD3_U32)_e64", line) and len(operands) == 4:
             if "undef" not in line:
                 head, tail = line.split(" = ")
@@ -119,8 +126,12 @@ def operand_faults(lines: list[str]) -> Iterator[Fault]:
 
 SAVES_EXEC = re.compile(r"(\$sgpr\w+) = S_MOV_B\d+ \$exec")
 WRITES_EXEC = re.compile(r"\$exec\w* = |implicit-def \$exec|^\s*bb\.")
-SIDE_EFFECT = re.compile(r"\b(?:EXP|SI_RETURN_TO_EPILOG|(?:BUFFER|IMAGE)_(?:STORE|ATOMIC))(?!.*addrspace 5)")
-DERIVATIVE = re.compile(r"IMAGE_(?:SAMPLE|GATHER4)(?:_C|_B|_CL|_O)*_V\w+ (?:killed |renamable )*\$(\w+)")
+SIDE_EFFECT = re.compile(
+    r"\b(?:EXP|SI_RETURN_TO_EPILOG|(?:BUFFER|IMAGE)_(?:STORE|ATOMIC))(?!.*addrspace 5)"
+)
+DERIVATIVE = re.compile(
+    r"IMAGE_(?:SAMPLE|GATHER4)(?:_C|_B|_CL|_O)*_V\w+ (?:killed |renamable )*\$(\w+)"
+)
 
 
 def under_one_mask(lines: list[str], start: int) -> list[str]:
@@ -135,7 +146,8 @@ def feeds_derivative(region: list[str], rest: list[str]) -> bool:
             break
         if sample := DERIVATIVE.search(line):
             coordinate = sample[1].split("_")[0]
-            return any(re.search(rf"\${coordinate} = (?:\w+ )*V_", earlier) for earlier in region[:at])
+            write = re.compile(rf"\${coordinate} = (?:\w+ )*V_")
+            return any(map(write.search, region[:at]))
     return False
 
 

@@ -94,7 +94,8 @@ def main() -> int:
     rule = arguments.rule
 
     paths = sorted(path for path in arguments.folder.iterdir() if path.suffix in (".s", ".mir"))
-    cases = draw([c for path in paths for c in cases_in(path, rule)], arguments.count, arguments.seed)
+    possible = [case for path in paths for case in cases_in(path, rule)]
+    cases = draw(possible, arguments.count, arguments.seed)
     missed = []
     for path in paths:
         if own := [case for case in cases if case.path == path]:

@@ -11,8 +11,9 @@
 namespace amdgpulint::lds {
 namespace {
 
-constexpr unsigned MostRuns = 32;
-/// A way that leads to no read of LDS is picked as if it had been taken so many times.
+/// The runs end early once so many in a row have taken no new way.
+constexpr unsigned MostRuns = 32, MostIdleRuns = 3;
+/// A way that leads to no read of LDS, or to no new barrier, counts as taken so many more times.
 constexpr unsigned DeadEndHandicap = 3;
 /// For each wave of a run: enough for every instruction several times, and for a short loop.
 constexpr size_t StepsPerInstruction = 6, SpareSteps = 20'000;
@@ -92,19 +93,17 @@ struct Wave {
 class Rehearsal {
 public:
   Rehearsal(Context &Ctx, llvm::ArrayRef<InstrId> Barriers)
-      : Ctx(Ctx), F(Ctx.function()), Counters(F), Slice(sliceOf(Ctx)), LeadsToRead(F.Blocks.size()),
+      : Ctx(Ctx), F(Ctx.function()), Counters(F), Slice(sliceOf(Ctx)),
         Unreached(Barriers.begin(), Barriers.end()) {
-    for (const Instruction &I : F.Instructions)
-      if (!LeadsToRead[I.Block] && readsLds(I, F.Chip))
-        for (BlockId B : blocksReached(F, I.Block, &Block::Predecessors,
-                                       [&](BlockId B) { return LeadsToRead.test(B); }))
-          LeadsToRead.set(B);
+    LeadsToRead = leadingTo(
+        llvm::make_filter_range(F.ids(), [&](InstrId Id) { return readsLds(F[Id], F.Chip); }));
     std::erase_if(Unreached, [&](InstrId Id) { return !LeadsToRead[F[Id].Block]; });
   }
 
   /// Returns whether another run may see more.
   bool run(unsigned Count) {
     size_t WaysBefore = TimesTaken.size();
+    LeadsToUnreached = leadingTo(Unreached);
     Answers.clear();
     Picks.clear();
     Waves.clear();
@@ -120,16 +119,28 @@ public:
         W.ChoicesAtBarrier = W.Choices;
       }
     }
-    return TimesTaken.size() > WaysBefore;
+    IdleRuns = TimesTaken.size() > WaysBefore ? 0 : IdleRuns + 1;
+    return HasGuessed && IdleRuns < (Unreached.empty() ? 1 : MostIdleRuns);
   }
 
-  Rehearsed finish(bool RanOutOfRuns) && {
-    if (RanOutOfSteps || RanOutOfRuns)
+  Rehearsed finish() && {
+    // Otherwise every way has been tried, and known conditions keep the waves from the others.
+    if (RanOutOfSteps || !IdleRuns)
       Result.Unreached.assign(Unreached.begin(), Unreached.end());
     return std::move(Result);
   }
 
 private:
+  template <typename Ids> llvm::BitVector leadingTo(const Ids &Goals) const {
+    llvm::BitVector Blocks(F.Blocks.size());
+    for (InstrId Goal : Goals)
+      if (!Blocks.test(F[Goal].Block))
+        for (BlockId B : blocksReached(F, F[Goal].Block, &Block::Predecessors,
+                                       [&](BlockId B) { return Blocks.test(B); }))
+          Blocks.set(B);
+    return Blocks;
+  }
+
   void runToBarrier(Wave &W) {
     while (!W.HasEnded) {
       if (W.Next == F.Blocks[W.Block].End) {
@@ -212,9 +223,9 @@ private:
     std::optional<BlockId> Other =
         Next ? std::optional<BlockId>(Next->Value) : fallThroughOf(I.Block);
     auto Cost = [&](std::optional<BlockId> To, bool Takes) {
-      return std::tuple(TimesTaken.lookup({At, Takes}) +
-                            (To && LeadsToRead[*To] ? 0 : DeadEndHandicap),
-                        To > I.Block, Takes);
+      unsigned Handicaps = !To ? 2 : !LeadsToRead[*To] + !LeadsToUnreached[*To];
+      return std::tuple(TimesTaken.lookup({At, Takes}) + Handicaps * DeadEndHandicap, To > I.Block,
+                        Takes);
     };
     bool Takes = Cost(Target, true) < Cost(Other, false);
     ++TimesTaken[{At, Takes}];
@@ -290,7 +301,8 @@ private:
           Found.Writer = &Writer - Waves.data();
           Found.Reader = &Reader - Waves.data();
           Found.Byte = Read->isAbsolute() ? Byte : std::nullopt;
-        } else if (P.IsKept || P.FollowsAnother || Read->empty() || P.Bytes->empty()) {
+        } else if (P.IsKept || P.FollowsAnother || Writer.PassedSignal != Reader.PassedSignal ||
+                   Read->empty() || P.Bytes->empty()) {
           continue;
         }
         record(Found, P);
@@ -316,9 +328,10 @@ private:
   const Function &F;
   const CounterModel Counters;
   const llvm::BitVector Slice;
-  llvm::BitVector LeadsToRead;
+  llvm::BitVector LeadsToRead, LeadsToUnreached;
   std::set<InstrId> Unreached;
   bool RanOutOfSteps = false;
+  unsigned IdleRuns = 0;
   /// For each way of a branch that could go either way, over all runs.
   llvm::DenseMap<std::pair<InstrId, unsigned>, unsigned> TimesTaken;
   /// For each write that has raced, the barrier at which it first did.
@@ -345,7 +358,7 @@ Rehearsed rehearse(Context &Ctx, unsigned Waves, llvm::ArrayRef<InstrId> Barrier
   unsigned Runs = 0;
   while (Runs < MostRuns && Group.run(Waves))
     ++Runs;
-  return std::move(Group).finish(Runs == MostRuns);
+  return std::move(Group).finish();
 }
 
 } // namespace amdgpulint::lds
