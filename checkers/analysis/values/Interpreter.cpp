@@ -414,15 +414,17 @@ const Record &Interpreter::run(const Scenario &Given, uint64_t Limit, Trace *Int
   return Outside.Seen;
 }
 
-CellSet Interpreter::changedRegisters() const {
-  CellSet Changed;
+void Interpreter::addChangedRegisters(ChangedHalves &Changed) const {
   for (Slot At : Code.Inputs) {
     Lanes AtEntry = inputFor(Code.Cells[At]);
+    uint32_t Differ = 0;
     for (unsigned Lane : llvm::seq(LaneCount))
-      if (Run->Active >> Lane & 1 && Bits[At][Lane] != AtEntry[Lane])
-        Changed.set(Code.Cells[At]);
+      Differ |= Run->Active >> Lane & 1 ? Bits[At][Lane] ^ AtEntry[Lane] : 0;
+    if (Differ & 0xffff)
+      Changed.Low.set(Code.Cells[At]);
+    if (Differ >> 16)
+      Changed.High.set(Code.Cells[At]);
   }
-  return Changed;
 }
 
 } // namespace amdgpulint::values

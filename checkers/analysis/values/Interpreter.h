@@ -27,7 +27,7 @@ public:
   /// For the earlier code: the first time that an active lane came to each block in the last run.
   llvm::ArrayRef<Visit> path() const { return Path; }
   /// The physical registers in which the last run left an active lane with another value.
-  CellSet changedRegisters() const;
+  void addChangedRegisters(ChangedHalves &Changed) const;
 
 private:
   template <bool IsEarlier, bool IsTraced> class Loop;

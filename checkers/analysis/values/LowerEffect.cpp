@@ -283,9 +283,8 @@ void lowerCall(Emitter &E, const Instruction &I, const CalleeWrites &Callees) {
   const CellSet *Kept = E.F.keptBy(I);
   CellSet Lost = Kept ? ~*Kept : CellSet();
   const Operand *Name = I.find(Operand::Kind::Symbol);
-  if (auto Known = Callees.find(Name ? E.F.Symbols[Name->Value] : "");
-      Known != Callees.end() && !E.isEarlier())
-    Lost |= Known->second;
+  auto Known = Callees.find(Name ? E.F.Symbols[Name->Value] : "");
+  ChangedHalves Seen = Known == Callees.end() || E.isEarlier() ? ChangedHalves() : Known->second;
   for (const Operand &O : I.results())
     if (!O.Reg.isVirtual())
       for (Cell C : O.Reg.cells())
@@ -293,12 +292,18 @@ void lowerCall(Emitter &E, const Instruction &I, const CalleeWrites &Callees) {
   // The scratch descriptor and the registers of the stack are no part of any mask.
   for (Cell C : {cell::Sgpr, cell::Sgpr + 1, cell::Sgpr + 2, cell::Sgpr + 3, abi::StackPointer,
                  abi::FramePointer})
-    Lost.reset(C);
-  for (Cell C : E.namedCells())
-    if (Lost[C] && (C < cell::Ttmp || C == cell::M0 || C == cell::Scc || C >= cell::Vgpr)) {
-      E.writeSlot(E.slotOf(C), slot::Undefined, /*IsMasked=*/C >= cell::Vgpr);
-      E.commit();
-    }
+    Lost[C] = Seen.Low[C] = Seen.High[C] = false;
+  for (Cell C : E.namedCells()) {
+    bool LosesLow = Lost[C] || Seen.Low[C], LosesHigh = Lost[C] || Seen.High[C];
+    if ((!LosesLow && !LosesHigh) ||
+        (C >= cell::Ttmp && C != cell::M0 && C != cell::Scc && C < cell::Vgpr))
+      continue;
+    Slot Left = LosesLow && LosesHigh ? slot::Undefined
+                                      : E.emit(Merge, E.constant(LosesLow ? 0xffff : 0xffff0000),
+                                               slot::Undefined, E.slotOf(C));
+    E.writeSlot(E.slotOf(C), Left, /*IsMasked=*/C >= cell::Vgpr);
+    E.commit();
+  }
   for (const Operand &O : implicitOperands(I))
     if (O.IsDef && (O.Reg.isPerLane() || O.Reg.First < abi::ReturnAddress))
       for (unsigned Index : llvm::seq<unsigned>(O.Reg.Count)) {

@@ -10,8 +10,8 @@
 
 namespace amdgpulint::values {
 
-/// What is known of the functions that a call may reach: the cells that each was seen to change.
-using CalleeWrites = llvm::StringMap<CellSet>;
+/// What is known of the functions that a call may reach: what each was seen to change.
+using CalleeWrites = llvm::StringMap<ChangedHalves>;
 
 /// \p F is one of \p Both.
 Program lower(const Function &F, const Snapshots &Both, const CalleeWrites &Callees);

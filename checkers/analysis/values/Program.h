@@ -141,6 +141,11 @@ struct Site {
   bool IsConstant = false;
 };
 
+/// The physical registers that a function returns with other values, by halves.
+struct ChangedHalves {
+  CellSet Low, High;
+};
+
 struct Program {
   const Function *Code = nullptr;
   std::vector<Step> Steps;

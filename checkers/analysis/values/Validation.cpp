@@ -140,7 +140,7 @@ private:
     const Record &Made = runLater(Run, Due);
     if (!firstDifference(Due, Made)) {
       if (Due.Ended == Ending::Returned && Stack.hasCaller() && Run.Are == Scenario::Inputs::Wide)
-        Result.Changed |= New.Runs.changedRegisters();
+        New.Runs.addChangedRegisters(Result.Changed);
       return Due.isWhole() || !Due.Observations.empty();
     }
     return examine(Run, Guide);

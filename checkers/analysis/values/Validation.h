@@ -29,8 +29,8 @@ struct Verdict {
   std::string WhyNot;
   /// Of the earlier code.
   unsigned InstructionsRun = 0;
-  /// The registers that the later code was seen to return with other values.
-  CellSet Changed;
+  /// As far as the later code's runs showed.
+  ChangedHalves Changed;
 };
 
 /// \p Effort multiplies the steps that it may take.

@@ -156,7 +156,8 @@ bool LiveReader::isNarrow(const MachineOperand &Live) {
 CellSet LiveReader::keptBy(const MachineOperand &Mask) {
   if (Singles.empty())
     for (unsigned Number : llvm::seq(1U, Current->getSubtarget().getRegisterInfo()->getNumRegs()))
-      if (Register R = physicalRegister(Number); R.Count == 1 && R.Part == Half::Both)
+      if (Register R = physicalRegister(Number);
+          R.Count == 1 && (R.Part == Half::Both || R.isPerLane()))
         Singles.push_back(Number);
   CellSet Kept;
   for (unsigned Number : Singles)

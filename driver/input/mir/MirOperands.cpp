@@ -39,6 +39,7 @@ void takeFlags(StringRef &Text, Operand &O) {
 
 /// A mask names a convention, or lists what the callee keeps. A log cuts the list short, which is
 /// in the order of LLVM's numbers: special registers, AGPRs, SGPRs, VGPRs, and then the tuples.
+/// A VGPR counts as kept if one of its halves is.
 CellSet keptBy(StringRef Mask) {
   if (Mask.starts_with("csr_"))
     return abi::keptByConvention(Mask);
@@ -46,7 +47,7 @@ CellSet keptBy(StringRef Mask) {
   Register Last;
   for (StringRef Name : llvm::drop_begin(llvm::split(Mask, '$'))) {
     Last = Register::named(takeWord(Name));
-    if (Last.Count == 1 && Last.Part == Half::Both)
+    if (Last.Count == 1 && (Last.Part == Half::Both || Last.isPerLane()))
       Kept.set(Last.First);
   }
   bool EndsInSpecials = Last.First >= cell::Vcc && Last.First < cell::Vgpr;
