@@ -5,6 +5,11 @@
 namespace amdgpulint {
 namespace {
 
+/// Their faults come from what the instructions are, and not just from the registers that they use.
+constexpr llvm::StringRef RulesOnInstructions[] = {"barrier-race", "early-vgpr-dealloc",
+                                                   "hazard-wait-states", "missing-wait",
+                                                   "operand-constraint"};
+
 /// Whether the statement's constraints name the register at \p At, or else all that it writes.
 bool isDeclared(const Function &F, Place At) {
   auto Declares = [&](unsigned Index) {
@@ -26,12 +31,13 @@ FaultOrigin originOf(const Finding &Found, const Checker &Rule, const Snapshot &
     return F[At.Instr].IsFromInlineAsm ? FaultOrigin::InlineAssembly
                                        : Now.Text->writerOf(F, At.Instr);
   };
-  // The compiler keeps the registers that a statement declares, and waits for its own loads of
-  // them. It does not know which instructions are inside, nor so what they must wait for.
+  // The compiler looks after the registers that a statement declares, and waits for its own loads
+  // of them. It does not know which instructions are inside.
+  bool IsOnInstructions = llvm::is_contained(RulesOnInstructions, Rule.name());
   std::vector<std::pair<Place, bool>> Involved{
-      {Found.At, Rule.isAboutValues() || Rule.name() == "missing-wait"}};
+      {Found.At, Found.At.OperandIndex && (!IsOnInstructions || Rule.name() == "missing-wait")}};
   if (!Found.Notes.empty())
-    Involved.emplace_back(Found.Notes.front().At, Rule.isAboutValues());
+    Involved.emplace_back(Found.Notes.front().At, !IsOnInstructions);
   bool MayBeUndeclared = false;
   for (auto [At, IsCoveredByConstraints] : Involved) {
     if (WriterOf(At) != FaultOrigin::InlineAssembly)

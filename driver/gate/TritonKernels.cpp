@@ -11,14 +11,14 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
-template <typename InputType> struct Kernel {
+template <typename InputType> struct KernelFiles {
   InputType *Ir = nullptr, *Assembly = nullptr, *Object = nullptr;
 };
 
 /// For each `.llir` among \p Inputs, the other forms of its kernel that are there.
 template <typename InputType>
-std::map<StringRef, Kernel<InputType>> kernelsIn(std::span<InputType> Inputs) {
-  std::map<StringRef, Kernel<InputType>> Kernels;
+std::map<StringRef, KernelFiles<InputType>> kernelsIn(std::span<InputType> Inputs) {
+  std::map<StringRef, KernelFiles<InputType>> Kernels;
   for (InputType &In : Inputs)
     if (StringRef Stem = In.Path; Stem.consume_back(".llir"))
       Kernels[Stem].Ir = &In;
