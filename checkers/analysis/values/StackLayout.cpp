@@ -81,7 +81,7 @@ void StackLayout::placeEarlier(bool IsLaidOut, uint32_t Shift) {
     if (O.isFixed()) {
       Placed.Address = Base + O.Offset;
     } else if (!Same || Same->IsInLanes || O.IsInLanes || Same->Size < O.Size) {
-      Placed.IsUnplaced = true;
+      HasUnplaced |= Placed.Size != 0;
       Placed.Address = Take(Unplaced, Placed.Size);
     } else if (IsLaidOut) {
       Placed.Address = Base + Same->Offset;

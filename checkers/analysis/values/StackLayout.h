@@ -14,10 +14,9 @@ public:
     uint32_t Address = 0, Size = 0;
     /// It is no argument, so a callee that is given its address may write it.
     bool IsVariable = false;
-    /// The later code has dropped it or merged it with another, so its address there is not known.
-    bool IsUnplaced = false;
   };
-  /// Unplaced objects lie from here on, far apart.
+  /// An object is unplaced if the later code has dropped it or merged it with another, so that its
+  /// address there is not known. Those lie from here on, far apart.
   static constexpr uint32_t UnplacedStart = 0x51000000, UnplacedEnd = 0x59000000;
 
   /// \p Shift moves the unplaced objects.
@@ -28,7 +27,7 @@ public:
   /// These are the earlier code's, in the order of their addresses.
   llvm::ArrayRef<Object> objects() const { return Objects; }
   std::optional<unsigned> objectAt(uint32_t Address) const;
-  bool hasUnplaced() const { return llvm::any_of(Objects, std::mem_fn(&Object::IsUnplaced)); }
+  bool hasUnplaced() const { return HasUnplaced; }
 
   /// Whether the address is of the function's own stack, as against its caller's.
   bool isOwn(uint32_t Address) const;
@@ -51,7 +50,7 @@ private:
   unsigned ScaleShift;
   /// What the later code's prologue adds to the stack pointer, if the earlier code has none.
   std::optional<uint32_t> Growth;
-  bool ChecksBounds = false;
+  bool ChecksBounds = false, HasUnplaced = false;
   std::vector<Object> Objects;
   llvm::DenseMap<int64_t, uint32_t> Earlier, Later;
 };

@@ -106,9 +106,13 @@ void World::noteOrder(const Now &N, LaneSet Wanted, bool IsOrdered, const Lanes 
 }
 
 void World::trace(const Now &N, const Addresses &Where, LaneSet Wanted, const Lanes &Values) {
-  // An object on the stack may have moved, and a scalar load runs in lanes that may be off.
+  // An object on the stack may have moved, and a generic address of one is not always known as
+  // such.
+  bool MayHaveMoved =
+      Where.In == Space::Private || (N.S.access().In == Space::Generic && Stack.hasUnplaced());
+  // A scalar load runs in lanes that may be off.
   if (!N.S.access().IsScalar)
-    noteOrder(N, Wanted, N.S.access().IsOrdered, Where.In == Space::Private ? Lanes() : Where.Low);
+    noteOrder(N, Wanted, N.S.access().IsOrdered, MayHaveMoved ? Lanes() : Where.Low);
   if (Traced)
     forEachLane(Wanted, [&](uint8_t Lane) {
       Traced->push_back({Where.keyOf(Lane), Values[Lane], N.At, Lane, N.S.access().Bytes,
