@@ -37,8 +37,7 @@ Interlocks::Interlocks(const Function &F) {
   if (!F.Done.Waits)
     return;
   OfReplay = runsAheadIn(F);
-  UsesExpertMode = F.Chip.has(feature::ExpertScheduling) &&
-                   llvm::any_of(F.Instructions, [](auto &I) { return expertModeSetBy(I) == true; });
+  UsesExpertMode = usesExpertMode(F);
 }
 
 std::optional<bool> expertModeSetBy(const Instruction &I) {
@@ -47,6 +46,11 @@ std::optional<bool> expertModeSetBy(const Instruction &I) {
   if (!Write || !Write->Value || !(Write->Bits & Expert))
     return std::nullopt;
   return (*Write->Value & Expert) != 0;
+}
+
+bool usesExpertMode(const Function &F) {
+  return F.Chip.has(feature::ExpertScheduling) &&
+         llvm::any_of(F.Instructions, [](auto &I) { return expertModeSetBy(I).value_or(false); });
 }
 
 std::optional<Event> replayEventOf(const Instruction &I) {

@@ -27,6 +27,7 @@ struct Interlocks {
 
 /// Whether \p I switches expert scheduling mode on or off, if it is known to do either.
 std::optional<bool> expertModeSetBy(const Instruction &I);
+bool usesExpertMode(const Function &F);
 
 /// What \p I raises xcnt for.
 std::optional<Event> replayEventOf(const Instruction &I);

@@ -83,7 +83,8 @@ def named_halves(load: Instruction, use: Instruction) -> set[str]:
     """The halves of VGPRs that the load writes and the use names as halves."""
     written = load.halves(0, 1)
     if "d16" in load.mnemonic:
-        written = {half for half in written if half.endswith("h" if "_hi" in load.mnemonic else "l")}
+        suffix = ".h" if "_hi" in load.mnemonic else ".l"
+        written = {half for half in written if half.endswith(suffix)}
     return written & set(HALF.findall(" ".join(use.operands)))
 
 

@@ -53,8 +53,9 @@ void EarlyEvents::schedule(const Step &Now) const {
 void EarlyEvents::add(const Step &Now, Event E) const {
   const Instruction &I = Now.I;
   Now.Events.age(E, Counters);
-  if (!Cautious)
-    Now.Finish([&](const Pending &P) { return isLongPast(P, Counters); });
+  auto IsLongPast = [&](const Pending &P) { return isLongPast(P, Counters); };
+  if (!Cautious && llvm::any_of(Now.Events.entries(), IsLongPast))
+    Now.Finish(IsLongPast);
   Pending New{.Origin = F.idOf(I), .Kind = E, .IsSource = !isValu(E), .Only = Now.Known};
   for (Event Completion : Now.Completions) {
     Counter C = Counters.counterOf(Completion);

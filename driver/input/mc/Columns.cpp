@@ -20,7 +20,7 @@ llvm::SmallVector<StringRef> wordsOf(StringRef Statement) {
     size_t Size = Rest.take_while(isWordPart).size();
     if (Rest.substr(Size).starts_with("["))
       Size = std::min(Rest.find(']'), Rest.size() - 1) + 1;
-    if (!StringRef(Statement.data(), Rest.data() - Statement.data()).ends_with("/*"))
+    if (!Statement.drop_back(Rest.size()).ends_with("/*"))
       Words.push_back(Rest.take_front(Size));
     Rest = Rest.drop_front(Size);
   }

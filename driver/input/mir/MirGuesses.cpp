@@ -105,8 +105,7 @@ struct Stages {
     // nothing.
     bool IsLast = IsByHand || has(F, "S_DELAY_ALU");
     // In expert scheduling mode `s_wait_alu` comes with the other waits.
-    bool WaitsForAlu = has(F, "S_WAITCNT_DEPCTR") &&
-                       !Any([](const Instruction &I) { return expertModeSetBy(I) == true; });
+    bool WaitsForAlu = has(F, "S_WAITCNT_DEPCTR") && !usesExpertMode(F);
     // An `S_NOP` with registers is only how tests keep them alive.
     bool HasNop = Any([](auto &I) { return I.is(Role::Nop) && I.Operands.size() == 1; });
     WaitStates = HasNop || WaitsForAlu ? Run::Yes : IsLast ? Waits : std::min(Waits, Run::Perhaps);
