@@ -83,11 +83,12 @@ LdsBytes::LdsBytes(const Instruction &I, const WaveRegisters &Wave, const Target
   unsigned Stride = !How.CountsLanes ? 0 : Bytes > 4 ? 16 : 4;
   uint64_t Active = How.IsTensor ? 1 : Wave.activeLanes();
   llvm::SmallVector<uint32_t, 128> Starts;
-  for (unsigned Lane : llvm::seq(Chip.WaveSize))
-    if (Active >> Lane & 1)
-      for (uint32_t Offset : Offsets)
+  for (uint32_t Offset : Offsets)
+    for (unsigned Lane : llvm::seq(Chip.WaveSize))
+      if (Active >> Lane & 1)
         Starts.push_back(Address.in(Lane) + Lane * Stride + Offset);
-  llvm::sort(Starts);
+  if (!llvm::is_sorted(Starts))
+    std::ranges::sort(Starts);
   for (uint32_t Start : Starts) {
     // Kernels switch a lane off by giving it an address that is out of range.
     constexpr uint32_t LargestLds = 1 << 19;

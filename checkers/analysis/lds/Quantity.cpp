@@ -1,6 +1,8 @@
 #include "checkers/analysis/lds/Quantity.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/Support/xxhash.h"
 
 #include <optional>
 
@@ -48,10 +50,10 @@ uint32_t possibleBitsOf(Micro Op, const Quantity &A, const Quantity &B) {
 } // namespace
 
 uint32_t Quantity::hash() const {
-  uint32_t Hash = Base;
-  for (uint32_t Number : Numbers)
-    Hash = hashOf(Hash, Number, 0, 1);
-  return Hash;
+  if (Numbers.size() == 1)
+    return hashOf(Base, Numbers[0], 0, 1);
+  return Base + llvm::xxh3_64bits(llvm::ArrayRef(reinterpret_cast<const uint8_t *>(Numbers.data()),
+                                                 Numbers.size_in_bytes()));
 }
 
 Quantity apply(Micro Op, const Quantity &A, const Quantity &B, const Quantity &C) {

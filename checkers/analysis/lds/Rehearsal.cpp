@@ -78,7 +78,7 @@ struct Wave {
   WaveRegisters Registers;
   BlockId Block = 0;
   InstrId Next = 0;
-  size_t Steps = 0;
+  size_t Steps = 0, StepsAtGuess = 0;
   bool HasEnded = false;
   std::vector<Write> InFlight;
   /// What was outstanding at its last signal, and at the one that the others have now passed.
@@ -120,12 +120,12 @@ public:
       }
     }
     IdleRuns = TimesTaken.size() > WaysBefore ? 0 : IdleRuns + 1;
-    return HasGuessed && IdleRuns < (Unreached.empty() ? 1 : MostIdleRuns);
+    return !Untried.empty() && IdleRuns < MostIdleRuns;
   }
 
   Rehearsed finish() && {
     // Otherwise every way has been tried, and known conditions keep the waves from the others.
-    if (RanOutOfSteps || !IdleRuns)
+    if (MetLongLoop || (!IdleRuns && !Untried.empty()))
       Result.Unreached.assign(Unreached.begin(), Unreached.end());
     return std::move(Result);
   }
@@ -171,7 +171,7 @@ private:
     W.Steps += F.body(W.Block).size() + 1;
     bool IsTired = W.Steps > StepsPerInstruction * F.Instructions.size() + SpareSteps;
     W.HasEnded = !To || IsTired || !LeadsToRead[*To];
-    RanOutOfSteps |= IsTired;
+    MetLongLoop |= IsTired && W.Steps - W.StepsAtGuess > SpareSteps / 2;
     if (!To)
       return;
     W.Block = *To;
@@ -200,6 +200,7 @@ private:
       return !Tested.in(0) == IfZero;
     bool IsOnMask = I.is(Role::BranchExecZero) || I.is(Role::BranchExecNonZero);
     HasGuessed = true;
+    W.StepsAtGuess = W.Steps;
     W.Choices += !IsOnMask;
     // The opposite of an unknown test is 1 minus it.
     bool IsOpposite = Tested.in(0) == 1;
@@ -229,6 +230,10 @@ private:
     };
     bool Takes = Cost(Target, true) < Cost(Other, false);
     ++TimesTaken[{At, Takes}];
+    Untried.erase({At, Takes});
+    if (std::optional<BlockId> Left = Takes ? Other : Target;
+        Left && LeadsToRead[*Left] && !TimesTaken.contains({At, !Takes}))
+      Untried.insert({At, !Takes});
     return Takes;
   }
 
@@ -301,8 +306,9 @@ private:
           Found.Writer = &Writer - Waves.data();
           Found.Reader = &Reader - Waves.data();
           Found.Byte = Read->isAbsolute() ? Byte : std::nullopt;
-        } else if (P.IsKept || P.FollowsAnother || Writer.PassedSignal != Reader.PassedSignal ||
-                   Read->empty() || P.Bytes->empty()) {
+        } else if (P.IsKept || P.FollowsAnother || P.Kind == Event::TensorLoad ||
+                   Writer.PassedSignal != Reader.PassedSignal || Read->empty() ||
+                   P.Bytes->empty()) {
           continue;
         }
         record(Found, P);
@@ -330,10 +336,13 @@ private:
   const llvm::BitVector Slice;
   llvm::BitVector LeadsToRead, LeadsToUnreached;
   std::set<InstrId> Unreached;
-  bool RanOutOfSteps = false;
+  bool MetLongLoop = false;
   unsigned IdleRuns = 0;
   /// For each way of a branch that could go either way, over all runs.
   llvm::DenseMap<std::pair<InstrId, unsigned>, unsigned> TimesTaken;
+  /// Those that have been passed by and never taken, and that lead to a read.
+  std::set<std::pair<InstrId, bool>> Untried;
+
   /// For each write that has raced, the barrier at which it first did.
   llvm::DenseMap<InstrId, InstrId> RacedAt;
   Rehearsed Result;

@@ -1,6 +1,6 @@
 ; Correct code is silent on each family of chips, and faults that are planted in it are found.
 ; RUN: rm -rf %t && mkdir %t
-; RUN: for cpu in gfx900 gfx90a gfx942 gfx1030 gfx1100 gfx1200; do \
+; RUN: for cpu in gfx900 gfx90a gfx942 gfx1030 gfx1100 gfx1200 gfx1250; do \
 ; RUN:   amdgpu-lint %s --select cache-control -- -mtriple=amdgcn-amd-amdhsa -mcpu=$cpu && \
 ; RUN:   llc -mtriple=amdgcn-amd-amdhsa -mcpu=$cpu -stop-after=branch-relaxation %s -o %t/$cpu.mir \
 ; RUN:   || exit; done
