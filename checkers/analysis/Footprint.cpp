@@ -89,7 +89,7 @@ private:
     // The source may give any address, but the compiler answers for its own objects.
     if (!std::exchange(HasAddedFrame, true))
       addFrame(I);
-    if (I.Access.NamesValue)
+    if (I.Access.NamesValue && !HasVariableObject)
       return;
     // A compiler adds an arm for a generic address that is private, whether or not it can be.
     if (F.WrittenAs == Form::Encoded && F.CalledAs == Convention::Entry &&
@@ -144,11 +144,12 @@ private:
 
   /// A kernel that needs no stack pointer uses s32 like any other register.
   void addPointerMove(InstrId Write) {
-    bool HasVariableObject = llvm::any_of(F.Frame, [](auto &O) { return !O.isFixed() && !O.Size; });
     if (F.IsHandWritten || Write + 1 == F.Blocks[F[Write].Block].End ||
         (F.CalledAs != Convention::Callable && !HasVariableObject))
       return;
-    Into.Stack.raise({stackBelow(F[Write + 1]), Write});
+    // Past the prologue it may move further than anything is used.
+    if (F.CalledAs == Convention::Callable && F[Write].Block == 0)
+      Into.Stack.raise({stackBelow(F[Write + 1]), Write});
     auto IsSum = [&](const ValueOrigin &From) {
       return From.isComputed() && (HasVariableObject || F[From.By].Op->Stem.starts_with("S_ADD_"));
     };
@@ -159,6 +160,7 @@ private:
   Context &Ctx;
   const Function &F;
   Footprint &Into;
+  const bool HasVariableObject = hasVariableObject(F);
   bool CountsLanes = false, HasGenericAddress = false, HasAddedFrame = false;
   std::optional<llvm::SetVector<llvm::StringRef>> Taken;
 };
@@ -199,6 +201,10 @@ private:
 };
 
 } // namespace
+
+bool hasVariableObject(const Function &F) {
+  return llvm::any_of(F.Frame, [](const FrameObject &O) { return !O.isFixed() && !O.Size; });
+}
 
 void Footprint::addCallee(const Call &Site, const Footprint &Callee) {
   for (Demand Footprint::*Each :

@@ -38,6 +38,9 @@ struct Footprint {
   void addCallee(const Call &Site, const Footprint &Callee);
 };
 
+/// Whether MIR lists an object on its stack that is allocated as it runs.
+bool hasVariableObject(const Function &F);
+
 /// Of the function's own code.
 struct OwnFootprint : Footprint {
   explicit OwnFootprint(Context &Ctx);

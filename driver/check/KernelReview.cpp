@@ -1,5 +1,6 @@
 #include "driver/check/KernelReview.h"
 
+#include "checkers/analysis/Footprint.h"
 #include "driver/input/mc/Assembler.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -29,10 +30,6 @@ std::string descriptorText(StringRef Assembly) {
   return Text;
 }
 
-bool hasVariableStack(const Function &F) {
-  return llvm::any_of(F.Frame, [](const FrameObject &O) { return !O.isFixed() && !O.Size; });
-}
-
 } // namespace
 
 KernelReview::KernelReview(SnapshotSink &Next, Inspector &Rules, const Compiler &Llc)
@@ -58,7 +55,7 @@ void KernelReview::take(Position At, const Snapshot &Code) {
 /// Callees come first, so a call of a function that has not come closes a cycle or leaves the
 /// module.
 void KernelReview::noteCalls(const Function &F) {
-  if (!hasVariableStack(F) && llvm::all_of(F.Instructions, [&](const Instruction &I) {
+  if (!hasVariableObject(F) && llvm::all_of(F.Instructions, [&](const Instruction &I) {
         const Operand *Callee = I.isCall() ? I.find(Operand::Kind::Symbol) : nullptr;
         return !I.isCall() || (Callee && Bounded.contains(F.Symbols[Callee->Value]));
       }))

@@ -112,7 +112,7 @@ def descriptor_changes(f: Function) -> Iterator[Change]:
         yield f.with_field("too few user SGPRs", "user_sgpr_count", 0)
     if argument_loads(f) and has_later_values(f):
         yield f.with_field("pointer replaced", "user_sgpr_kernarg_segment_ptr", 0)
-    if "kernarg_size" in f.fields and max(argument_loads(f), default=0):
+    if "kernarg_size" in f.fields and any(argument_loads(f)):
         yield f.with_field("too few arguments", "kernarg_size", max(argument_loads(f)))
     if f.value("private_segment_fixed_size") and not f.value("uses_dynamic_stack"):
         if f.matching(r"scratch_|buffer_\w+ .*s\[0:3\]"):
