@@ -18,9 +18,12 @@ constexpr size_t SmallModule = 2000;
 /// The descriptors, the symbols that they use, and the metadata.
 std::string descriptorText(StringRef Assembly) {
   std::string Text;
-  bool IsMetadata = false;
+  bool IsMetadata = false, IsInline = false;
   for (StringRef Line : llvm::split(Assembly, '\n')) {
     auto [Word, Rest] = llvm::getToken(Line);
+    IsInline = Word == ";;#ASMSTART" || (IsInline && Word != ";;#ASMEND");
+    if (IsInline)
+      continue;
     IsMetadata |= Word == ".amdgpu_metadata";
     if (IsMetadata || Word.starts_with(".amdhsa_") || Word == ".end_amdhsa_kernel" ||
         Word == ".set" || Rest.starts_with(" = "))

@@ -62,6 +62,24 @@ Kind kindOf(StringRef Name) {
       .Default(Kind::Other);
 }
 
+/// The other fields of a descriptor may use functions that only a later release knows.
+bool isWantedField(StringRef Name) {
+  constexpr StringRef Starts[] = {"user_sgpr_",
+                                  "system_",
+                                  "next_free_",
+                                  "reserve_",
+                                  "accum_offset",
+                                  "group_segment_",
+                                  "private_segment_",
+                                  "kernarg_size",
+                                  "uses_dynamic_stack",
+                                  "enable_private_segment",
+                                  "wavefront_size32",
+                                  "tg_split",
+                                  "workgroup_processor_mode"};
+  return llvm::any_of(Starts, [&](StringRef Start) { return Name.starts_with(Start); });
+}
+
 /// The length of the repetition that starts \p Text, up to its `.endr`.
 size_t sizeOfRepetition(const char *Text) {
   const char *At = Text;
@@ -231,7 +249,8 @@ ParseStatus Directives::parseAmdgpu(StringRef Name, SMLoc At) {
     return skipBlock(Name, At);
   if (Name == ".end_amdhsa_kernel")
     Current = nullptr;
-  return Current && Name.consume_front(".amdhsa_") ? parseField(Name) : skipStatement();
+  return Current && Name.consume_front(".amdhsa_") && isWantedField(Name) ? parseField(Name)
+                                                                          : skipStatement();
 }
 
 ParseStatus Directives::parseField(StringRef Name) {
