@@ -20,6 +20,11 @@ public:
     for (const Instruction &I : F.Instructions)
       if (I.Op->isVmem() || I.is(Unit::Smem) || I.is(Unit::Lds))
         Accesses.push_back(&I);
+    auto Fences = llvm::make_filter_range(Ir.Instructions, [](const Instruction &I) {
+      return I.Sync.isAtomic() && !I.AddressSpaces;
+    });
+    MayMergeFences =
+        llvm::any_of(Fences, [&](const Instruction &I) { return I.Sync != Fences.begin()->Sync; });
     MayNarrowGeneric = llvm::any_of(Ir.Instructions, [](const Instruction &I) {
       return I.Op->Name == "alloca" || I.Op->Name == "addrspacecast";
     });
@@ -32,7 +37,7 @@ public:
         continue;
       CacheNeed Wanted = CacheNeed::of(I);
       bool IsCached = I.AddressSpaces ? isCached(llvm::countr_zero(I.AddressSpaces))
-                                      : Wanted.Among > Scope::Workgroup;
+                                      : Wanted.Among > Scope::Workgroup && MayMergeFences;
       const CacheDemands *All = IsCached ? CacheDemands::of(Chip, Wanted.Among) : nullptr;
       if (!All)
         continue;
@@ -103,6 +108,8 @@ private:
   std::vector<const Instruction *> Accesses;
   /// A generic address may have been found to lie in LDS, in scratch or in constant memory.
   bool MayNarrowGeneric;
+  /// One fence may have taken the place of another kind. Otherwise the machine code has them all.
+  bool MayMergeFences;
   std::map<std::tuple<uint16_t, CacheNeed::Kind, Scope, bool, bool>, std::string> Lacks;
 };
 

@@ -78,12 +78,14 @@ const Operand *overlapOnSixteenBanks(const Function &F, const Instruction &I) {
 
 /// A load that is aligned to its size lies in one page. Encoded code shows only its offset.
 const Operand *replayedAddress(const Function &F, const Instruction &I) {
-  unsigned Cells = resultOf(I).Count;
+  int64_t Bytes = 4LL * resultOf(I).Count;
+  if (Bytes <= 4 || !F.Chip.mayReplay())
+    return nullptr;
   const Operand *Offset = I.find(Operand::Kind::Immediate);
-  bool MayCrossPage = F.WrittenAs == Form::Encoded ? Offset && I.Op->Stem.ends_with("_IMM") &&
-                                                         Offset->Value % (4 * Cells + !Cells)
-                                                   : I.Access.IsUnderAligned;
-  return Cells > 1 && MayCrossPage && F.Chip.mayReplay() ? anyOverlap(F, I) : nullptr;
+  bool MayCrossPage = F.WrittenAs == Form::Encoded
+                          ? Offset && I.Op->Stem.ends_with("_IMM") && Offset->Value % Bytes
+                          : I.Access.IsUnderAligned;
+  return MayCrossPage ? anyOverlap(F, I) : nullptr;
 }
 
 const Operand *replayedAddressIfOn(const Function &F, const Instruction &I) {

@@ -32,25 +32,33 @@ unsigned wavesOf(const Function &F) {
   return llvm::divideCeil(Items < DefaultLimit ? Items : UsualWorkItems, F.Chip.WaveSize);
 }
 
-/// Whether the wait analysis has a write to LDS outstanding at \p Barrier.
-bool mayLeaveWrite(Context &Ctx, const Instruction &Barrier, bool HasTransfers) {
-  const Function &F = Ctx.function();
-  // Most barriers have their wait right before them.
+/// A quick test: whether some way from a write to LDS has this barrier first, and no wait for 0.
+bool followsWrite(const Function &F, InstrId Barrier) {
   auto Guide = [&](const Instruction &I) {
-    return lds::writesLds(I, F.Chip)                 ? Search::Found
-           : Wait::of(I, F.Chip).drains(Counter::Ds) ? Search::DeadEnd
-                                                     : Search::Continue;
+    if (lds::writesLds(I, F.Chip))
+      return Search::Found;
+    bool Ends = MemoryTraits::of(*I.Op).IsBarrier || Wait::of(I, F.Chip).drains(Counter::Ds);
+    return Ends ? Search::DeadEnd : Search::Continue;
   };
-  if (!HasTransfers && shortestPathTo(F, F.idOf(Barrier), Guide).empty())
-    return false;
-  bool Leaves = false;
-  Ctx.get<InFlight>().forEachIn(
-      Barrier.Block, [&](const Instruction &I, llvm::ArrayRef<Pending> All) {
-        Leaves |= &I == &Barrier && llvm::any_of(All, [&](const Pending &P) {
-          return P.Origin != Pending::FromCaller && lds::writesLds(F[P.Origin], F.Chip);
-        });
-      });
-  return Leaves;
+  return !shortestPathTo(F, Barrier, Guide).empty();
+}
+
+/// Those of \p Barriers, which are in layout order, at which a write to LDS may be outstanding.
+std::vector<InstrId> withWriteInFlight(Context &Ctx, llvm::ArrayRef<InstrId> Barriers) {
+  const Function &F = Ctx.function();
+  auto IsWrite = [&](const Pending &P) {
+    return P.Origin != Pending::FromCaller && lds::writesLds(F[P.Origin], F.Chip);
+  };
+  std::vector<InstrId> Found;
+  std::optional<BlockId> Walked;
+  for (InstrId Id : Barriers)
+    if (std::exchange(Walked, F[Id].Block) != F[Id].Block)
+      Ctx.get<InFlight>().forEachIn(
+          *Walked, [&](const Instruction &I, llvm::ArrayRef<Pending> All) {
+            if (MemoryTraits::of(*I.Op).IsBarrier && llvm::any_of(All, IsWrite))
+              Found.push_back(F.idOf(I));
+          });
+  return Found;
 }
 
 void reportRace(const Function &F, const lds::Race &Race, Reporter &R) {
@@ -137,8 +145,11 @@ struct BarrierRace final : Checker {
     for (InstrId Id : Barriers)
       if (signalsWorkGroup(F[Id]))
         checkSignal(F, Id, R);
-    std::erase_if(Barriers, [&](InstrId Id) { return !mayLeaveWrite(Now, F[Id], HasTransfers); });
-    if (Barriers.empty() || wavesOf(F) < 2)
+    auto FollowsWrite = [&](InstrId Id) { return followsWrite(F, Id); };
+    if (wavesOf(F) < 2 || (!HasTransfers && llvm::none_of(Barriers, FollowsWrite)))
+      return;
+    Barriers = withWriteInFlight(Now, Barriers);
+    if (Barriers.empty())
       return;
     lds::Rehearsed Seen = lds::rehearse(Now, wavesOf(F), Barriers);
     for (const lds::Race &Race : llvm::make_second_range(Seen.Races))

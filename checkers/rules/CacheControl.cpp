@@ -244,7 +244,9 @@ void reportLost(const Function &Input, const LostOrdering &Lost, Reporter &R) {
   Found.Label = "the input asks for it here";
   Found.Why = "nothing in the final code has it, so this takes effect in a cache that other "
               "waves of that scope do not share";
-  Found.LikelyPass = isFatPointer(I) ? "amdgpu-lower-buffer-fat-pointers" : Legalizer;
+  Found.LikelyPass = isFatPointer(I)   ? "amdgpu-lower-buffer-fat-pointers"
+                     : I.AddressSpaces ? "amdgpu-isel"
+                                       : "branch-folder";
   Found.ofKind(LostScope);
 }
 

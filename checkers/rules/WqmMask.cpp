@@ -54,26 +54,25 @@ public:
       : Ctx(Ctx), F(Ctx.function()), Helpers(Ctx.get<HelperLanes>()), R(R) {}
 
   void derivative(const Instruction &I) {
-    Walk Search;
     // The address is the vector registers ahead of the resource. Older encodings pad it to a power
     // of two.
     for (const Operand &O : I.sources().take_until([](auto &O) { return O.Reg.isScalar(); }))
       if (O.isRead())
         for (Cell C : llvm::seq(O.Reg.First, O.Reg.First + usedCellsOf(O.Reg)))
-          if (std::optional<InstrId> Write = exactWriteBehind(I, C, Search))
-            return reportSource(I, O, *Write, Search, Derivative,
+          if (std::optional<ExactWrite> Write = exactWriteBehind(I, C))
+            return reportSource(I, O, *Write, Derivative,
                                 "the level of detail comes from what the helper lanes held before");
   }
 
   void crossLane(const Instruction &I) {
     // `old` comes first, and stays in its lane.
-    const Operand *First = I.sources().begin() + (I.has(Trait::Dpp) && hasOld(I));
+    const Operand *First = I.sources().begin() + (I.has(Trait::Dpp) && !I.is(Role::Compare) &&
+                                                  !I.is(Role::CompareExec) && !I.sources().empty());
     const Operand *O =
         std::find_if(First, I.sources().end(), [](auto &O) { return O.Reg.isPerLane(); });
-    Walk Search;
     if (O != I.sources().end() && O->isRead())
-      if (std::optional<InstrId> Write = exactWriteBehind(I, O->Reg.First, Search))
-        reportSource(I, *O, *Write, Search, CrossLaneRead,
+      if (std::optional<ExactWrite> Write = exactWriteBehind(I, O->Reg.First))
+        reportSource(I, *O, *Write, CrossLaneRead,
                      "it runs with the helper lanes, and may pick what one of them held before");
   }
 
@@ -114,20 +113,16 @@ public:
   }
 
 private:
-  struct Walk {
-    /// Some register on the way has several writes, of which the exact one may not be meant.
-    bool MetJoin = false;
+  struct ExactWrite {
+    InstrId At;
+    /// Some register on the way has several writes, of which this one may not be meant.
+    bool IsBehindJoin;
   };
 
   static unsigned usedCellsOf(Register R) { return R.Count == 8 ? 5 : R.Count == 16 ? 9 : R.Count; }
 
-  static bool hasOld(const Instruction &I) {
-    return !I.results().empty() && !I.sources().empty() &&
-           I.sources().front().Reg == I.results().front().Reg;
-  }
-
   /// The write without helper lanes that the value of \p C before \p Reader is computed from.
-  std::optional<InstrId> exactWriteBehind(const Instruction &Reader, Cell C, Walk &Search) {
+  std::optional<ExactWrite> exactWriteBehind(const Instruction &Reader, Cell C) {
     llvm::SmallVector<std::tuple<const Instruction *, Cell, bool>> Pending = {{&Reader, C, false}};
     while (!Pending.empty()) {
       auto [User, Where, MetJoin] = Pending.pop_back_val();
@@ -135,14 +130,14 @@ private:
       if (!Visited.insert({F.idOf(*User), Where}).second)
         continue;
       Origins::Set Writes = Ctx.get<LastWrites>().before(*User, {Where});
-      Search.MetJoin = MetJoin |= Writes.size() > 1;
+      MetJoin |= Writes.size() > 1;
       for (const ValueOrigin &Write : Writes) {
         // The helper lanes of an atomic's result are undefined by the source.
         if (!Write.isComputed() || !obeysExec(F[Write.By]) || F[Write.By].has(Trait::Atomic) ||
             F[Write.By].is(Unit::Meta) || F[Write.By].is(Unit::InlineAsm))
           continue;
         if (Helpers.runsWithoutHelpers(Write.By))
-          return Write.By;
+          return ExactWrite{Write.By, MetJoin};
         if (Helpers.runsWithHelpers(Write.By))
           for (Cell Source : sourcesOf(F[Write.By], Where))
             Pending.emplace_back(&F[Write.By], Source, MetJoin);
@@ -175,14 +170,14 @@ private:
         [&](const ValueOrigin &From) { return From.isComputed() && takesCarry(*F[From.By].Op); });
   }
 
-  void reportSource(const Instruction &I, const Operand &O, InstrId Write, const Walk &Search,
+  void reportSource(const Instruction &I, const Operand &O, ExactWrite Write,
                     const FindingKind &Kind, const char *Why) {
     Finding &Found = R.report(placeOf(F, F.idOf(I), &O),
                               "the source of {0} is computed without the helper lanes",
                               Kind.Name == Derivative.Name ? "a derivative" : "a cross-lane read");
     describe(Found, Kind, "is read from the helper lanes too", Why);
-    Found.note(Write, "only the live lanes run this");
-    if (Search.MetJoin && F.WrittenAs == Form::Encoded) {
+    Found.note(Write.At, "only the live lanes run this");
+    if (Write.IsBehindJoin && F.WrittenAs == Form::Encoded) {
       Found.Severity = Level::Warning;
       Found.Why += "; but the source may leave the value undefined on that way";
     }
@@ -227,6 +222,8 @@ struct WqmMask final : Checker {
     bool HasDerivatives = !(F.Chip.Hazards & Gfx90aUp) &&
                           (F.IsPixelShader || (F.WrittenAs == Form::Encoded &&
                                                llvm::any_of(F.Instructions, showsPixelShader)));
+    if (!HasDerivatives && llvm::none_of(F.Instructions, entersWholeQuadMode))
+      return;
     const HelperLanes &Helpers = Now.get<HelperLanes>();
     Judge Shader(Now, R);
     if (!Helpers.OutdatedUses.empty())

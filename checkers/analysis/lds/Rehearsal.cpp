@@ -17,6 +17,8 @@ constexpr unsigned MostRuns = 32, MostIdleRuns = 3;
 constexpr unsigned DeadEndHandicap = 3;
 /// For each wave of a run: enough for every instruction several times, and for a short loop.
 constexpr size_t StepsPerInstruction = 6, SpareSteps = 20'000;
+/// No run starts after all waves together have taken so many.
+constexpr size_t MostSteps = 4'000'000;
 
 /// The work-group's barrier, and not a named one or that of a cluster.
 bool isForWorkGroup(const Instruction &I) {
@@ -119,13 +121,15 @@ public:
         W.ChoicesAtBarrier = W.Choices;
       }
     }
+    for (const Wave &W : Waves)
+      StepsSoFar += W.Steps;
     IdleRuns = TimesTaken.size() > WaysBefore ? 0 : IdleRuns + 1;
-    return !Untried.empty() && IdleRuns < MostIdleRuns;
+    return !Untried.empty() && IdleRuns < MostIdleRuns && StepsSoFar < MostSteps;
   }
 
   Rehearsed finish() && {
     // Otherwise every way has been tried, and known conditions keep the waves from the others.
-    if (MetLongLoop || (!IdleRuns && !Untried.empty()))
+    if (MetLongLoop || (IdleRuns < MostIdleRuns && !Untried.empty()))
       Result.Unreached.assign(Unreached.begin(), Unreached.end());
     return std::move(Result);
   }
@@ -338,6 +342,7 @@ private:
   std::set<InstrId> Unreached;
   bool MetLongLoop = false;
   unsigned IdleRuns = 0;
+  size_t StepsSoFar = 0;
   /// For each way of a branch that could go either way, over all runs.
   llvm::DenseMap<std::pair<InstrId, unsigned>, unsigned> TimesTaken;
   /// Those that have been passed by and never taken, and that lead to a read.
