@@ -173,6 +173,14 @@ void lowerMove(Emitter &E, const Instruction &I, Behaviour Kind) {
     return lowerSetInactive(E, I);
   case Behaviour::SymbolAddress:
     return lowerSymbolAddress(E, I);
+  case Behaviour::SwapHalves: {
+    const Operand &Other = I.results().back();
+    Slot First = E.digest(Operand::use(Result.Reg)), Second = E.digest(Operand::use(Other.Reg));
+    // They may be the halves of one register.
+    E.write(Result, 0, Second);
+    E.commit();
+    return E.write(Other, 0, First);
+  }
   case Behaviour::PackedMove: {
     if (Given.size() < 4)
       return E.refuse(I);

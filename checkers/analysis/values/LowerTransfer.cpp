@@ -109,7 +109,7 @@ private:
     for (const Operand &O : Values) {
       if (&O >= Data.begin() && &O < Data.end())
         continue;
-      SlotPair Part{O.Reg.isScalar() ? E.read(O) : offsetIn(O),
+      SlotPair Part{O.Reg.isPerLane() ? offsetIn(O) : E.read(O),
                     O.Reg.Count > 1 ? E.read(O, 1) : slot::Zero};
       Address = std::exchange(IsFirst, false) ? Part
                 : How.In == Space::Private    ? SlotPair{E.emit(Add, Address.Low, Part.Low)}

@@ -23,6 +23,7 @@ constexpr std::pair<Behaviour, llvm::StringRef> Rows[] = {
     {SetInactive, "V_SET_INACTIVE_*"},
     {Sequence, "REG_SEQUENCE"},
     {InsertPart, "INSERT_SUBREG"},
+    {SwapHalves, "V_SWAP_B16"},
     {Dual, "V_DUAL_*"},
     {PackedMove, "V_PK_MOV_B32"},
     {ConditionalMove, "S_CMOV_* S_CMOVK_I32"},

@@ -39,6 +39,7 @@ enum class Behaviour : uint8_t {
   /// A copy whose source has to be computed with all lanes on.
   WholeWaveResult,
   SetInactive,
+  SwapHalves,
   Sequence,
   InsertPart,
   Gather,
