@@ -36,8 +36,9 @@ llvm::Expected<std::string> findTool(const std::string &Name, const Job &Task) {
         return Beside.str().str();
     }
   std::string Release = std::to_string(LLVM_VERSION_MAJOR);
+  std::string Version = "LLVM version " + Release + ".";
   for (const std::string &Each : {Name + "-" + Release, Name})
-    if (StringRef(outputOf(Each, "--version")).contains("LLVM version " + Release + "."))
+    if (StringRef(outputOf(Each, "--version")).contains(Version))
       return findProgram(Each);
   return llvm::createStringError(llvm::formatv(
       "reduce needs {0} of LLVM {1} on PATH: install llvm-{1} on Debian or Ubuntu, or "
