@@ -37,7 +37,8 @@ llvm::Expected<std::string> findTool(const std::string &Name, const Job &Task) {
     }
   std::string Release = std::to_string(LLVM_VERSION_MAJOR);
   std::string Version = "LLVM version " + Release + ".";
-  for (const std::string &Each : {Name + "-" + Release, Name})
+  std::string Versioned = Name + "-" + Release;
+  for (const std::string &Each : {Versioned, Name})
     if (StringRef(outputOf(Each, "--version")).contains(Version))
       return findProgram(Each);
   return llvm::createStringError(llvm::formatv(
