@@ -45,10 +45,6 @@ void answerEachLane(const Decisions::Operands &In, LaneSet Counted, Lanes &Out, 
   }
 }
 
-bool isUnplacedAddress(uint32_t Value) {
-  return Value >= StackLayout::UnplacedStart && Value < StackLayout::UnplacedEnd;
-}
-
 } // namespace
 
 void Decisions::reset(const Scenario &Given) {
@@ -120,7 +116,7 @@ void Decisions::choose(const Site &At, uint32_t Number, const Operands &In, Lane
   answerEachLane(In, Counted, Out, [&](unsigned Lane, uint64_t A, uint64_t B) {
     Question Q = ask(At, A, B);
     bool Answer = Q.Truth;
-    if (Q.Key && !(HasUnplaced && (isUnplacedAddress(A) || isUnplacedAddress(B)))) {
+    if (Q.Key && !(HasUnplaced && (StackLayout::isUnplaced(A) || StackLayout::isUnplaced(B)))) {
       if (IsFree)
         Answer = Wanted >> Lane & 1;
       Answer = Answers.try_emplace(Q.Key, Answer != Q.IsNegated).first->second != Q.IsNegated;

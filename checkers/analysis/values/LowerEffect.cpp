@@ -190,6 +190,12 @@ void lowerOpaque(Emitter &E, const Instruction &I, Behaviour Kind) {
   if (Kind == Behaviour::ImageRead)
     return lowerImageRead(E, I);
   llvm::ArrayRef<Operand> Given = I.sources();
+  // Up to release 15 the apertures are read from the two halves of `SH_MEM_BASES`.
+  constexpr int64_t PrivateBase = 0x780f, SharedBase = 0x7c0f;
+  if (int64_t Which = I.Op->Stem == "S_GETREG_B32" && !Given.empty() ? Given[0].Value : 0;
+      (Which == PrivateBase || Which == SharedBase) && !I.results().empty())
+    return E.write(I.Operands.front(), 0,
+                   E.constant((Which == PrivateBase ? PrivateAperture : SharedAperture) >> 16));
   // What a permutation leaves in the lanes that it does not write is mostly undefined.
   if (I.Op->Stem.starts_with("V_PERMLANE") && Given.size() > 4 && Given.end()[-2].Reg.isPerLane())
     Given = Given.drop_back(2);

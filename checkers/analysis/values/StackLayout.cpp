@@ -122,7 +122,7 @@ std::optional<unsigned> StackLayout::objectAt(uint32_t Address) const {
 
 bool StackLayout::isOwn(uint32_t Address) const {
   return !HasCaller || (Address >= ArgumentsEnd && Address < Base + LargestFrame) ||
-         (Address >= UnplacedStart && Address < UnplacedEnd);
+         isUnplaced(Address);
 }
 
 bool StackLayout::isOutOfBounds(uint32_t Address) const {

@@ -18,6 +18,9 @@ public:
   /// An object is unplaced if the later code has dropped it or merged it with another, so that its
   /// address there is not known. Those lie from here on, far apart.
   static constexpr uint32_t UnplacedStart = 0x51000000, UnplacedEnd = 0x59000000;
+  static bool isUnplaced(uint32_t Address) {
+    return Address >= UnplacedStart && Address < UnplacedEnd;
+  }
 
   /// \p Shift moves the unplaced objects.
   StackLayout(const Function &Before, const Function &After, uint32_t Shift = 0);

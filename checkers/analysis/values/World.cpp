@@ -127,6 +127,11 @@ bool World::load(const Now &N, const Lanes &Low, const Lanes &High, Contents &In
       return false;
     forEachLane(trespassers(Where, Wanted, How.Bytes),
                 [&](unsigned Lane) { Into.Undefined[Lane] = ~0U; });
+    // This may be an object that has moved, behind an aperture that was read from memory.
+    if (IsEarlier && How.In == Space::Generic && Where.In == Space::Global && Stack.hasUnplaced())
+      forEachLane(Wanted, [&](unsigned Lane) {
+        Into.Undefined[Lane] |= StackLayout::isUnplaced(Where.Low[Lane]) ? ~0U : 0;
+      });
     if (Held.seesStores(How))
       trace(N, Where, Wanted, Into.Bits);
     return true;
