@@ -3,6 +3,7 @@
 /// result lands on a source that is read late or again.
 #include "checkers/analysis/Witness.h"
 #include "checkers/core/Checker.h"
+#include "checkers/model/Access.h"
 #include "checkers/model/OperandLimits.h"
 
 namespace amdgpulint {
@@ -11,6 +12,20 @@ namespace {
 FindingKind kindOf(const OperandLimit &Limit, bool IsEncoded) {
   Grade Strength = IsEncoded && Limit.IsCommon ? Grade::Cautious : Limit.Ground.Strength;
   return {Limit.Name, Limit.Summary, Evidence{Strength, Limit.Ground.Source}};
+}
+
+/// Whether all that a 64-bit multiply-add loses is an upper half that nobody wants. A compiler that
+/// needs only the lower half leaves that of the addend undefined, and so free to overlap.
+bool losesUnusedHalf(const Function &F, const Instruction &I, const Operand &Addend) {
+  Cell Upper = I.results().front().Reg.First + 1;
+  return Upper == Addend.Reg.end() && !leadsTo(F, F.idOf(I), [&](const Instruction &Later) {
+           // What is left there may well stand for the undefined half of the next one's addend.
+           const Operand *Use = operandReading(Later, Upper, F.Chip);
+           bool IsWholePair = Use && Use->Reg.Count == 2 && Use->Reg.end() == Upper + 1;
+           if (Use && !(IsWholePair && Later.is(Unit::Valu)))
+             return Search::Found;
+           return operandWriting(Later, Upper, F.Chip) ? Search::DeadEnd : Search::Continue;
+         });
 }
 
 void report(const Function &F, const Instruction &I, const OperandLimit &Limit, const Operand &O,
@@ -62,7 +77,8 @@ struct OperandConstraint final : Checker {
     for (const Instruction &I : F.Instructions)
       for (uint32_t Left = operandLimitsOn(*I.Op) & Wanted; Left; Left &= Left - 1) {
         const OperandLimit &Limit = Limits[llvm::countr_zero(Left)];
-        if (const Operand *O = Limit.FindBreach(F, I)) {
+        const Operand *O = Limit.FindBreach(F, I);
+        if (O && !(Limit.Name == "mad-overlap" && losesUnusedHalf(F, I, *O))) {
           report(F, I, Limit, *O, R);
           break;
         }
