@@ -31,8 +31,8 @@ unsigned rankOf(const Breach &B) {
 /// No breach hides one of a better rank. The rest are returned in layout order.
 std::vector<Breach> withoutFollowOns(std::vector<Breach> All) {
   llvm::stable_sort(All, [](const Breach &A, const Breach &B) {
-    return std::tuple(A.consumer(), rankOf(A), B.missing(), A.Path.front()) <
-           std::tuple(B.consumer(), rankOf(B), A.missing(), B.Path.front());
+    return std::tuple(A.consumer(), rankOf(A), B.missing()) <
+           std::tuple(B.consumer(), rankOf(B), A.missing());
   });
   std::vector<Breach> Kept;
   for (Breach &Next : All) {
@@ -80,6 +80,8 @@ std::string faultOf(const Breach &B, const Function &F) {
 std::string whyOf(const Breach &B, const Function &F) {
   if (!B.doubt().empty())
     return formatv("could not prove {0}", B.doubt());
+  if (B.Of->CuredBy == hazard::Cure::None)
+    return formatv("{0} has a fault here that no wait cures", F.Chip.Cpu);
   if (B.Of->Ground.Strength == Grade::Documented)
     return formatv("{0} does not stall here, so what the code computes depends on timing",
                    F.Chip.Cpu);
@@ -122,25 +124,14 @@ void report(const Breach &B, const Function &F, Reporter &R) {
 }
 
 std::string namesOf(Families On) {
-  constexpr std::pair<Families, const char *> Names[] = {{Gfx6, "gfx6"},
-                                                         {Gfx7, "gfx7"},
-                                                         {Gfx8, "gfx8"},
-                                                         {Gfx9, "gfx9"},
-                                                         {Gfx900, "gfx900"},
-                                                         {Gfx908, "gfx908"},
-                                                         {Gfx90a, "gfx90a"},
-                                                         {Gfx942, "gfx942"},
-                                                         {Gfx950, "gfx950"},
-                                                         {Gfx101x, "gfx10.1"},
-                                                         {Gfx103x, "gfx10.3"},
-                                                         {Gfx11, "gfx11"},
-                                                         {Gfx110x, "gfx11.0"},
-                                                         {Gfx115x, "gfx11.5"},
-                                                         {Gfx120x, "gfx12.0"},
-                                                         {Gfx1250, "gfx1250"},
-                                                         {Gfx1250Strict, "gfx1250-strict"},
-                                                         {Gfx1251, "gfx1251"},
-                                                         {Wave64Only, "wave64"}};
+  // clang-format off
+  constexpr std::pair<Families, const char *> Names[] = {
+      {Gfx6, "gfx6"}, {Gfx7, "gfx7"}, {Gfx8, "gfx8"}, {Gfx9, "gfx9"}, {Gfx900, "gfx900"},
+      {Gfx908, "gfx908"}, {Gfx90a, "gfx90a"}, {Gfx942, "gfx942"}, {Gfx950, "gfx950"},
+      {Gfx101x, "gfx10.1"}, {Gfx103x, "gfx10.3"}, {Gfx11, "gfx11"}, {Gfx110x, "gfx11.0"},
+      {Gfx115x, "gfx11.5"}, {Gfx120x, "gfx12.0"}, {Gfx1250, "gfx1250"},
+      {Gfx1250Strict, "gfx1250-strict"}, {Gfx1251, "gfx1251"}, {Wave64Only, "wave64"}};
+  // clang-format on
   std::vector<std::string> Words;
   for (auto [Members, Name] : Names)
     if ((On & Members) == Members) {

@@ -3,18 +3,21 @@
 namespace amdgpulint::hazard {
 
 ProfiledCode::ProfiledCode(const Function &F, HazardFilter IsWanted)
-    : F(F), IsWanted(IsWanted), Profiles(F.Instructions.size()) {
+    : F(F), IsWanted(IsWanted), Profiles(F.Instructions.size()), InBlock(F.Blocks.size()) {
   unsigned NopsToForget = F.Chip.isWave32() ? 4 : 8;
   for (BlockId B : F.Order) {
     unsigned LdsNops = 0;
     for (InstrId I : F.Blocks[B].ids()) {
+      // A binary's operands are shared and lie far apart, so waiting for them takes the most time.
+      __builtin_prefetch(F[std::min(I + 8, F.Blocks[B].End - 1)].Operands.data());
       Profile &P = Profiles[I] = Profile::of(F[I], F);
       if (P.WaitStates)
         LdsNops = P.Is & LdsNop ? LdsNops + 1 : 0;
       if (LdsNops >= NopsToForget)
         P.Is |= ForgetsSgprs;
-      Present |= P.Is;
+      InBlock[B] |= P.Is;
     }
+    Present |= InBlock[B];
   }
 }
 

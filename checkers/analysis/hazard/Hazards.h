@@ -45,6 +45,8 @@ struct ProfiledCode {
   HazardFilter IsWanted;
   /// By instruction. Code that the entry does not reach is in no class.
   std::vector<Profile> Profiles;
+  /// The classes of each block's instructions, and of all.
+  std::vector<Classes> InBlock;
   Classes Present = 0;
 };
 

@@ -10,6 +10,8 @@
 
 #include "llvm/ADT/DenseMap.h"
 
+#include <algorithm>
+
 namespace amdgpulint::hazard {
 namespace {
 
@@ -31,22 +33,31 @@ struct Elapsed {
 class Walker {
 public:
   Walker(const ProfiledCode &Code, std::vector<Breach> &Found)
-      : F(Code.F), Profiles(Code.Profiles), Found(Found),
+      : F(Code.F), Profiles(Code.Profiles), InBlock(Code.InBlock), Found(Found),
         Budget(BudgetPerInstruction * Profiles.size()) {}
 
   bool search(const Window &Wanted) {
     Row = &Wanted;
     const Step Producer = Wanted.Producer;
     const Classes Stops = Wanted.Consumer.AnyOf | Branch, CountedIn = Wanted.CountedIn;
+    const unsigned Longest = *llvm::max_element(Wanted.Needs.BySpeed);
+    size_t FoundBefore = Found.size();
     for (const Block &B : F.Blocks) {
+      if (!(InBlock[B.Id] & Producer.AnyOf))
+        continue;
+      // Only the last few of a block without a consumer can reach one.
+      unsigned Reach = InBlock[B.Id] & Wanted.Consumer.AnyOf ? ~0U : Longest;
       unsigned ToNextStop = 0;
-      for (InstrId I = B.End; I-- > B.Begin;) {
+      for (InstrId I = B.End; I-- > B.Begin && ToNextStop < Reach;) {
         const Profile &P = Profiles[I];
         if (ToNextStop < Wanted.Needs.after(P) && Producer.admits(P.Is) && Budget >= 0)
           walkFrom(I);
         ToNextStop = P.Is & Stops ? 0 : ToNextStop + lengthOf(P, CountedIn);
       }
     }
+    // Among equals the first producer is reported, and fingerprints hold its opcode.
+    std::ranges::stable_sort(llvm::drop_begin(Found, FoundBefore), {},
+                             [](const Breach &B) { return B.Path.front(); });
     return Budget >= 0;
   }
 
@@ -155,6 +166,7 @@ private:
     return false;
   }
 
+  /// VALUs run beside a matrix instruction, but not in all of its passes.
   bool isBehindMatrixWork(const Encounter &Seen) const {
     if (Row->Producer.AnyOf == WmmaXdl)
       return Seen.countBetween(WmmaXdl);
@@ -175,6 +187,7 @@ private:
 
   const Function &F;
   llvm::ArrayRef<Profile> Profiles;
+  llvm::ArrayRef<Classes> InBlock;
   std::vector<Breach> &Found;
   int64_t Budget;
 

@@ -13,24 +13,25 @@ namespace {
 
 /// Not classes, but which operands to look at.
 enum : Classes {
-  Message = bit(123),
-  TensorCounter = bit(124),
-  DependencyWait = bit(125),
-  ByteSelect = bit(126),
-  HalfSelect = bit(127),
+  TensorCounter = bit(92),
+  DependencyWait = bit(93),
+  ByteSelect = bit(94),
+  HalfSelect = bit(95),
 };
 
-constexpr std::pair<Classes, StringRef> ByName[] = {
+using NameRow = std::pair<Classes, StringRef>;
+
+constexpr NameRow ValusByName[] = {
     {Trans, "V_COS_* V_SIN_* V_EXP_* V_LOG_* V_RCP_* V_RSQ_* V_SQRT_* V_TANH_* V_S_*"},
     {Dot, "V_DOT*"},
-    {DivFmas, "V_DIV_FMAS_*"},
+    {DivFmas | MaskReader, "V_DIV_FMAS_*"},
     {FmaF64, "V_FMA_F64 V_FMAC_F64"},
     {Shift64, "V_LSHLREV_B64 V_LSHRREV_B64 V_ASHRREV_I64"},
     {Cmpx, "V_CMPX_*"},
     {ReadLane, "V_READLANE_B32 V_READFIRSTLANE_B32"},
     {WriteLane, "V_WRITELANE_B32"},
     {Permlane, "V_PERMLANE*"},
-    {MaskReader, "V_CNDMASK_* V_DIV_FMAS_*"},
+    {MaskReader, "V_CNDMASK_*"},
     {MaskReader | CarryReader, "V_ADDC_* V_SUBB* *_CO_CI_U32"},
     {MixedHalf, "V_FMA_MIXLO_* V_FMA_MIXHI_*"},
     {PermPk16, "V_PERM_PK16_*"},
@@ -39,25 +40,33 @@ constexpr std::pair<Classes, StringRef> ByName[] = {
     {AccRead, "V_ACCVGPR_READ_B32"},
     {AccWrite, "V_ACCVGPR_WRITE_B32"},
     {Wmma, "V_WMMA_* V_SWMMAC_*"},
+    {IndexesByM0, "V_INTERP_*"},
+};
+
+constexpr NameRow SalusByName[] = {
     {SetReg, "S_SETREG_*"},
     {GetReg, "S_GETREG_*"},
     {SetVskip, "S_SETVSKIP"},
     {SetBanks, "S_SET_VGPR_MSB"},
     {BranchOnVcc, "S_CBRANCH_VCC*"},
-    {Message, "S_SENDMSG"},
-    {ScalarBufferLoad, "S_BUFFER_LOAD_*"},
-    {Tensor, "TENSOR_*"},
     {TensorCounter, "S_WAIT_TENSORCNT"},
-    {AsyncArrive, "DS_ATOMIC_ASYNC_BARRIER_ARRIVE_B64"},
     {AluIdle | SaSdst | VaSdst | VaVcc | VaVdst | VmVsrc | TensorWait, "S_WAIT_IDLE"},
     {Nop, "S_NOP"},
-    {LdsNop, "DS_NOP"},
     {Clause, "S_CLAUSE"},
     {Rfe, "S_RFE_*"},
     {DenormMode, "S_DENORM_MODE"},
     {DependencyWait, "S_WAITCNT_DEPCTR S_WAIT_ALU"},
-    {SendsM0, "S_SENDMSG S_SENDMSGHALT S_TTRACEDATA DS_GWS_* DS_ORDERED_COUNT"},
-    {IndexesByM0, "S_MOVREL* V_INTERP_* DS_READ_ADDTID_* DS_WRITE_ADDTID_* BUFFER_STORE_LDS_*"},
+    {SendsM0, "S_SENDMSG S_SENDMSGHALT S_TTRACEDATA"},
+    {IndexesByM0, "S_MOVREL*"},
+};
+
+constexpr NameRow OthersByName[] = {
+    {ScalarBufferLoad, "S_BUFFER_LOAD_*"},
+    {Tensor, "TENSOR_*"},
+    {AsyncArrive, "DS_ATOMIC_ASYNC_BARRIER_ARRIVE_B64"},
+    {LdsNop, "DS_NOP"},
+    {SendsM0, "DS_GWS_* DS_ORDERED_COUNT"},
+    {IndexesByM0, "DS_READ_ADDTID_* DS_WRITE_ADDTID_* BUFFER_STORE_LDS_*"},
     {FloatAtomic,
      "*_ATOMIC_FCMPSWAP* *_ATOMIC_FMIN* *_ATOMIC_FMAX* *_ATOMIC_MIN_F* *_ATOMIC_MAX_F* "
      "*_ATOMIC_ADD_F* *_ATOMIC_PK_ADD_*"},
@@ -143,7 +152,9 @@ bool isLongImage(const Opcode &Op) {
 
 OpcodeFacts describe(const Opcode &Op) {
   OpcodeFacts Facts{classOfUnit(Op)};
-  for (auto [Is, Patterns] : ByName)
+  for (auto [Is, Patterns] : Op.is(Unit::Valu)   ? llvm::ArrayRef(ValusByName)
+                             : Op.is(Unit::Salu) ? llvm::ArrayRef(SalusByName)
+                                                 : llvm::ArrayRef(OthersByName))
     Facts.Is |= when(Op.matches(Patterns), Is);
   // In packed operations the same modifier bit picks a half of the source.
   bool HasHalves = Op.is(Unit::Valu) && !Op.has(Trait::Dpp) && !Op.has(Trait::Sdwa) &&
@@ -153,6 +164,8 @@ OpcodeFacts describe(const Opcode &Op) {
               when(Op.has(Trait::LdsDma) && !Op.is(Unit::Buffer), IndexesByM0) |
               when(isScatteredImage(Op), ScatteredImage) | when(isLongImage(Op), LongImage) |
               when(HasHalves, HalfSelect);
+  if (!Op.has(Trait::Matrix))
+    return Facts;
 
   const PassRow *Row = llvm::find_if(PassRows, [&](auto &R) { return Op.matches(R.Patterns); });
   if (Op.matches("V_MFMA_* V_SMFMAC_*") && Row != std::end(PassRows)) {
@@ -251,7 +264,7 @@ Classes classesOfSalu(const Instruction &I, Classes Is, const Target &Chip) {
     return when(switchesVskip(I), SetRegVskip);
   if (Is & GetReg)
     return classesOfGetReg(I);
-  return when(Is & Message && releasesVgprs(I, Chip), ReleasesVgprs);
+  return when(Is & SendsM0 && releasesVgprs(I, Chip), ReleasesVgprs);
 }
 
 Classes classesOfVmem(const Instruction &I, const Target &Chip) {
@@ -281,6 +294,25 @@ Classes classesOfDependencyWait(const Instruction &I) {
   return Found;
 }
 
+Classes classesOfOperands(const Instruction &I, Classes Is, const Target &Chip) {
+  if (Is & Valu)
+    return classesOfScalarOperands(I, Is, Chip) | when(writesPart(I, Is), PartialWrite);
+  if (Is & TensorCounter)
+    return when(immediateAt(I, 0) <= MostTensors, TensorWait);
+  if (I.is(Role::Wait))
+    return classesOfCounterWait(I, Chip);
+  if (Is & DependencyWait)
+    return classesOfDependencyWait(I);
+  if (Is & (Salu | Smem))
+    return classesOfScalarOperands(I, Is, Chip) | classesOfSalu(I, Is, Chip);
+  if (Is & Vmem)
+    return classesOfVmem(I, Chip);
+  if (Is & ParamLoad)
+    return when(!valusLeftInFlight(I, Chip), VaVdst) |
+           when(Chip.has(feature::WaitAlu) && immediateAt(I, -1) == 0, VmVsrc);
+  return when(Is & Ds && usesGds(I, Chip), SendsM0);
+}
+
 /// The hardware ignores the higher bits of the count, though the assembler takes them.
 unsigned waitStatesOfNop(const Instruction &I, Families Family) {
   unsigned Bits = Family & (Gfx6 | Gfx7) ? 3 : Family & (Gfx120x | Gfx125x) ? 7 : 4;
@@ -307,35 +339,17 @@ Profile Profile::of(const Instruction &I, const Function &F) {
   if (I.is(Unit::Meta) || I.is(Unit::InlineAsm))
     return {};
   const OpcodeFacts &Facts = Known[*I.Op];
-  Profile P{Facts.Is, 1};
-  if (I.is(Role::Nop))
+  Profile P{Facts.Is | classesOfOperands(I, Facts.Is, F.Chip) | when(F.leaves(I), CallOrReturn), 1};
+  if (I.is(Role::Nop)) {
     P.WaitStates = waitStatesOfNop(I, F.Chip.Hazards);
-  else if (P.Is & TensorCounter)
-    P.Is |= when(immediateAt(I, 0) <= MostTensors, TensorWait);
-  else if (I.is(Role::Wait))
-    P.Is |= classesOfCounterWait(I, F.Chip);
-  else if (P.Is & DependencyWait)
-    P.Is |= classesOfDependencyWait(I);
-  else if (P.Is & Valu)
-    P.Is |= classesOfScalarOperands(I, P.Is, F.Chip) | when(writesPart(I, P.Is), PartialWrite);
-  else if (P.Is & (Salu | Smem))
-    P.Is |= classesOfScalarOperands(I, P.Is, F.Chip) | classesOfSalu(I, P.Is, F.Chip);
-  else if (P.Is & Vmem)
-    P.Is |= classesOfVmem(I, F.Chip);
-  else if (P.Is & Ds)
-    P.Is |= when(usesGds(I, F.Chip), SendsM0);
-  else if (P.Is & ParamLoad)
-    P.Is |= when(!valusLeftInFlight(I, F.Chip), VaVdst) |
-            when(F.Chip.has(feature::WaitAlu) && immediateAt(I, -1) == 0, VmVsrc);
-  P.Is |= when(F.leaves(I), CallOrReturn);
-  if (Facts.Passes) {
+  } else if (I.is(Role::Call)) {
+    P.WaitStates = Plenty;
+  } else if (Facts.Passes) {
     P.Passes = passesOf(I, Facts, F.Chip.Hazards);
     P.Speed = llvm::Log2_32(P.Passes) - 1;
-  } else if (P.Is & WmmaXdl) {
+  } else if (Facts.Is & WmmaXdl) {
     P.Speed = static_cast<uint8_t>(speedOfWmma(I, Facts));
   }
-  if (I.is(Role::Call))
-    P.WaitStates = Plenty;
   return P;
 }
 

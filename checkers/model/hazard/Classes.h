@@ -155,7 +155,8 @@ inline constexpr DependencyCounter DependencyCounters[] = {
 };
 
 struct Profile {
-  Classes Is = 0;
+  /// No wider, so that a profile takes 16 bytes.
+  Classes Is : 96 = 0;
   /// The wait states that it provides.
   uint8_t WaitStates = 0;
   /// Of an MFMA: 2, 4, 8 or 16.
