@@ -22,7 +22,10 @@ bool losesUnusedHalf(const Function &F, const Instruction &I, const Operand &Add
            // What is left there may well stand for the undefined half of the next one's addend.
            const Operand *Use = operandReading(Later, Upper, F.Chip);
            bool IsWholePair = Use && Use->Reg.Count == 2 && Use->Reg.end() == Upper + 1;
-           if (Use && !(IsWholePair && Later.is(Unit::Valu)))
+           // The allocator copies and spills a pair whole, whatever it holds.
+           bool OnlyMoves =
+               Later.is(Role::Copy) || Later.is(Role::Spill) || Later.is(Unit::Scratch);
+           if (Use && !OnlyMoves && !(IsWholePair && Later.is(Unit::Valu)))
              return Search::Found;
            return operandWriting(Later, Upper, F.Chip) ? Search::DeadEnd : Search::Continue;
          });
