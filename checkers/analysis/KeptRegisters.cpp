@@ -121,6 +121,10 @@ void KeptRegisters::judge(const Instruction &Exit, Register R) {
   // A mask may list the frame pointer among what a callee writes, though each puts it back.
   if (IsFramePointer && Wrong && Wrong->isComputed() && F[Wrong->By].is(Role::Call))
     return;
+  // What is added to a scalar may be taken off again.
+  if (Wrong && Wrong->isComputed() && F[Wrong->By].Op->matches("S_ADD* S_SUB*") &&
+      Ctx.get<AddressOrigins>().before(Exit, {R.First}) == Origins::Set{ValueOrigin::in(R.First)})
+    return;
   if (IsUntraced)
     Untraced.set(R.First);
   if (Wrong) {

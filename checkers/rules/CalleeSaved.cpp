@@ -6,6 +6,7 @@
 #include "checkers/analysis/SaveSlots.h"
 #include "checkers/analysis/Witness.h"
 #include "checkers/analysis/lanes/ExecAtReturn.h"
+#include "checkers/analysis/lanes/PartialRestore.h"
 #include "checkers/core/Checker.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -27,8 +28,11 @@ public:
     // Slots are found through the stack pointer, so all else would follow from that fault.
     if (!Kept.Written[abi::StackPointer] || checkStackPointer())
       checkRegisters(Kept);
-    if (Kept.Written[cell::Exec])
+    if (Kept.Written[cell::Exec]) {
       checkExec();
+      if (R.Findings.empty())
+        checkLanes(Kept.Restored & ~Kept.Untraced);
+    }
   }
 
 private:
@@ -96,6 +100,20 @@ private:
       if (Each.Other)
         Found.note(*Each.Other, "this may write the same bytes");
       settle(Found, Slot, Each.Save, Each.Save);
+    }
+  }
+
+  void checkLanes(const CellSet &Restored) {
+    std::optional<std::string> Gap;
+    if (std::optional<PartialRestore> Wrong = findPartialRestore(Ctx, Restored, Gap)) {
+      Finding &Found =
+          R.report(Wrong->Write, "{0} belongs to the caller, and only some lanes are put back",
+                   Register::physical(Wrong->Holder));
+      Found.Label = "runs in lanes that miss the restore";
+      Found.Why = "a vector instruction writes only the lanes that exec has on";
+      settle(Found, Registers, Wrong->Write, Wrong->Exit);
+    } else if (Gap) {
+      R.giveUp(*Gap);
     }
   }
 

@@ -135,6 +135,29 @@ function lanes_back
   s_or_b64 exec, exec, s[4:5]
   s_setpc_b64 s[30:31]
 
+function taken_off_again
+  s_add_u32 s34, s34, 4
+  s_sub_u32 s34, s34, 4
+  s_setpc_b64 s[30:31]
+
+; CHECK-NEXT: narrow_restore: error: v40 belongs to the caller, and only some lanes are put back
+function narrow_restore
+  v_mov_b32 v2, v40
+  v_mov_b32 v40, 0
+  s_and_saveexec_b64 s[4:5], vcc
+  v_mov_b32 v40, v2
+  s_or_b64 exec, exec, s[4:5]
+  s_setpc_b64 s[30:31]
+
+; The lanes that miss the restore miss the write too.
+function within_one_arm
+  s_and_saveexec_b64 s[4:5], vcc
+  v_mov_b32 v2, v40
+  v_mov_b32 v40, 0
+  v_mov_b32 v40, v2
+  s_or_b64 exec, exec, s[4:5]
+  s_setpc_b64 s[30:31]
+
 ; CHECK-NEXT: local: warning: v40 belongs
 .type local,@function
 local:
@@ -142,4 +165,4 @@ local:
   v_mov_b32 v40, 0
   s_setpc_b64 s[30:31]
 
-; CHECK-NEXT: total: 14 found
+; CHECK-NEXT: total: 15 found
