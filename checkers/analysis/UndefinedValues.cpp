@@ -166,8 +166,10 @@ private:
       Note(Use::Address, Base, Now.of(Base));
     bool Jumps = I.Op->isBranch() || I.isCall() || I.is(Role::IndirectJump);
     if (!Jumps && !Table[*I.Op].AccessesMemory) {
-      if (std::optional<Cell> Cause = I.writes(cell::Exec) ? causeOf(Now, I, 0) : std::nullopt)
-        Note(Use::Mask, {*Cause, 1}, 1);
+      for (unsigned Word : llvm::seq(F.Chip.WaveSize / 32))
+        if (std::optional<Cell> Cause =
+                I.writes(cell::Exec + Word) ? causeOf(Now, I, Word) : std::nullopt)
+          Note(Use::Mask, {*Cause, 1}, 1);
       return;
     }
     for (const Operand &O : I.Operands)
@@ -180,6 +182,9 @@ private:
     llvm::ArrayRef<Operand> Sources = I.sources();
     if (Known.Absorbs && Sources.size() == 2)
       return llvm::any_of(Sources, [](auto &O) { return O.isImmediate() && !O.Value; });
+    if (I.Op->Truth == truth::Or &&
+        llvm::any_of(Sources, [](auto &O) { return O.isImmediate() && O.Value == -1; }))
+      return true;
     auto Named = llvm::filter_to_vector<3>(Sources, std::mem_fn(&Operand::isRead));
     // This is how the bits of the active lanes are put into a mask.
     if (I.is(Role::Bitwise) && I.reads(cell::Exec) && !I.writes(cell::Exec) &&

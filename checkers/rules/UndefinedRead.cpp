@@ -95,6 +95,12 @@ std::pair<std::vector<InstrId>, Cell> trace(Context &Ctx, const UndefinedValues 
   }
 }
 
+/// Whether the value may have been shifted or masked out of the bytes that a narrow store takes.
+bool mayMissNarrowStore(const Function &F, const UndefinedUse &U, llvm::ArrayRef<InstrId> Chain) {
+  return U.As == Use::Data && dataHalfOf(*F[U.At].Op) != Half::Both &&
+         llvm::any_of(Chain, [&](InstrId I) { return F[I].Op->matches("*_LSH* *_AND_*"); });
+}
+
 constexpr FindingKind InAddress{"address", "the value is part of an address"},
     InData{"store", "the value is stored"},
     InControl{"branch", "the value decides a branch, or which lanes run"};
@@ -178,7 +184,8 @@ struct UndefinedRead final : Checker {
       if (isHarmless(Now, U))
         continue;
       auto [Chain, Root] = trace(Now, Values, U);
-      if (Roots.insert(Root).second && Readers.insert(Chain.back()).second)
+      if (!mayMissNarrowStore(F, U, Chain) && Roots.insert(Root).second &&
+          Readers.insert(Chain.back()).second)
         report(F, U, Chain, Root, R);
     }
     if (!Values.IsComplete)

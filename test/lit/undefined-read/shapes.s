@@ -78,6 +78,12 @@ kernel mask
   s_and_saveexec_b64 s[4:5], vcc
   s_endpgm
 
+; CHECK-NEXT: half_mask: error: nothing has written s9, and its value decides which lanes run
+kernel half_mask
+  s_mov_b32 s8, 1
+  s_mov_b64 exec, s[8:9]
+  s_endpgm
+
 ; CHECK-NEXT: condition: error: nothing has written s8, and its value is stored
 kernel condition
   v_cndmask_b32 v1, 0, v0, s[8:9]
@@ -103,6 +109,10 @@ kernel unused_parts
   ds_write_b16 v0, v8
   v_mov_b32_dpp v9, v0 row_shr:1
   ds_write_b32 v0, v9
+  v_lshl_or_b32 v11, v12, 16, v0
+  ds_write_b16 v0, v11
+  s_or_b64 s[8:9], s[8:9], -1
+  s_load_dword s6, s[0:1], s8
   v_writelane_b32 v10, s2, 0
   v_readlane_b32 s4, v10, 0
   s_load_dword s5, s[0:1], s4
@@ -129,4 +139,4 @@ shader:
   ds_write_b32 v8, v9
   s_endpgm
 
-; CHECK-NEXT: total: 9 found
+; CHECK-NEXT: total: 10 found
