@@ -66,7 +66,7 @@ Outcome lint(const Job &Task, const Source &Input) {
   llvm::Expected<Source> Fed = asLlcReadsIt(Task, Input);
   if (!Fed)
     return {.NotChecked = {{llvm::toString(Fed.takeError())}}};
-  Outcome Result;
+  Outcome Result{.WantsListings = Task.WantsListings};
   Inspector Rules(Task, *Fed, Result);
   Rules.recordFailure(dispatch(*Fed, Rules));
   if (Task.Llc.empty() && Task.ComparedWith.empty())

@@ -195,6 +195,7 @@ llvm::Expected<int> check(Options Opts) {
   // Standard output holds the patch alone.
   if (Opts.Diff && Opts.Output == "-")
     Opts.Output = "/dev/stderr";
+  Opts.Common.WantsListings = Opts.Format != "json";
   Baseline Known;
   std::vector<Input> Inputs;
   if (llvm::Error Wrong = loadBaselines(Opts.Baselines).moveInto(Known))

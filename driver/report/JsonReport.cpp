@@ -10,6 +10,9 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
+/// Nobody reads more by eye, and indentation is almost half of their text.
+constexpr size_t MostIndentedFindings = 1000;
+
 Json orNull(const std::string &Text) { return Text.empty() ? Json() : Json(Text); }
 Json orNull(unsigned Number) { return Number ? Json(Number) : Json(); }
 
@@ -20,9 +23,19 @@ std::string nameOf(Waiver By) {
 /// Findings can come by the hundred thousand, so they go to the stream with no tree in between.
 class FindingStream {
 public:
-  explicit FindingStream(JsonStream &Out) : Out(Out) {}
+  explicit FindingStream(llvm::json::OStream &Out) : Out(Out) {}
 
-  void list(StringRef Key, const auto &Findings) { each(Key, Findings); }
+  void list(StringRef Key, const auto &Findings, bool OneALine) {
+    if (!OneALine)
+      return each(Key, Findings);
+    Out.attributeArray(Key, [&] {
+      for (const ReportedFinding &F : Findings)
+        Out.rawValue([&](llvm::raw_ostream &Line) {
+          llvm::json::OStream Dense(Line);
+          Dense.object([&] { FindingStream(Dense).members(F); });
+        });
+    });
+  }
 
 private:
   using Value = llvm::json::Value;
@@ -127,7 +140,7 @@ private:
       text("bug", F.Bug);
   }
 
-  JsonStream &Out;
+  llvm::json::OStream &Out;
 };
 
 Json filesJson(const auto &Same) { return arrayOf(Same.files(), std::mem_fn(&StringRef::str)); }
@@ -212,19 +225,20 @@ void writeJsonReport(const Report &Verdict, llvm::raw_ostream &Stream) {
   auto Waived = llvm::make_filter_range(Verdict.Findings, std::mem_fn(&ReportedFinding::isWaived));
   writeJsonDocument(Stream, [&](JsonStream &Out) {
     FindingStream Findings(Out);
+    bool OneALine = Verdict.Findings.size() > MostIndentedFindings;
     Out.members({{"version", 1},
                  {"tool",
                   {{"name", ProgramName.str()},
                    {"version", ProgramVersion.str()},
                    {"llvm", EmbeddedLlvmVersion.str()}}}});
-    Findings.list("findings", Verdict.activeFindings());
+    Findings.list("findings", Verdict.activeFindings(), OneALine);
     writeCauses(Verdict, Out);
     Out.list("unchecked", Verdict.NotChecked, uncheckedJson);
     Out.list("uncheckedCauses", groupByCause(Verdict.NotChecked), uncheckedCauseJson);
     Out.list("notCompared", Verdict.NotCompared, notComparedJson);
     Out.members({{"skipped", skippedJson(Verdict)}});
-    Findings.list("waived", Waived);
-    Findings.list("cured", Verdict.Cured);
+    Findings.list("waived", Waived, OneALine);
+    Findings.list("cured", Verdict.Cured, OneALine);
     Out.list("notices", Verdict.Notices, noticeJson);
     Out.members({{"summary", summaryJson(Verdict.totals())}});
   });

@@ -22,8 +22,8 @@ FIELDS(LocatedFinding, Rule, Kind, Ground, Severity, Message, Why, Function, Cpu
        Primary, InInput, At, Notes, Path, Origin, Guilty, Cure, Signature, BlockLine)
 FIELDS(Unchecked, Reason, Function, Rule, Cpu)
 FIELDS(Coverage, Functions, Instructions, Ran)
-FIELDS(Outcome, Findings, NotChecked, Compared, NotCompared, Listings, Functions, Instructions,
-       RulesApplied, HostOnly)
+FIELDS(Outcome, Findings, NotChecked, Compared, NotCompared, Listings, WantsListings, Functions,
+       Instructions, RulesApplied, HostOnly)
 #undef FIELDS
 
 template <typename Key, typename Mapped> auto fieldsOf(std::pair<Key, Mapped> &Entry) {

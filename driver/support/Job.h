@@ -48,6 +48,8 @@ struct Job {
   bool Finished = false;
   /// Blame costs further compiles, so checks whose findings are only counted go without.
   bool WantsBlame = true;
+  /// JSON has no use for the lines around a finding, and in a binary they cost most of its time.
+  bool WantsListings = true;
   /// Given the outcome once only blame is left to do, so that a timeout or a crash costs only that.
   std::function<void(const Outcome &)> BeforeBlame = [](const Outcome &) {};
   /// For `compare`: the file that `Path` was made from.

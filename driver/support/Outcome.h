@@ -154,6 +154,8 @@ struct Outcome {
   std::vector<Unchecked> NotCompared;
   /// Text that findings point into and that the user does not have: MIR, disassembly.
   std::map<std::string, std::string> Listings;
+  /// As `Job::WantsListings`.
+  bool WantsListings = true;
   uint64_t Functions = 0, Instructions = 0;
   /// The rules that applied to at least one function.
   std::set<std::string> RulesApplied;

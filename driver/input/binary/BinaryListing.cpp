@@ -60,14 +60,17 @@ Step BinaryListing::locate(const Function &F, Place At, Outcome &Into) const {
   // In a relocatable object, every section starts at address 0.
   std::string Name = Object.Name + "@" + (Section.Name == ".text" ? "" : Section.Name.str() + "+") +
                      describe(F[First].Origin);
-  if (auto [Excerpt, IsNew] = Into.Listings.try_emplace(Name); IsNew)
+  if (auto [Excerpt, IsNew] = Into.Listings.try_emplace(Name); IsNew && Into.WantsListings)
     for (InstrId I = First; I < std::min<size_t>(First + ExcerptLines, F.Instructions.size()); ++I)
       Excerpt->second += lineOf(F, I) + "\n";
 
   uint64_t Address = Section.Address + F[At.Instr].Origin;
   if (!Object.Debug)
     Object.Debug = std::make_shared<DebugInfo>(Object.Elf);
-  Step Found{{.File = Name, .Line = At.Instr - First + 1, .LineText = lineOf(F, At.Instr)},
+  auto [Line, IsUnseen] = Located.try_emplace(F[At.Instr].Origin);
+  if (IsUnseen)
+    Line->second = lineOf(F, At.Instr);
+  Step Found{{.File = Name, .Line = At.Instr - First + 1, .LineText = Line->second},
              Object.Debug->sourceAt(Section.Index, Address),
              Address};
   setColumns(Found.Code, Found.Code.LineText.find_first_not_of(' ', Found.Code.LineText.find(' ')),

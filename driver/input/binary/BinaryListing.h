@@ -32,6 +32,8 @@ private:
 
   ListedObject &Object;
   const CodeSection &Section;
+  /// By offset. A finding names most of its instructions twice.
+  mutable std::map<uint32_t, std::string> Located;
 };
 
 } // namespace amdgpulint
