@@ -91,14 +91,20 @@ public:
   }
 
   void accept(llvm::ArrayRef<ReportedUnchecked *> Gaps) {
-    std::set<std::string> WholeLines;
-    for (const BaselineEntry &E : Unmatched)
-      if (E.Run && !E.Run->empty() && E.Unchecked == NoCpuInVersion1)
-        WholeLines.insert(*E.Run);
+    // Such a line is run by now. What still cannot be checked in it was accepted with the whole.
+    auto CoversLine = [](const BaselineEntry &E, const Check *Line) {
+      return E.Unchecked == NoCpuInVersion1 && Line && Line->RunLine &&
+             E.Run == asText(Line->Identity);
+    };
+    Baseline WholeLines;
+    llvm::copy_if(Unmatched, std::back_inserter(WholeLines),
+                  [](auto &E) { return E.Unchecked == NoCpuInVersion1; });
     Pool Waiting(Unmatched, [](auto &E) { return E.Unchecked.empty() ? "" : shapeIn(E); });
     for (ReportedUnchecked *U : Gaps) {
-      // Such a line is run by now. What still cannot be checked in it was accepted with the whole.
-      if (!Waiting.take(U->shape()) && !(U->From && WholeLines.contains(U->From->Identity)))
+      auto Whole = llvm::find_if(WholeLines, [&](auto &E) { return CoversLine(E, U->From); });
+      if (Whole != WholeLines.end())
+        Waiting.take(shapeIn(*Whole));
+      if (!Waiting.take(U->shape()) && Whole == WholeLines.end())
         continue;
       U->AcceptedBy = Waiver::Baseline;
       if (U->What.Rule.empty() && U->What.Function.empty())

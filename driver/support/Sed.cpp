@@ -11,6 +11,9 @@ namespace {
 /// Substitutions can feed on each other, so a line may grow by only this many bytes.
 constexpr size_t MostGrowth = 1 << 16;
 
+/// Compiling a pattern recurses for each group, and multiplies out the counts of repetitions.
+constexpr size_t LongestPattern = 1000, MostCountedRepetitions = 2;
+
 struct Substitution {
   llvm::Regex Pattern;
   std::string Replacement;
@@ -51,6 +54,8 @@ std::optional<Substitution> takeCommand(StringRef &Script, bool IsExtended) {
   if (!Pattern || !Replacement || Pattern->empty() || !Flags.trim("gIi ").empty() ||
       escapesAny(*Pattern, IsExtended ? "<>`'" : "<>`'+?|") ||
       (!Replacement->empty() && escapesAny(*Replacement, "")))
+    return std::nullopt;
+  if (Pattern->size() > LongestPattern || StringRef(*Pattern).count('{') > MostCountedRepetitions)
     return std::nullopt;
   // A later match starts within the line, where llvm::Regex would let `^` match again.
   bool IsGlobal = Flags.contains('g');

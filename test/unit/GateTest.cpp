@@ -131,6 +131,7 @@ TEST(Sed, SubstitutesAsSedDoes) {
            {{"-e", "s/a/b/; s/b/c/", "-e", "s/c/d/"}, "a", "d"}})
     EXPECT_EQ(llvm::cantFail(applySed(Arguments, Text)), Result) << Arguments.back();
   for (const char *Script : {"p", "s/a/b", "s//b/", "s/a/b/2", "s/a/\\n/", "s/\\w/b/", "s/[/b/",
+                             R"(s/\(\(a\{99\}\)\{99\}\)\{99\}//)",
                              "s/.*/&&&&&&&&/;s/.*/&&&&&&&&/;s/.*/&&&&&&&&/;s/.*/&&&&&&&&/"})
     EXPECT_TRUE(llvm::errorToBool(applySed({Script}, std::string(99, 'a')).takeError())) << Script;
 }
