@@ -352,10 +352,12 @@ const QuotedFiles::File &QuotedFiles::find(const ReportedFinding &F, const std::
   return Found;
 }
 
-std::string findingText(const ReportedFinding &F, StringRef Count, TextStyle Style,
+std::string findingText(const ReportedFinding &F, StringRef Count, TextStyle Style, bool IsTerse,
                         QuotedFiles &Files) {
   std::string Text;
   for (Detail Shown : Details) {
+    if (IsTerse && Shown.Context)
+      continue;
     Text = FindingWriter(F, Style, Shown, Files).write(Count);
     if (Style.IsVerbose || StringRef(Text).count('\n') <= TextStyle::Lines)
       break;

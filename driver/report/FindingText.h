@@ -23,8 +23,9 @@ private:
   std::map<std::string, std::pair<std::string, File>> Files;
 };
 
-/// \p Count is a last remark on the finding's cause, and may be empty.
+/// \p Count is a last remark on the finding's cause, and may be empty. \p IsTerse leaves out
+/// the lines of context.
 std::string findingText(const ReportedFinding &F, llvm::StringRef Count, TextStyle Style,
-                        QuotedFiles &Files);
+                        bool IsTerse, QuotedFiles &Files);
 
 } // namespace amdgpulint

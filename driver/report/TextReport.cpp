@@ -13,6 +13,10 @@ namespace {
 /// Of one kind, without `--all`.
 constexpr size_t MostNotices = 20;
 
+/// With more causes, a report is for skimming: examples go without context, and one serves the
+/// causes that differ only in the chips' family.
+constexpr size_t MostCausesInFull = 20;
+
 class TextWriter {
 public:
   TextWriter(const Report &Verdict, TextStyle Style, llvm::raw_ostream &Out)
@@ -49,13 +53,21 @@ private:
 
   /// In the order of the inputs.
   void findings() {
+    bool IsTerse = Causes.size() > MostCausesInFull && !Style.ListsAll && !Style.IsVerbose;
+    std::map<Cause, FindingGroup> Shown;
+    for (const FindingGroup &Same : Causes) {
+      Cause Shared = *Same.first().Behind;
+      if (IsTerse)
+        Shared.Family.clear();
+      llvm::append_range(Shown[Shared].Members, Same.Members);
+    }
     std::map<const ReportedFinding *, std::string> Examples;
-    for (const FindingGroup &Same : Causes)
+    for (const FindingGroup &Same : llvm::make_second_range(Shown))
       Examples[&Same.example()] = Same.Members.size() > 1 ? "this cause has " + countOf(Same) : "";
     QuotedFiles Files;
     for (const ReportedFinding &F : Verdict.activeFindings())
       if (Style.ListsAll || Examples.contains(&F))
-        Out << findingText(F, Style.ListsAll ? "" : Examples[&F], Style, Files) << '\n';
+        Out << findingText(F, Style.ListsAll ? "" : Examples[&F], Style, IsTerse, Files) << '\n';
   }
 
   void cured() {
