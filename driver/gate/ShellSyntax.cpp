@@ -17,7 +17,9 @@ std::string takeWord(StringRef &Line) {
     char C = Line.front();
     if (!Quote && (llvm::isSpace(C) || isSeparator(C) || isRedirection(C)))
       break;
-    if (C == '\\' && Quote != '\'' && Line.size() > 1) {
+    // Within double quotes, a backslash is kept unless one of these follows.
+    if (C == '\\' && Line.size() > 1 &&
+        (!Quote || (Quote == '"' && StringRef("\"\\$`").contains(Line[1])))) {
       Line = Line.drop_front();
       Word += Line.front();
     } else if (Quote ? C == Quote : C == '"' || C == '\'') {

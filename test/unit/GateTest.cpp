@@ -101,6 +101,8 @@ TEST(RunLines, FollowTheTextThroughSed) {
        {"sed 's/A/1/g' %s | llc", "sed s/A/1/g < %s | llvm-as | llc -",
         "cat %s | sed s/A/1/g | llc", "sed s/A/1/g %s > %t.ll && llc %t.ll -o %t.s"})
     EXPECT_THAT(identitiesOf(Commands), ElementsAre("sed s/A/1/g | llc")) << Commands;
+  EXPECT_EQ(identitiesOf(R"(sed "s/\(A\)/\1\"/" %s | llc)"),
+            identitiesOf(R"(sed 's/\(A\)/\1"/' %s | llc)"));
   EXPECT_EQ(identitiesOf("sed s/A/1/ %s | llc; sed s/A/2/ %s | llc").size(), 2U);
 }
 
