@@ -70,6 +70,10 @@ bool hasUndefinedFlag(const Function &F, const DoubtfulRead &Use) {
          llvm::none_of(F.Instructions, Is("V_DIV_SCALE"));
 }
 
+bool asksIfFirst(const Instruction &I) { return I.Op->matches("S_BARRIER_SIGNAL_ISFIRST*"); }
+constexpr const char *MayBeAlone =
+    "could not prove that the work-group has several waves; with one, the barrier keeps SCC";
+
 bool checkCall(Context &Ctx, const SpecialValues &Values, const DoubtfulRead &Use, Reporter &R) {
   const Function &F = Ctx.function();
   // Correct code often has a mask that is undefined on some paths.
@@ -84,7 +88,9 @@ bool checkCall(Context &Ctx, const SpecialValues &Values, const DoubtfulRead &Us
   Found.note(Path.front(), "the callee may leave anything in it");
   addWitness(Found, F, Path, "the call returns", "and the register is read without being set");
   Found.LikelyPass = Use.Read == cell::M0 ? "si-fix-sgpr-copies" : "";
-  if (Ctx.get<Calls>().fateOf(F[Path.front()], Use.Read) == Calls::Fate::InDoubt)
+  if (Use.Read == cell::Scc && asksIfFirst(F[Use.Reader]))
+    suspect(Found, MayBeAlone);
+  else if (Ctx.get<Calls>().fateOf(F[Path.front()], Use.Read) == Calls::Fate::InDoubt)
     suspect(Found, "could not prove that the callee keeps VCC, as a compiler that saw it may know");
   else if (mayBeUndefinedBranch(F, Use))
     suspect(Found, "could not prove that the source has a condition for this branch");
@@ -127,7 +133,9 @@ void checkUnset(const Function &F, const SpecialValues &Values, const DoubtfulRe
   Found.Why = "SCC, VCC and M0 hold no particular value when a function starts";
   addWitness(Found, F, Values.pathFromWrite(Use, Doubt::Unset), "the function starts here",
              "and the register is read without being set");
-  if (IsEncoded && F.CalledAs == Convention::Unknown)
+  if (Use.Read == cell::Scc && asksIfFirst(F[Use.Reader]))
+    suspect(Found, MayBeAlone);
+  else if (IsEncoded && F.CalledAs == Convention::Unknown)
     suspect(Found, "could not prove that nothing sets it before this code runs");
   else if (mayBeUndefinedBranch(F, Use))
     suspect(Found, "could not prove that the source has a condition for this branch");
