@@ -19,7 +19,8 @@ constexpr FindingKind Store{
              "a load into LDS is outstanding at a barrier behind which another wave reads it"},
     Prefetch{"prefetch", "a write that is kept in flight on purpose may be read after a loop",
              Evidence{Grade::Cautious, "tuned kernels leave their last prefetch in flight"}},
-    Signal{"unanswered-signal", "a wave signals a barrier and never waits for it"};
+    Signal{"unanswered-signal", "a wave signals a barrier and never waits for it"},
+    Unjoined{"unjoined", "a wave waits for or leaves a named barrier, and has joined none"};
 
 /// For a kernel that does not say how large its work-groups are, or only gives the default.
 constexpr unsigned UsualWorkItems = 256, DefaultLimit = 1024;
@@ -120,9 +121,36 @@ void checkSignal(const Function &F, InstrId At, Reporter &R) {
   }
 }
 
+bool leavesBarrier(const Instruction &I) { return I.Op->Stem.starts_with("S_BARRIER_LEAVE"); }
+
+/// A wait for a named barrier goes to the one last joined, whichever it names.
+bool needsJoin(const Instruction &I) {
+  if (!MemoryTraits::of(*I.Op).IsBarrierWait)
+    return MemoryTraits::of(*I.Op).Raises == Event::BarrierScc && leavesBarrier(I);
+  const Operand *Id = I.find(Operand::Kind::Immediate);
+  return Id && static_cast<int16_t>(Id->Value) > 0;
+}
+
+void checkJoined(const Function &F, InstrId At, Reporter &R) {
+  auto Joins = [](const Instruction &I) {
+    if (I.isCall() || I.Op->Stem.starts_with("S_BARRIER_JOIN"))
+      return Search::Found;
+    return leavesBarrier(I) ? Search::DeadEnd : Search::Continue;
+  };
+  if (!shortestPathTo(F, At, Joins).empty())
+    return;
+  Finding &Found =
+      R.report(At, "the wave uses a named barrier without having joined one").ofKind(Unjoined);
+  Found.Severity = Level::Warning;
+  Found.Label = "no `s_barrier_join` holds here";
+  Found.Why = "it acts on the barrier that the wave last joined, whichever it names";
+}
+
 struct BarrierRace final : Checker {
   llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final}}; }
-  std::vector<FindingKind> kinds() const override { return {Store, Transfer, Prefetch, Signal}; }
+  std::vector<FindingKind> kinds() const override {
+    return {Store, Transfer, Prefetch, Signal, Unjoined};
+  }
 
   bool isAboutValues() const override { return false; }
   bool appliesTo(const Function &F) const override {
@@ -133,7 +161,10 @@ struct BarrierRace final : Checker {
     const Function &F = Now.function();
     std::vector<InstrId> Barriers;
     bool HasTransfers = false;
+    bool StartsUnjoined = F.Chip.has(feature::Clusters) && F.CalledAs == Convention::Entry;
     for (const Instruction &I : F.Instructions) {
+      if (StartsUnjoined && needsJoin(I))
+        checkJoined(F, F.idOf(I), R);
       HasTransfers |= I.has(Trait::LdsDma);
       if (I.is(Unit::Salu) && MemoryTraits::of(*I.Op).IsBarrier)
         Barriers.push_back(F.idOf(I));

@@ -5,6 +5,7 @@
 #include "checkers/analysis/Witness.h"
 #include "checkers/analysis/waits/FenceSites.h"
 #include "checkers/core/Checker.h"
+#include "checkers/model/WaveEffects.h"
 #include "checkers/repair/Repairs.h"
 
 namespace amdgpulint {
@@ -62,6 +63,9 @@ Wording wordingOf(const Conflict &Fault) {
   case Harm::TouchesLds:
     return {"LDS is accessed before a load into it has finished", "may come first",
             "LDS instructions do not stall for a load that writes LDS"};
+  case Harm::OverwritesLds:
+    return {"LDS is overwritten before a store from it has finished", "may come first",
+            "an async store reads LDS long after it issues"};
   case Harm::Repeats:
     return {"an access that must run once follows one that may still be replayed", "may run twice",
             "after a page fault, the accesses behind the one that faulted run again too"};
@@ -172,6 +176,12 @@ void report(const Function &F, InFlight &Flight, bool OfFences, Reporter &R) {
     R.giveUp(llvm::formatv("more than {0} memory operations are in flight", InFlight::Budget));
 }
 
+bool setsUnknownSchedulingMode(const Instruction &I) {
+  constexpr uint32_t Expert = 2;
+  std::optional<HardwareWrite> Write = hardwareWriteOf(I, hwreg::SchedulingMode);
+  return Write && Write->Bits & Expert && !Write->Value;
+}
+
 struct MissingWait final : Checker {
   llvm::SmallVector<Look, 2> looks() const override {
     return {{Stage::Final}, {Stage::Final, Stage::BeforeFences}};
@@ -189,6 +199,9 @@ struct MissingWait final : Checker {
     const Function &F = Now.function();
     if (std::optional<std::string> Lack = CounterModel::lacksFactsFor(F))
       return R.giveUp(*Lack);
+    if (F.Chip.has(feature::ExpertScheduling) &&
+        llvm::any_of(F.Instructions, setsUnknownSchedulingMode))
+      R.giveUp("it sets its scheduling mode from a register, so expert mode may be on");
     if (llvm::none_of(wait_kind::All,
                       [&](const FindingKind &K) { return K.isCautious() && R.wants(K); }))
       return report(F, Now.get<InFlight>(), /*OfFences=*/false, R);

@@ -2,6 +2,8 @@
 
 #include "checkers/model/CacheModel.h"
 
+#include <array>
+
 namespace amdgpulint {
 namespace {
 
@@ -79,6 +81,25 @@ bool repeatsLoad(const Function &F, const Instruction &Later, const Instruction 
   };
   return Later.Op == Earlier.Op && Later.has(Trait::Load) && Later.Block == Earlier.Block &&
          &Earlier < &Later && llvm::equal(Later.Operands, Earlier.Operands, IsSame);
+}
+
+/// Whether \p I writes the very address in LDS that the async store \p Store, of the same block,
+/// reads: in the same lanes, through the same register and at the same offset.
+bool overwritesSourceOf(const Function &F, const Instruction &I, const Instruction &Store) {
+  if (I.Block != Store.Block || &I <= &Store || I.Operands.empty() ||
+      !I.Op->matches("DS_WRITE_B* *_LOAD_ASYNC_TO_LDS_*"))
+    return false;
+  auto Sources = llvm::reverse(Store.sources());
+  auto Address = llvm::find_if(Sources, [](const Operand &O) { return O.Reg.isPerLane(); });
+  const Operand *From = Store.find(Operand::Kind::Immediate),
+                *To = I.find(Operand::Kind::Immediate);
+  if (Address == Sources.end() || Address->Reg != I.Operands.front().Reg || !From || !To ||
+      From->Value != To->Value)
+    return false;
+  return llvm::none_of(std::array{Address->Reg, Register::physical(cell::Exec)}, [&](Register R) {
+    const Instruction *Writer = writerBefore(F, I, R);
+    return Writer && Writer > &Store;
+  });
 }
 
 Grade gradeOf(const Conflict &C) {
@@ -166,6 +187,8 @@ std::optional<Conflict> ConflictFinder::findInMemory(const Instruction &I,
     return Conflict{Harm::Repeats, Doubt::None, P};
   if (const FindingKind *Reason = drainNeededBy(I, P))
     return Conflict{Harm::NeedsDrain, Doubt::None, P, nullptr, Reason};
+  if (P.Kind == Event::AsyncStore && overwritesSourceOf(F, I, F[P.Origin]))
+    return Conflict{Harm::OverwritesLds, Doubt::None, P, nullptr, &wait_kind::LdsSource};
   if (fillsLds(P.Kind) && accessesLds(I, Events))
     if (std::optional<Doubt> Unproved = aliases(P, I, Lds))
       return Conflict{Harm::TouchesLds, *Unproved, P};

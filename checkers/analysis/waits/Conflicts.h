@@ -14,6 +14,8 @@ struct Conflict {
     Overwrites,
     /// It accesses LDS that a transfer may still write.
     TouchesLds,
+    /// It writes LDS that a transfer may still read.
+    OverwritesLds,
     /// It returns, and the caller takes everything but stores to be done.
     Returns,
     /// It lets other waves go on before a release is complete.

@@ -19,6 +19,8 @@ inline constexpr FindingKind LateSource = {
     "late-source", "a source is overwritten that an export, GDS or a store on gfx6 has yet to read"};
 inline constexpr FindingKind LdsTransfer = {
     "lds-transfer", "LDS is accessed while a load into it is outstanding"};
+inline constexpr FindingKind LdsSource = {
+    "lds-source", "on gfx1250, LDS is overwritten that an async store has yet to read"};
 inline constexpr FindingKind Call = {
     "call", "a function does not wait for its caller's loads, or for its own before it returns"};
 inline constexpr FindingKind Ordering = {
@@ -77,10 +79,10 @@ inline constexpr FindingKind GeometryDone = {
     {{Grade::Believed, "LLVM's SIInsertWaitcnts.cpp"}}};
 
 inline constexpr FindingKind All[] = {
-    Result, LateSource, LdsTransfer, Call, Ordering, Replay, ReplayInUnknownMode, ReplayOfTransfer,
-    ReplayInFirstMode, RepeatedAtomic, ValuResult, AccessSource, CallInExpertMode, MatrixSource,
-    ValuSource, LongPast, Prefetch, FlatWithoutLds, ReleaseInCuMode, CacheOrder, SystemStore,
-    OvertakenLoad, GeometryDone};
+    Result, LateSource, LdsTransfer, LdsSource, Call, Ordering, Replay, ReplayInUnknownMode,
+    ReplayOfTransfer, ReplayInFirstMode, RepeatedAtomic, ValuResult, AccessSource, CallInExpertMode,
+    MatrixSource, ValuSource, LongPast, Prefetch, FlatWithoutLds, ReleaseInCuMode, CacheOrder,
+    SystemStore, OvertakenLoad, GeometryDone};
 // clang-format on
 
 } // namespace amdgpulint::wait_kind

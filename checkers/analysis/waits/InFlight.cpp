@@ -195,7 +195,7 @@ private:
     if (E == Event::WriteBack)
       New.Owed = Duty::Release;
     llvm::SmallVector<Register, 4> Held = registersHeldBy(I, E, F.Chip);
-    if (Held.empty() && (isOrdered(E) || fillsLds(E)))
+    if (Held.empty() && (isOrdered(E) || fillsLds(E) || E == Event::AsyncStore))
       Held.emplace_back();
     for (Register R : Held) {
       New.Reg = R;

@@ -26,8 +26,9 @@ bool absorb(Pending &Into, const Pending &Other) {
 } // namespace
 
 uint64_t Pending::key() const {
-  // Each transfer into LDS has a destination of its own, as each load has its register.
-  uint64_t Key = fillsLds(Kind) && Owed == Duty::None ? Origin : Reg.First;
+  // Each transfer has a place in LDS of its own, as each load has its register.
+  uint64_t Key =
+      (fillsLds(Kind) || Kind == Event::AsyncStore) && Owed == Duty::None ? Origin : Reg.First;
   Key = Key << 12 | Reg.Count;
   Key = Key << 2 | static_cast<unsigned>(Reg.Part);
   Key = Key << 6 | static_cast<unsigned>(Kind);
