@@ -38,4 +38,12 @@ tensor_outstanding:
 tensor_arrived:
   tensor 0
 
+; A store from LDS only reads it.
+async_store:
+  v_lshlrev_b32 v1, 2, v0
+  v_xor_b32 v2, 128, v1
+  ds_store_b32 v1, v0 offset:4096
+  global_store_async_from_lds_b32 v1, v1, s[4:5]
+  barrier_and_read
+
 ; CHECK-NEXT: total: 2 found
