@@ -104,6 +104,9 @@ def shift_vector_registers(code: Sample, rng: random.Random) -> Lines:
     used = [int(n) for match in re.findall(pattern, code.text) for n in match.split(":")]
     if re.search(r"SI_CALL|s_swappc|\.macro|\bv\[[^\d]", code.text) or max(used, default=0) > 200:
         return code.lines
+    # The work-item id in v0 decides which waves meet at a barrier.
+    if ".amdhsa_kernel" in code.text and "s_barrier" in code.text:
+        return code.lines
     shift = 16 * rng.randint(1, 3)
 
     def shifted(match: re.Match) -> str:
