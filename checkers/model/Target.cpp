@@ -14,8 +14,6 @@ void setFeature(Target &T, StringRef Name, bool On) {
     T.CuMode = On;
   else if (Name == "tgsplit")
     T.TgSplit = On;
-  else if (Name == "real-true16")
-    T.NamesHalves = On;
   else if (On && (Name == "wavefrontsize32" || Name == "wavefrontsize64"))
     T.WaveSize = Name.ends_with("32") ? 32 : 64;
 }

@@ -16,8 +16,6 @@ struct Target : ChipFacts {
   enum class Replay : uint8_t { Any, On, Off } Xnack = Replay::Any;
   bool CuMode = false;
   bool TgSplit = false;
-  /// Its assembly names halves of VGPRs, as `v0.l`. The encoding is the same either way.
-  bool NamesHalves = false;
 
   /// \p Cpu may be a target id (`gfx90a:xnack-`); \p Features is as `-mattr` takes it.
   static Target named(llvm::StringRef Cpu, llvm::StringRef Features = "");

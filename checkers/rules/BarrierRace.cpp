@@ -82,8 +82,9 @@ void reportRace(const Function &F, const lds::Race &Race, Reporter &R) {
                              Race.Writer));
     Found.Why = "a barrier does not wait for memory, and no wave can wait for another's accesses";
   }
-  bool IsFlat = F.Descriptor && F.Descriptor->WorkItemIdVgprs == 1; // TODO;
-  if (Race.Has != Proof::Shown || !IsFlat)
+  // The runs take the work-group to have one dimension.
+  bool HasOneId = F.Descriptor && F.Descriptor->WorkItemIdVgprs == 1;
+  if (Race.Has != Proof::Shown || !HasOneId)
     Found.Severity = Level::Warning;
   Found.Why += "; " + quoted(Race.Needed, F.Chip) + " before the barrier would do";
   Found.LikelyPass = "si-insert-waitcnts";

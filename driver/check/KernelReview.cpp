@@ -97,8 +97,10 @@ void KernelReview::takeAssembly(StringRef Text) {
 }
 
 void KernelReview::compileAgain(Compiler &Llc, const Source &Module, ModuleCutter &Cutter) {
+  size_t All = Kernels.size();
   if (Instructions > SmallModule && Rules.job().Effort <= 1)
     llvm::erase_if(Kernels, [&](auto &Kernel) { return Bounded.contains(Kernel.first.Name); });
+  Rules.outcome().UnseenDescriptors += All - Kernels.size();
   if (Kernels.empty())
     return;
   auto Names =

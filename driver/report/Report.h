@@ -74,7 +74,7 @@ struct ReportedUnchecked {
 
 /// About a waiver that does not do its work. It fails no gate, but see `Report::FailsOnStale`.
 struct Notice {
-  /// `unused-suppression`, `stale-baseline-entry`, `stale-known-cause` or `unchecked-reference`.
+  /// One of those in `share/report.schema.json`.
   std::string Kind;
   std::string File;
   unsigned Line = 0;

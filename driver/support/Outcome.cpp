@@ -10,6 +10,7 @@ void Outcome::add(Outcome Part) {
   Listings.merge(Part.Listings);
   RulesApplied.merge(Part.RulesApplied);
   HostOnly |= Part.HostOnly;
+  UnseenDescriptors += Part.UnseenDescriptors;
   Functions += Part.Functions;
   Instructions += Part.Instructions;
 }
