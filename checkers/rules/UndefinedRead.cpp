@@ -144,6 +144,10 @@ void report(const Function &F, const UndefinedUse &U, llvm::ArrayRef<InstrId> Ch
   bool IsOfFrame = Root - abi::StackPointer <= 2 || Root - cell::FlatScratch < 2;
   if (F.WrittenAs == Form::Mir && IsOfFrame)
     Found.LikelyPass = "prologepilog";
+  if (F.WrittenAs == Form::Mir && U.As == Use::Data && !F.Descriptor && !IsOfFrame) {
+    Found.Severity = Level::Warning;
+    Found.Why += "; but passes drop the mark of an `undef` in the source";
+  }
   if (F.WrittenAs != Form::Encoded || U.As == Use::StackPointer)
     return;
   if (!F.IsHandWritten || (U.As == Use::Data && U.IsPartial && First == U.At)) {

@@ -67,9 +67,12 @@ std::optional<Source> rewritten(const Source &Module, const std::optional<std::s
 
 // Text is cut as text, since it may be of a release that LLVM 22 cannot write.
 void ModuleCutter::readText() {
+  bool IsInGlobal = false;
   for (StringRef Line : llvm::split(Module.text(), '\n')) {
     StringRef Rest = Line.trim();
-    if (Rest.starts_with("@") || Rest.starts_with("!"))
+    // An initializer may go on for several lines.
+    IsInGlobal = Rest.starts_with("@") || (IsInGlobal && !Rest.starts_with("define"));
+    if ((IsInGlobal && !Rest.starts_with(";")) || Rest.starts_with("!"))
       UsedByGlobals.insert_range(globalsIn(Rest));
     if (unsigned Number = 0; Rest.consume_front("!") && !Rest.consumeInteger(10, Number) &&
                              Rest.ltrim().starts_with("=") &&
