@@ -37,7 +37,7 @@ const Operand *accumulatorOf(const Instruction &I) {
   unsigned Registers = 0;
   for (const Operand &O : I.sources())
     if (O.isRegister() && ++Registers == 3)
-      return O.Reg.Count > 2 ? &O : nullptr;
+      return O.Reg.Count > 2 || O.Reg.Count == I.Operands.front().Reg.Count ? &O : nullptr;
   return nullptr;
 }
 
