@@ -13,9 +13,10 @@ namespace {
 using namespace feature;
 
 constexpr uint64_t UpTo11 = KnownCounters | LoadsWriteInOrder | Gds;
-constexpr uint64_t AnyGcn = UpTo11 | ImplicitVmemClauses | FlatReportsEarly;
-constexpr uint64_t Gcn1 = AnyGcn | FlatForGlobal | LdsLimitInM0 | OldConvention | NoDecoder;
-constexpr uint64_t Gcn3 = (Gcn1 & ~NoDecoder) | ScalarStores;
+constexpr uint64_t AnyGcn = UpTo11 | ImplicitVmemClauses | FlatReportsEarly | MostlyClearsUpperHalf;
+constexpr uint64_t UpTo8 = AnyGcn | FlatForGlobal | LdsLimitInM0 | OldConvention | ClearsUpperHalf;
+constexpr uint64_t Gcn1 = UpTo8 | BufferPointers | NoDecoder;
+constexpr uint64_t Gcn3 = UpTo8 | ScalarStores;
 constexpr uint64_t Gcn5 = AnyGcn | ScalarStores | Xnack | OldConvention;
 constexpr uint64_t Cdna2 = AnyGcn | ScalarStores | Xnack | ThreadgroupSplit;
 constexpr uint64_t Rdna = UpTo11 | Wave32 | WorkgroupProcessors;

@@ -99,6 +99,11 @@ enum Feature : uint64_t {
   Clusters = 1 << 27,
   /// `s_store` and its kin, which write to a cache that only `s_dcache_wb` writes back.
   ScalarStores = 1 << 28,
+  /// Buffer instructions take a 64-bit pointer, and scalar offsets count in dwords.
+  BufferPointers = 1 << 29,
+  /// A 16-bit result clears the upper half of its register: for most opcodes, or for all.
+  MostlyClearsUpperHalf = 1 << 30,
+  ClearsUpperHalf = 1U << 31,
 };
 } // namespace feature
 

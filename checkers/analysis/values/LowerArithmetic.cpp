@@ -348,8 +348,8 @@ private:
                                     : Means.Sources.front() != ValueType::Mixed &&
                                           !I.has(Trait::Sdwa) && Sources.front().has(ResultToHigh);
     const ChipFacts &Chip = E.F.Chip;
-    bool Zeroes = I.is(Unit::Salu) || I.has(Trait::Sdwa) || Chip.Major <= 8 ||
-                  (Chip.Major == 9 && !Means.KeepsUpperHalf && !ToHigh);
+    bool Zeroes = I.is(Unit::Salu) || I.has(Trait::Sdwa) || Chip.has(feature::ClearsUpperHalf) ||
+                  (Chip.has(feature::MostlyClearsUpperHalf) && !Means.KeepsUpperHalf && !ToHigh);
     Slot Others = Means.MergesAtBit && Kept != Rest.end() ? E.read(*Kept)
                   : Zeroes                                ? slot::Zero
                                                           : E.restOf(Result);

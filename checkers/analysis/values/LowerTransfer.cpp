@@ -76,7 +76,7 @@ private:
     How.In = Space::Buffer;
     SlotPair Base = E.readPair(Descriptor);
     // Before gfx8 a pointer goes into a descriptor or beside it, as it suits the compiler.
-    if (E.F.Chip.Major > 7 && !Means.HasPointer)
+    if (!E.F.Chip.has(feature::BufferPointers) && !Means.HasPointer)
       Base.High = E.emit(Hash, Base.High, E.read(Descriptor, 2), E.read(Descriptor, 3));
     else
       How.In = Space::Global;
@@ -124,8 +124,7 @@ private:
       Address = E.add(Address, {offsetIn(Values[1])});
     if (Values.size() > 1 && !I.Op->Stem.ends_with("_IMM"))
       Offsets = {0};
-    // These count in dwords.
-    if (E.F.Chip.Major <= 7)
+    if (E.F.Chip.has(feature::BufferPointers))
       Offsets.front() *= 4;
     return true;
   }
