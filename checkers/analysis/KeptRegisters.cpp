@@ -118,8 +118,10 @@ void KeptRegisters::judge(const Instruction &Exit, Register R) {
     return;
   auto [Wrong, IsUntraced] =
       Ctx.get<Returns>().judge(F[lastViewOfActiveLanes(F, F.idOf(Exit), R)], R, R);
-  // A mask may list the frame pointer among what a callee writes, though each puts it back.
-  if (IsFramePointer && Wrong && Wrong->isComputed() && F[Wrong->By].is(Role::Call))
+  // A mask may list the frame pointer and whole-wave VGPRs among what a callee writes, though each
+  // puts them back.
+  if ((IsFramePointer || (R.isPerLane() && F.WrittenAs == Form::Mir)) && Wrong &&
+      Wrong->isComputed() && F[Wrong->By].is(Role::Call))
     return;
   // What is added to a scalar may be taken off again.
   if (Wrong && Wrong->isComputed() && F[Wrong->By].Op->matches("S_ADD* S_SUB*") &&

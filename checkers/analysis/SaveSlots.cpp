@@ -49,7 +49,16 @@ public:
       return !Object.IsInLanes && Object.Size && Object.Offset < Save.Where.Offset + 4 &&
              Save.Where.Offset - Object.Offset < static_cast<int64_t>(Object.Size);
     };
-    if (isFromEntry(Save) && llvm::count_if(F.Frame, Covers) > 1)
+    if (!isFromEntry(Save) || llvm::count_if(F.Frame, Covers) < 2)
+      return std::nullopt;
+    // Release 12 leaves a word that it did not need at the place of another.
+    auto IsLarger = [&](const FrameObject &Object) { return Covers(Object) && Object.Size > 4; };
+    auto StoresThere = [&](const Instruction &I) {
+      std::optional<StackAccess> Where =
+          I.has(Trait::Store) && F.idOf(I) != Save.At ? stackAccessOf(Ctx, I) : std::nullopt;
+      return Where && Where->overlaps(Save.Where);
+    };
+    if (llvm::any_of(F.Frame, IsLarger) || llvm::any_of(F.Instructions, StoresThere))
       return SlotOverlap{Save.At, Save.Saved, "another object on the stack"};
     return std::nullopt;
   }

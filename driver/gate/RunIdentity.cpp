@@ -90,9 +90,10 @@ std::string identityOfRun(const LlcArguments &Arguments,
     Identity += "sed " + shellCommand(Words) + " | ";
   Identity += "llc";
   for (const auto &[Name, Value] : Options)
-    if (!Value.empty() && !llvm::is_contained(Defaults, Name + "=" + Value) &&
-        Name != "disable-verify" && !(Name.starts_with("disable-") && Value == "0"))
-      Identity += " -" + Name + "=" + Value;
+    if (std::string Option = (llvm::Twine(Name) + "=" + Value).str();
+        !Value.empty() && !llvm::is_contained(Defaults, Option) && Name != "disable-verify" &&
+        !(Name.starts_with("disable-") && Value == "0"))
+      Identity += " -" + Option;
   return Identity;
 }
 

@@ -73,7 +73,7 @@ TEST(RunLines, SayWhyALineIsSkipped) {
 }
 
 TEST(RunLines, AskWhetherLlcHasAssertions) {
-  for (auto [Condition, RunsWith, RunsWithout] :
+  for (const auto &[Condition, RunsWith, RunsWithout] :
        std::initializer_list<std::tuple<std::string, bool, bool>>{
            {"REQUIRES: asserts", true, false},
            {"REQUIRES: amdgpu-registered-target, asserts", true, false},

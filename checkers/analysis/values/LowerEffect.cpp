@@ -128,9 +128,10 @@ void lowerInlineAsm(Emitter &E, const Instruction &I) {
   constexpr int64_t OneImmediate = 13;
   uint32_t Numbers = 0;
   for (size_t At = 2; At + 1 < I.Operands.size(); ++At)
-    if (I.Operands[At].isImmediate() && I.Operands[At].Value == OneImmediate &&
-        I.Operands[++At].isImmediate())
-      Numbers = Numbers * 0x9e3779b1U + I.Operands[At].Value;
+    if (I.Operands[At].isImmediate() && I.Operands[At].Value == OneImmediate) {
+      const Operand &Number = I.Operands[++At];
+      Numbers = Numbers * 0x9e3779b1U + (Number.isImmediate() ? Number.Value : 0);
+    }
   Slot Value = E.constant(Seed + Numbers);
   if (I.Operands[1].Value & 1) {
     Value = E.emit(Action::Fresh, {.Constant = Seed});
