@@ -96,8 +96,8 @@ void reportRace(const Function &F, const lds::Race &Race, Reporter &R) {
 
 /// The work-group's barrier, which the wave must wait for before it signals again.
 bool signalsWorkGroup(const Instruction &I) {
-  const Operand *Id = I.find(Operand::Kind::Immediate);
-  return MemoryTraits::of(*I.Op).IsBarrier && Id && static_cast<int16_t>(Id->Value) == -1;
+  return MemoryTraits::of(*I.Op).IsBarrier && I.find(Operand::Kind::Immediate) &&
+         lds::isForWorkGroup(I);
 }
 
 void checkSignal(const Function &F, InstrId At, Reporter &R) {

@@ -20,12 +20,6 @@ constexpr size_t StepsPerInstruction = 6, SpareSteps = 20'000;
 /// No run starts after all waves together have taken so many.
 constexpr size_t MostSteps = 4'000'000;
 
-/// The work-group's barrier, and not a named one or that of a cluster.
-bool isForWorkGroup(const Instruction &I) {
-  const Operand *Id = I.find(Operand::Kind::Immediate);
-  return Id ? static_cast<int16_t>(Id->Value) == -1 : !I.Op->Stem.ends_with("_M0");
-}
-
 /// The instructions whose results may decide an address in LDS, or a branch.
 llvm::BitVector sliceOf(Context &Ctx) {
   const Function &F = Ctx.function();
@@ -366,6 +360,11 @@ private:
 };
 
 } // namespace
+
+bool isForWorkGroup(const Instruction &I) {
+  const Operand *Id = I.find(Operand::Kind::Immediate);
+  return Id ? static_cast<int16_t>(Id->Value) == -1 : !I.Op->Stem.ends_with("_M0");
+}
 
 Rehearsed rehearse(Context &Ctx, unsigned Waves, llvm::ArrayRef<InstrId> Barriers) {
   Rehearsal Group(Ctx, Barriers);

@@ -42,6 +42,9 @@ struct Rehearsed {
   std::vector<InstrId> Unreached;
 };
 
+/// The work-group's barrier, and not a named one or that of a cluster.
+bool isForWorkGroup(const Instruction &I);
+
 /// \p Barriers are those at which a write may be outstanding.
 Rehearsed rehearse(Context &Ctx, unsigned Waves, llvm::ArrayRef<InstrId> Barriers);
 

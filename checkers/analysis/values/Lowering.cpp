@@ -238,7 +238,7 @@ private:
     // Up to release 13 an indexed read has no opcode of its own.
     if (IsIndexing && I.Op->Stem == "V_MOV_B32" && Kind == Behaviour::Computes && I.reads(cell::M0))
       Kind = Behaviour::IndexedRead;
-    if (isInWrongIndexMode(I)) {
+    if (isInWrongIndexMode(I, Kind)) {
       E.writeAll(I.Operands.front(), {});
       return E.commit();
     }
@@ -254,11 +254,11 @@ private:
   }
 
   /// The mode adds the index to the registers of any vector instruction, and to none outside it.
-  bool isInWrongIndexMode(const Instruction &I) const {
+  bool isInWrongIndexMode(const Instruction &I, Behaviour Kind) const {
     if (IsIndexing)
       return I.is(Unit::Valu) && !I.reads(cell::M0) && !I.results().empty() &&
              I.Operands.front().Reg.isPerLane();
-    return behaviourOf(*I.Op) == Behaviour::IndexedRead && I.Op->Name.ends_with("_indirect_read") &&
+    return Kind == Behaviour::IndexedRead && I.Op->Name.ends_with("_indirect_read") &&
            !I.results().empty();
   }
 
