@@ -56,9 +56,16 @@ constexpr Row Rows[] = {
 };
 // clang-format on
 
+/// What follows the offset of a vector access, and the format of a typed one.
+llvm::ArrayRef<Operand> policyFieldsOf(const Instruction &I) {
+  llvm::ArrayRef<Operand> Fields = offsetAndModifiersOf(I);
+  size_t Ahead = I.Op->Name.starts_with("TBUFFER_") ? 2 : 1;
+  return Fields.drop_front(std::min(Ahead, Fields.size()));
+}
+
 /// Up to release 12, MIR has an operand for each bit.
 bool hasSplitCachePolicy(const Instruction &I) {
-  return offsetAndModifiersOf(I).size() > (I.is(Unit::Buffer) ? 4 : 3);
+  return policyFieldsOf(I).size() > (I.is(Unit::Buffer) ? 3 : 2);
 }
 
 CacheNeed::Kind kindOf(const Instruction &I) {
@@ -139,16 +146,16 @@ llvm::ArrayRef<Operand> offsetAndModifiersOf(const Instruction &I) {
 }
 
 std::optional<unsigned> cachePolicyOf(const Instruction &I) {
-  llvm::ArrayRef<Operand> Fields = offsetAndModifiersOf(I);
-  if (I.is(Unit::Smem))
-    return Fields.empty() ? std::nullopt : std::optional(Fields.back().Value);
-  if (I.is(Unit::Image) || Fields.size() < 2)
+  llvm::ArrayRef<Operand> Fields = I.is(Unit::Smem) ? offsetAndModifiersOf(I) : policyFieldsOf(I);
+  if (I.is(Unit::Image) || Fields.empty())
     return std::nullopt;
+  if (I.is(Unit::Smem))
+    return Fields.back().Value;
   if (!hasSplitCachePolicy(I))
-    return Fields[1].Value;
+    return Fields[0].Value;
   // glc, slc, tfe if it is a buffer access, and dlc.
-  return (Fields[1].Value ? GlcBit : 0) | (Fields[2].Value ? SlcBit : 0) |
-         (Fields[I.is(Unit::Buffer) ? 4 : 3].Value ? DlcBit : 0);
+  return (Fields[0].Value ? GlcBit : 0) | (Fields[1].Value ? SlcBit : 0) |
+         (Fields[I.is(Unit::Buffer) ? 3 : 2].Value ? DlcBit : 0);
 }
 
 bool accessesCachedMemory(const Instruction &I) {

@@ -80,7 +80,7 @@ public:
     if (!Late)
       return;
     Finding &Found = R.report(Outer, "the inner cache is invalidated before the outer one");
-    describe(Found, Order, "comes too late",
+    describe(Found, Order, "the outer cache is invalidated too late here",
              "between the two, another wave can fill the inner cache again with a stale line");
     Found.note(*Inner, "the inner cache is invalidated here");
     judgeHarm(Found, *Late);

@@ -60,6 +60,9 @@ private:
         // `llvm.stackrestore` sets it to whatever the source says, and a copy may be reloaded.
         if (From.isComputed() && !F[From.By].Op->matches("S_ADD* S_SUB* S_AND_* S_OR_* S_MUL*"))
           continue;
+        if (From.Is == ValueOrigin::Kind::Constant && F.WrittenAs == Form::Mir &&
+            !F[From.By].IsFromInlineAsm)
+          continue;
         Origins::Set Last = Ctx.get<LastWrites>().before(*Exit, {abi::StackPointer});
         const ValueOrigin *Write = llvm::find_if(Last, std::mem_fn(&ValueOrigin::isComputed));
         InstrId At = Write == Last.end() ? F.idOf(*Exit) : Write->By;

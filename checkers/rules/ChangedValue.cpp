@@ -1,8 +1,11 @@
 /// \file
 /// Invariant: from instruction selection to the final code, each lane stores, passes and returns
 /// the same values.
+#include "checkers/analysis/ssa/Divergence.h"
 #include "checkers/analysis/values/Validation.h"
 #include "checkers/core/Checker.h"
+
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace amdgpulint {
 namespace {
@@ -134,6 +137,32 @@ private:
   Reporter &R;
 };
 
+/// A phi behind \p Shower that keeps in one SGPR the values of lanes that came different ways. Such
+/// code is wrong as it is selected, and any later pass may change how.
+std::optional<InstrId> findDivergentScalarPhi(Context &Selected, InstrId Shower) {
+  const Function &F = Selected.function();
+  if (!F.HasStructuredControlFlow || Selected.get<Loops>().isTooDeep())
+    return std::nullopt;
+  const Values &Defined = Selected.get<Values>();
+  const Divergence &Lanes = Selected.get<Divergence>();
+  std::vector<bool> Feeds =
+      Defined.markBackwards({&F[Shower]}, [](const Instruction &) { return true; });
+  for (const Instruction &I : F.Instructions) {
+    Register Result = resultOf(I);
+    if (!Feeds[F.idOf(I)] || !I.is(Role::Phi) || !Result.isScalar() || !Lanes.isDivergent(Result))
+      continue;
+    llvm::SmallPtrSet<const Instruction *, 2> Incoming;
+    for (const Operand &O : virtualReads(I))
+      if (const Instruction *From = Defined.originOf(O.Reg); From && !From->is(Role::Undef))
+        Incoming.insert(From);
+    // A lane mask has inputs that differ from lane to lane themselves.
+    if (Incoming.size() > 1 &&
+        llvm::none_of(virtualReads(I), [&](const Operand &O) { return Lanes.isDivergent(O.Reg); }))
+      return F.idOf(I);
+  }
+  return std::nullopt;
+}
+
 struct ChangedValue final : Checker {
   llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final, Stage::Selected}}; }
   InputForm lastInputForm() const override { return InputForm::Mir; }
@@ -149,8 +178,13 @@ struct ChangedValue final : Checker {
     // Until its prologue is there, a function does not keep what it has to.
     if (Later.Done.Frame && Later.CalledAs == Convention::Callable)
       Callees.try_emplace(Later.Name, Found.Changed);
-    if (Found.Fault)
-      Wording(*Found.Fault, Earlier, Later, R).report();
+    if (!Found.Fault)
+      return;
+    Wording(*Found.Fault, Earlier, Later, R).report();
+    if (std::optional<InstrId> Phi = findDivergentScalarPhi(Before, Found.Fault->EarlierShower))
+      R.Findings.back()
+          .note(Place::earlier(*Phi), "lanes come here by different ways, and share one SGPR")
+          .LikelyPass = "regbankselect";
   }
 };
 

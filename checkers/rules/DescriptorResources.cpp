@@ -135,6 +135,10 @@ private:
       Cell C = From.At.Where;
       if (C >= cell::Vcc || !Filled[C] || !Filled[C + 1] || Asked.Pointers[C])
         continue;
+      // A compiler makes the upper half of a 32-bit pointer, even if the lower one is undefined.
+      Origins::Set Upper = Ctx.get<Origins>().before(F[I], {F[I].sources()[0].Reg.First + 1});
+      if (!F.IsHandWritten && Upper.size() == 1 && Upper[0].Is == ValueOrigin::Kind::Constant)
+        continue;
       report(UserSgprs, {1, I}, "each value that is enabled moves those that follow it",
              "the kernel loads through {0}, where its descriptor puts no pointer",
              Register::physical(C, 2));

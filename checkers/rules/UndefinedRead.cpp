@@ -101,6 +101,17 @@ bool mayMissNarrowStore(const Function &F, const UndefinedUse &U, llvm::ArrayRef
          llvm::any_of(Chain, [&](InstrId I) { return F[I].Op->matches("*_LSH* *_AND_*"); });
 }
 
+/// For data that the source leaves undefined, the allocator may hang an `implicit-def` on an
+/// instruction that has nothing else to do with the register.
+bool isMarkedUndefined(const Function &F, const UndefinedUse &U, Cell Root) {
+  return U.As == Use::Data && llvm::any_of(F.Instructions, [&](const Instruction &I) {
+           return !I.isCall() && llvm::any_of(I.writes(), [&](const Operand &O) {
+             return O.IsImplicit && O.Reg.contains(Root) &&
+                    llvm::none_of(I.results(), [&](auto &Own) { return Own.Reg.overlaps(O.Reg); });
+           });
+         });
+}
+
 constexpr FindingKind InAddress{"address", "the value is part of an address"},
     InData{"store", "the value is stored"},
     InControl{"branch", "the value decides a branch, or which lanes run"};
@@ -188,8 +199,8 @@ struct UndefinedRead final : Checker {
       if (isHarmless(Now, U))
         continue;
       auto [Chain, Root] = trace(Now, Values, U);
-      if (!mayMissNarrowStore(F, U, Chain) && Roots.insert(Root).second &&
-          Readers.insert(Chain.back()).second)
+      if (!mayMissNarrowStore(F, U, Chain) && !isMarkedUndefined(F, U, Root) &&
+          Roots.insert(Root).second && Readers.insert(Chain.back()).second)
         report(F, U, Chain, Root, R);
     }
     if (!Values.IsComplete)

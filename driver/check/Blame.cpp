@@ -1,6 +1,9 @@
 #include "driver/check/Blame.h"
 
+#include "driver/check/AskedFor.h"
 #include "driver/compile/Excerpt.h"
+
+#include "llvm/Support/Regex.h"
 
 namespace amdgpulint {
 namespace {
@@ -20,6 +23,21 @@ bool hasInlineCode(const Sighting &Seen) {
                       [](const Instruction &I) { return I.IsFromInlineAsm; });
 }
 
+/// Rules name the passes of the usual pipeline. Others have these in their place.
+constexpr std::pair<llvm::StringRef, llvm::StringRef> StandIns[] = {
+    {"amdgpu-isel", "instruction-select"}, {"regbankselect", "amdgpu-regbankselect"},
+    {"regbankselect", "amdgpu-isel"},      {"greedy", "regallocfast"},
+    {"greedy", "regallocbasic"},           {"prologepilog", "prolog-epilog"},
+};
+
+std::string nameInPipeline(llvm::StringRef Pass, const PassList &Passes) {
+  if (!Passes.lastAfter(Pass, Passes.end()))
+    for (auto [Usual, Other] : StandIns)
+      if (Usual == Pass && Passes.lastAfter(Other, Passes.end()))
+        return Other.str();
+  return Pass.str();
+}
+
 class Search {
 public:
   Search(const Case &Open, History &Past, CompileScope Scope, Inspector &Rules)
@@ -32,7 +50,16 @@ public:
       Reported.clearCompiler(FaultOrigin::Input);
       return true;
     }
-    std::string Likely = Guilty ? Guilty->Pass : "";
+    std::string Likely = Guilty ? nameInPipeline(Guilty->Pass, Passes) : "";
+    // A rule that runs the code suspects a pass only if the earlier snapshot was wrong already.
+    if (Guilty && Open.Step.Rule->samples()) {
+      if (Passes.isMir(0) && !Passes.lastAfter(Likely, *Open.Step.Since) &&
+          !Past.mayHavePassesMissing(0))
+        Reported.clearCompiler(FaultOrigin::Input);
+      else
+        Guilty = {.Pass = Likely, .Reproduce = Past.commandFor(Open.FunctionName, Open.Step.At)};
+      return true;
+    }
     auto [Absent, Present] = narrow(Index, Likely);
     if (!shows(Present, Index))
       return false;
@@ -66,6 +93,13 @@ public:
     if (Passes.passBefore(Culprit).empty() ||
         (!WasSound && Passes.isWhole() && Culprit == Passes.end()))
       return false;
+    bool IsOnlyFirstJudged = !WasSound && !Likely.empty() && !Passes.lastAfter(Likely, Present);
+    if ((Rules.isHandWrittenMir() && (IsOnlyFirstJudged || lacksPreparation(Culprit, Reported))) ||
+        (Before && isInvited(After.Findings[*After.Shows[Index]], After.Code.function(),
+                             Before->Code.function()))) {
+      Reported.clearCompiler(FaultOrigin::Input);
+      return true;
+    }
     Guilty = Blame{.Pass = Passes.passBefore(Culprit),
                    .Reproduce = Past.commandFor(Open.FunctionName, Present)};
     // Any pass after which the rule could not judge may be the guilty one.
@@ -90,7 +124,39 @@ private:
       Framed.Done.Frame = true;
       FramedInput = judge(0, {std::move(Framed), Start->Code.Text});
     }
-    return FramedInput && FramedInput->Shows[Index];
+    // The message names the register, and the pass may have spoilt another.
+    return FramedInput && llvm::any_of(FramedInput->Findings, [&](const Finding &Found) {
+             return Found.Message == Open.Keys[Index].Message;
+           });
+  }
+
+  /// Whether the pass that ends at \p Culprit was given a fragment without what it relies on.
+  bool lacksPreparation(Position Culprit, const LocatedFinding &Reported) {
+    const Sighting *Given = look(Culprit - 1);
+    if (!Given)
+      return false;
+    auto Is = [&](llvm::StringRef Rule, llvm::StringRef Pass) {
+      return Reported.Rule == Rule && nameInPipeline(Pass, Passes) == Passes.passBefore(Culprit);
+    };
+    if (Is("temporal-divergence", "amdgpu-regbankselect"))
+      return !Passes.lastAfter("amdgpu-global-isel-divergence-lowering", Culprit);
+    // It is selection that asks the launch for what a kernel sets its stack up from.
+    if (Is("undefined-read", "prologepilog"))
+      return Given->Code.function().CalledAs == Convention::Entry;
+    // It also notes that there are calls, for which the stack pointer has to move.
+    if (Is("callee-saved", "prologepilog") && Reported.Kind == "save-slot")
+      return llvm::any_of(Given->Code.function().Instructions, std::mem_fn(&Instruction::isCall)) &&
+             !llvm::Regex("hasCalls: +true").match(Rules.input().text());
+    if (!Is("missing-wait", "si-insert-waitcnts") || Reported.Kind != "ordering" || Open.Step.Since)
+      return false;
+    // The waits of an ordering are placed earlier. This pass only keeps or drops them.
+    Function Waited = Given->Code.function();
+    Waited.Done.Waits = true;
+    std::optional<Sighting> Seen = judge(Culprit - 1, {std::move(Waited), Given->Code.Text});
+    return Seen && llvm::any_of(Seen->Findings, [&](const Finding &Found) {
+             return Found.Message == Reported.Message &&
+                    signatureOf(Found, Seen->Code.function(), nullptr) == Reported.Signature;
+           });
   }
 
   /// So that the listing is what the guilty pass wrote. Among several findings, a match with other
@@ -101,8 +167,10 @@ private:
     if (Found.Kind.Name == Reported.Kind &&
         (Open.Keys.size() + After.Findings.size() == 2 ||
          signatureOf(Found, After.Code.function(), Start ? &Start->function() : nullptr) ==
-             Reported.Signature))
+             Reported.Signature)) {
       Rules.relocate(Reported, Found, After.Code, Start);
+      noteRequest(Reported, Rules.job(), /*Ir=*/nullptr);
+    }
   }
 
   /// The closest two visible positions of which only the later one has the fault.

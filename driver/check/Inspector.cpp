@@ -1,5 +1,6 @@
 #include "driver/check/Inspector.h"
 
+#include "driver/check/AskedFor.h"
 #include "driver/check/Edits.h"
 #include "driver/check/Origin.h"
 
@@ -155,8 +156,8 @@ void Inspector::recordFailure(llvm::Error Failure) {
                         [&](const llvm::ErrorInfoBase &E) { notChecked({E.message()}); });
 }
 
-const IrText *Inspector::inputAsIr() {
-  if (!InputAsIr && Input.kind() == InputKind::Ir)
+const IrText *Inspector::irOfInput() {
+  if (!InputAsIr && (Input.kind() == InputKind::Ir || Input.kind() == InputKind::Mir))
     InputAsIr.emplace(Input.path(), Input.text());
   return InputAsIr ? &*InputAsIr : nullptr;
 }
@@ -226,6 +227,15 @@ LocatedFinding Inspector::describe(const Checker &Rule, const Finding &Found, co
     D.Origin = FaultOrigin::Input;
   if (D.Origin == FaultOrigin::Compiler && !Found.LikelyPass.empty())
     D.Guilty = Blame{Found.LikelyPass};
+  if (std::optional<InstrId> Statement = findFrameClobber(Found, Rule, Now)) {
+    D.clearCompiler(FaultOrigin::InlineAssembly);
+    if (Statement != Found.At.Instr) {
+      Step &Cause = *D.Notes.insert(D.Notes.begin(), Now.Text->locate(F, *Statement, Result));
+      Cause.Text = "changes the stack or frame pointer, which the compiler does not put back";
+    }
+  } else if (D.Origin == FaultOrigin::Compiler) {
+    noteRequest(D, Task, irOfInput());
+  }
   if (Found.Fix)
     D.Cure = fixFor(*Found.Fix, Now, Task.Path, Result);
   if (Found.Fix && Found.Fix->Source && Task.ComparedWith.empty() && inputAsIr()) {

@@ -20,6 +20,7 @@ public:
   Inspector(const Job &Task, const Source &Input, Outcome &Result);
 
   const Job &job() const { return Task; }
+  const Source &input() const { return Input; }
   Outcome &outcome() { return Result; }
 
   /// Whether the job's function filters select it.
@@ -54,8 +55,10 @@ private:
   LocatedFinding describe(const Checker &Rule, const Finding &Found, const Snapshot &Now,
                           const Snapshot *Before);
   void locateInInput(LocatedFinding &Into, const Snapshot &Code, Place At);
+  /// That of a `.ll` file, or what stands at the top of a MIR file; else null.
+  const IrText *irOfInput();
   /// Null unless the input is a `.ll` file.
-  const IrText *inputAsIr();
+  const IrText *inputAsIr() { return Input.kind() == InputKind::Ir ? irOfInput() : nullptr; }
 
   const Job &Task;
   const Source &Input;

@@ -88,7 +88,8 @@ void KernelReview::takeAssembly(StringRef Text) {
   std::vector<LocatedFinding> &Findings = Rules.outcome().Findings;
   for (auto &[F, Listed] : Waiting) {
     F.Descriptor = Read->Kernels.lookup(F.Name).Resources;
-    if (!F.Descriptor)
+    // llc gives a graphics shader a descriptor too, but no metadata, so no runtime can launch it.
+    if (!F.Descriptor || (!F.Descriptor->Metadata && Text.contains("amdhsa.kernels:")))
       continue;
     Snapshot Code(std::move(F), std::move(Listed));
     for (const Checker *Rule : Readers)

@@ -6,6 +6,8 @@
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
@@ -71,6 +73,29 @@ llvm::Expected<std::unique_ptr<llvm::Module>> parseTolerantly(const IrFile &File
   return Strict;
 }
 
+/// Our parser turns these intrinsics of older releases into an `atomicrmw` with an ordering and a
+/// scope, which the release under test never promised.
+constexpr StringRef FormerAtomics[] = {
+    "llvm.amdgcn.atomic.inc",      "llvm.amdgcn.atomic.dec",         "llvm.amdgcn.atomic.cond.sub",
+    "llvm.amdgcn.global.atomic.f", "llvm.amdgcn.global.atomic.csub", "llvm.amdgcn.flat.atomic.f"};
+
+/// Nothing marks what was upgraded, so this goes for each atomic of the same form.
+void dropUpgradedScopes(llvm::Module &M, StringRef Bytes) {
+  using Rmw = llvm::AtomicRMWInst;
+  llvm::SmallVector<Rmw *> Alike;
+  llvm::SyncScope::ID Agent = M.getContext().getOrInsertSyncScopeID("agent");
+  for (llvm::Function &F : M)
+    for (llvm::Instruction &I : llvm::instructions(F))
+      if (auto *Update = llvm::dyn_cast<Rmw>(&I);
+          Update && Update->getSyncScopeID() == Agent && Update->getOperation() >= Rmw::FAdd &&
+          Update->getPointerAddressSpace() <= static_cast<unsigned>(AddressSpace::Global))
+        Alike.push_back(Update);
+  if (!Alike.empty() &&
+      llvm::any_of(FormerAtomics, [&](StringRef Name) { return Bytes.contains(Name); }))
+    for (Rmw *Update : Alike)
+      Update->setSyncScopeID(llvm::SyncScope::SingleThread);
+}
+
 } // namespace
 
 std::string describe(const llvm::SMDiagnostic &Problem) {
@@ -121,6 +146,7 @@ llvm::Error readIrFile(IrFile File, llvm::function_ref<void(Snapshot)> Each) {
     return Failure;
   if (llvm::Error Invalid = Kept.Verify ? verify(*Parsed->Module) : llvm::Error::success())
     return Invalid;
+  dropUpgradedScopes(*Parsed->Module, Kept.Code.text());
   if (Kept.NameValues)
     nameValues(*Parsed->Module);
   IrOrigin Origin{Kept.IsInput ? &Kept.Code : nullptr, Kept.Code.path(), Kept.Cpu, Kept.Features};

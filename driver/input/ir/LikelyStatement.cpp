@@ -1,5 +1,6 @@
 #include "driver/input/ir/LikelyStatement.h"
 
+#include "checkers/model/CacheModel.h"
 #include "driver/input/ir/ValueNames.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -15,13 +16,26 @@ using Sorted = StatementFinder::Sorted;
 /// So many instructions on, the statement of a neighbour says little.
 constexpr InstrId FarthestNeighbour = 32;
 
+bool invalidates(const Opcode &Op) {
+  using enum CacheOperation;
+  return llvm::is_contained({Invalidate, InvalidateInner, InvalidateOuter}, cacheOperationOf(Op));
+}
+
+/// The acquire that the invalidate \p At completes, if that is an access; else \p At.
+InstrId acquireOf(const Function &F, InstrId At) {
+  for (InstrId I : llvm::reverse(llvm::seq(F.Blocks[F[At].Block].Begin, At)))
+    if (F[I].Sync.Acquires || (F[I].Op->isVmem() && !invalidates(*F[I].Op)))
+      return F[I].Sync.Acquires ? I : At;
+  return At;
+}
+
 /// Empty for an instruction that the compiler makes up.
 std::string sortOf(const Opcode &Op) {
   if (Op.is(Role::Call) || Op.is(Role::TailCall))
     return "call";
   if (Op.is(Unit::InlineAsm))
     return "asm";
-  if (Op.is(Role::Fence))
+  if (Op.is(Role::Fence) || invalidates(Op))
     return "fence";
   if (Op.is(Unit::Meta) || Op.is(Role::Copy) || Op.is(Role::Spill) || Op.is(Role::Reload) ||
       Op.is(Role::EndIf))
@@ -151,6 +165,8 @@ const IrStatement *StatementFinder::find(const Function &F, InstrId At, StringRe
     return nullptr;
   while (At && F[At].IsFromInlineAsm)
     --At;
+  if (invalidates(*F[At].Op))
+    At = acquireOf(F, At);
   // For a block that the compiler added, all of the function has to serve.
   const IrBlock *Home = Ir.blockOf(F, F[At].Block);
   auto IsSplitOff = [&](BlockId B) { return !Home || F.Blocks[B].IrName.empty(); };

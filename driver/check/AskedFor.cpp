@@ -1,0 +1,129 @@
+#include "driver/check/AskedFor.h"
+
+#include "checkers/analysis/Witness.h"
+#include "driver/compile/LlcArguments.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+
+namespace amdgpulint {
+namespace {
+
+constexpr StringRef RulesOnSaves[] = {"callee-saved", "return-address", "wwm-clobber"};
+
+struct Request {
+  enum class By : uint8_t { Call, Attribute, Option, Feature };
+  /// The start of `RULE/KIND`.
+  StringRef Fault;
+  By Means;
+  StringRef Name;
+  /// Of an option or an attribute; empty for any.
+  StringRef Value;
+  /// With this call in the function too, it may be the compiler that lost it.
+  StringRef Unless;
+};
+
+using enum Request::By;
+constexpr Request Requests[] = {
+    {"barrier-race/unanswered-signal", Call, "llvm.amdgcn.s.barrier.signal", "", "barrier.wait"},
+    {"barrier-race/unjoined", Call, "llvm.amdgcn.s.barrier", "", "barrier.join"},
+    {"descriptor-resources/arguments", Call, "llvm.amdgcn.kernarg.segment.ptr"},
+    {"descriptor-resources/arguments", Attribute, "amdgpu-implicitarg-num-bytes"},
+    {"descriptor-resources/metadata", Attribute, "amdgpu-implicitarg-num-bytes"},
+    {"hazard-wait-states/sgpr-rewritten", Attribute, "amdgpu-sgpr-hazard-wait", "0"},
+    {"hazard-wait-states/sgpr-rewritten", Option, "amdgpu-sgpr-hazard-wait", "0"},
+    {"cache-control/invalidate", Option, "amdgcn-skip-cache-invalidations"},
+    {"operand-constraint/constant-addend", Feature, "-mfma-inline-literal-bug"},
+    {"undefined-read/address", Feature, "+architected-flat-scratch"},
+};
+
+bool isInIr(const Request &Asked, const IrText &Ir, StringRef Function) {
+  if (StringRef Body = Ir.textOf(Function); Asked.Means == Call)
+    return Body.contains(("@" + Asked.Name).str()) &&
+           (Asked.Unless.empty() || !Body.contains(Asked.Unless));
+  std::optional<StringRef> Value = Ir.attributeOf(Function, Asked.Name);
+  return Asked.Means == Attribute && Value && (Asked.Value.empty() || Value == Asked.Value);
+}
+
+bool isInArguments(const Request &Asked, const LlcArguments &Arguments) {
+  if (Asked.Means == Feature)
+    return llvm::is_contained(Arguments.list("mattr"), Asked.Name);
+  return Asked.Means == Option &&
+         (Asked.Value.empty() ? Arguments.isOn(Asked.Name)
+                              : Arguments.value(Asked.Name) == Asked.Value);
+}
+
+/// At a constant offset from the stack object that it names.
+bool storesOutsideObject(const Function &F) {
+  return llvm::any_of(F.Instructions, [&](const Instruction &I) {
+    const Operand *Slot = I.find(Operand::Kind::StackSlot);
+    if (!Slot || !I.has(Trait::Store) || !I.Op->isVmem())
+      return false;
+    // In a buffer access, the resource and the scalar offset come between the two.
+    size_t Index = Slot - I.Operands.data() + (I.is(Unit::Buffer) ? 3 : 1);
+    return Index < I.Operands.size() && I.Operands[Index].isImmediate() &&
+           llvm::any_of(
+               F.Frame,
+               [&](const FrameObject &Object) {
+                 return Object.Number == Slot->Value && Object.Size &&
+                        static_cast<uint64_t>(I.Operands[Index].Value) >= Object.Size;
+               });
+  });
+}
+
+} // namespace
+
+std::optional<InstrId> findFrameClobber(const Finding &Found, const Checker &Rule,
+                                        const Snapshot &Now) {
+  const Function &F = Now.function();
+  auto Clobbers = [&](const Instruction &I) {
+    return (I.writes(abi::StackPointer) || I.writes(abi::FramePointer)) &&
+           (I.is(Unit::InlineAsm) || I.IsFromInlineAsm ||
+            Now.Text->writerOf(F, F.idOf(I)) == FaultOrigin::InlineAssembly);
+  };
+  if (!llvm::is_contained(RulesOnSaves, Rule.name()) || F.CalledAs != Convention::Callable)
+    return std::nullopt;
+  const Instruction &At = F[Found.At.Instr];
+  if (Clobbers(At))
+    return Found.At.Instr;
+  if (!At.has(Trait::Load) && !At.has(Trait::Store) && !F.leaves(At) &&
+      !At.writes(abi::StackPointer))
+    return std::nullopt;
+  CodePath Path = shortestPathTo(F, Found.At.Instr, [&](const Instruction &I) {
+    return Clobbers(I) ? Search::Found : Search::Continue;
+  });
+  return Path.empty() ? std::nullopt : std::optional(Path.front());
+}
+
+bool isInvited(const Finding &Found, const Function &After, const Function &Before) {
+  if (Found.Kind.Name == "save-slot")
+    return After[Found.At.Instr].has(Trait::Store) && storesOutsideObject(Before);
+  // All that the pass took away is the mark of a value that the source leaves undefined.
+  if (Found.Kind.Name != "store" || Found.Severity != Level::Warning || !Found.At.OperandIndex)
+    return false;
+  Register Read = After[Found.At.Instr].Operands[*Found.At.OperandIndex].Reg;
+  return llvm::any_of(Before.Instructions, [&](const Instruction &I) {
+    return I.is(Role::Undef) &&
+           llvm::any_of(I.writes(), [&](const Operand &O) { return O.Reg.overlaps(Read); });
+  });
+}
+
+void noteRequest(LocatedFinding &Found, const Job &Task, const IrText *Ir) {
+  std::string Fault = fullName(Found.Rule, Found.Kind);
+  for (const Request &Asked : Requests) {
+    if (!StringRef(Fault).starts_with(Asked.Fault))
+      continue;
+    if (Ir && isInIr(Asked, *Ir, Found.Function)) {
+      Found.Why += "; the function asks for this with `" + Asked.Name.str() + "`";
+      return Found.clearCompiler(FaultOrigin::Input);
+    }
+    auto Arguments = llvm::expectedToOptional(LlcArguments::parse(Task.LlcArguments));
+    if (Arguments && isInArguments(Asked, *Arguments)) {
+      Found.Why += "; llc is told to do so by `" + Asked.Name.str() + "`";
+      return;
+    }
+  }
+}
+
+} // namespace amdgpulint
