@@ -11,8 +11,8 @@
 ; RUN: grep 's_wait_alu depctr_va_vdst(1)' %t/both.s
 
 ; LLVM 22 takes a wait on any counter to cover vm_vsrc.
-; RUN: %{find} %t/any-counter.mir -- -mcpu=gfx1200 -amdgpu-expert-scheduling-mode \
-; RUN:   -start-before=si-insert-waitcnts | FileCheck %t/any-counter.mir
+; RUN: %{find} %S/../llvm-22/Inputs/expert-any-counter.mir -- -mcpu=gfx1200 -amdgpu-expert-scheduling-mode \
+; RUN:   -start-before=si-insert-waitcnts | FileCheck %S/../llvm-22/Inputs/expert-any-counter.mir
 
 ;--- both.s
 .macro kernel name
@@ -118,17 +118,3 @@ ok_apart:
   global_load_b32 v129, v[2:3], off
   v_mov_b16 v5.l, v1.h
   s_endpgm
-
-;--- any-counter.mir
-# CHECK: f: error: v0 is overwritten before an earlier instruction has read it [si-insert-waitcnts]
----
-name: f
-machineFunctionInfo:
-  isEntryFunction: true
-body: |
-  bb.0:
-    $vgpr1 = GLOBAL_LOAD_DWORD $vgpr4_vgpr5, 0, 0, implicit $exec
-    DS_WRITE_B32_gfx9 $vgpr0, $vgpr2, 0, 0, implicit $exec
-    $vgpr0 = V_MOV_B32_e32 $vgpr1, implicit $exec
-    S_ENDPGM 0
-...

@@ -2,24 +2,8 @@
 ; DEFINE: %{check} = FileCheck --implicit-check-not=ok_
 ; RUN: %findings %t/leak.s --mcpu gfx1250 --select mode-leak | %{check} %t/leak.s
 ; RUN: %findings %t/wrong.mir --mcpu gfx1250 --select mode-leak | %{check} %t/wrong.mir
-; RUN: %findings %t/hoisted.mir --select mode-leak -- -mcpu=gfx1250 \
-; RUN:   -start-before=amdgpu-lower-vgpr-encoding | FileCheck %t/hoisted.mir
-
-;--- hoisted.mir
-# LLVM 22 puts the switch for the load ahead of the move.
-# CHECK: f: error: v250 is used while MODE chooses another bank [amdgpu-lower-vgpr-encoding]
----
-name: f
-machineFunctionInfo:
-  isEntryFunction: true
-body: |
-  bb.0:
-    $vgpr0 = V_MOV_B32_e32 $vgpr256, implicit $exec
-    $vgpr250 = V_MOV_B32_e32 $sgpr6, implicit $exec
-    S_BARRIER_WAIT -1
-    $vgpr272 = DS_READ_B32_gfx9 $vgpr255, 0, 0, implicit $exec
-    S_ENDPGM 0
-...
+; RUN: %findings %S/../llvm-22/Inputs/bank-switch-hoisted.mir --select mode-leak -- -mcpu=gfx1250 \
+; RUN:   -start-before=amdgpu-lower-vgpr-encoding | FileCheck %S/../llvm-22/Inputs/bank-switch-hoisted.mir
 
 ;--- leak.s
 ; CHECK: leaks: error: the VGPR banks are not put back before this return
