@@ -303,7 +303,7 @@ struct ExecZeroSideEffect final : Checker {
         Found.note(F.idOf(I), "then gives what an earlier value left in lane 0");
       addWitness(Found, F, shortestPathBetween(F, *Cause, At),
                  "the condition is false in every lane", "the wave gets here all the same");
-      Found.LikelyPass = "si-pre-emit-peephole";
+      Found.LikelyPass = Before.mayBeEmpty() ? "si-pre-emit-peephole" : "si-wqm";
     });
   }
 };

@@ -53,11 +53,7 @@ public:
     std::string Likely = Guilty ? nameInPipeline(Guilty->Pass, Passes) : "";
     // A rule that runs the code suspects a pass only if the earlier snapshot was wrong already.
     if (Guilty && Open.Step.Rule->samples()) {
-      if (Passes.isMir(0) && !Passes.lastAfter(Likely, *Open.Step.Since) &&
-          !Past.mayHavePassesMissing(0))
-        Reported.clearCompiler(FaultOrigin::Input);
-      else
-        Guilty = {.Pass = Likely, .Reproduce = Past.commandFor(Open.FunctionName, Open.Step.At)};
+      infer(Likely, Reported);
       return true;
     }
     auto [Absent, Present] = narrow(Index, Likely);
@@ -93,6 +89,10 @@ public:
     if (Passes.passBefore(Culprit).empty() ||
         (!WasSound && Passes.isWhole() && Culprit == Passes.end()))
       return false;
+    if (wasNeverOrdered(Culprit, Reported)) {
+      infer("si-memory-legalizer", Reported);
+      return true;
+    }
     bool IsOnlyFirstJudged = !WasSound && !Likely.empty() && !Passes.lastAfter(Likely, Present);
     if ((Rules.isHandWrittenMir() && (IsOnlyFirstJudged || lacksPreparation(Culprit, Reported))) ||
         (Before && isInvited(After.Findings[*After.Shows[Index]], After.Code.function(),
@@ -114,6 +114,16 @@ public:
   }
 
 private:
+  /// Blames a pass whose work no snapshot shows. A fragment that starts behind it is at fault
+  /// itself.
+  void infer(const std::string &Pass, LocatedFinding &Reported) {
+    if (Rules.isHandWrittenMir() && !Passes.lastAfter(Pass, Passes.end()))
+      Reported.clearCompiler(FaultOrigin::Input);
+    else
+      Reported.Guilty = {.Pass = Pass,
+                         .Reproduce = Past.commandFor(Open.FunctionName, Open.Step.At)};
+  }
+
   /// Until there is a frame, rules take it that saves are still to come. But the pass that makes it
   /// saves only what earlier passes have asked for, and a fragment may leave that out.
   bool isInFragment(size_t Index) {
@@ -144,15 +154,21 @@ private:
     if (Is("undefined-read", "prologepilog"))
       return Given->Code.function().CalledAs == Convention::Entry;
     // It also notes that there are calls, for which the stack pointer has to move.
-    if (Is("callee-saved", "prologepilog") && Reported.Kind == "save-slot")
-      return llvm::any_of(Given->Code.function().Instructions, std::mem_fn(&Instruction::isCall)) &&
-             !llvm::Regex("hasCalls: +true").match(Rules.input().text());
-    if (!Is("missing-wait", "si-insert-waitcnts") || Reported.Kind != "ordering" || Open.Step.Since)
+    return Is("callee-saved", "prologepilog") && Reported.Kind == "save-slot" &&
+           llvm::any_of(Given->Code.function().Instructions, std::mem_fn(&Instruction::isCall)) &&
+           !llvm::Regex("hasCalls: +true").match(Rules.input().text());
+  }
+
+  /// The memory legalizer places the waits that order accesses. The pass that places the others
+  /// only keeps or drops them, so it is innocent if the code that it was given had none.
+  bool wasNeverOrdered(Position Culprit, const LocatedFinding &Reported) {
+    if (Open.Step.Since || Passes.passBefore(Culprit) != "si-insert-waitcnts" ||
+        (Reported.Kind != "ordering" && Reported.Kind != "system-store") || !look(Culprit - 1))
       return false;
-    // The waits of an ordering are placed earlier. This pass only keeps or drops them.
-    Function Waited = Given->Code.function();
+    const Snapshot &Given = look(Culprit - 1)->Code;
+    Function Waited = Given.function();
     Waited.Done.Waits = true;
-    std::optional<Sighting> Seen = judge(Culprit - 1, {std::move(Waited), Given->Code.Text});
+    std::optional<Sighting> Seen = judge(Culprit - 1, {std::move(Waited), Given.Text});
     return Seen && llvm::any_of(Seen->Findings, [&](const Finding &Found) {
              return Found.Message == Reported.Message &&
                     signatureOf(Found, Seen->Code.function(), nullptr) == Reported.Signature;

@@ -11,7 +11,8 @@ Register liveMaskOf(const Function &F) {
   for (const Instruction &I : F.body(0)) {
     if (I.is(Role::WholeQuad) && I.writes(cell::Exec))
       return Saved;
-    if (I.is(Role::Copy) && I.is(Unit::Salu) && I.reads(cell::Exec) && !I.results().empty())
+    if (I.is(Role::Copy) && I.reads(cell::Exec) && !I.results().empty() &&
+        I.results().front().Reg.isScalar())
       Saved = I.results().front().Reg;
   }
   return {};
