@@ -4,6 +4,8 @@
 #include "checkers/analysis/lanes/ExecWrites.h"
 #include "checkers/model/SavedRegisters.h"
 
+#include "llvm/ADT/StringMap.h"
+
 namespace amdgpulint {
 namespace {
 
@@ -62,6 +64,9 @@ InstrId lastViewOfActiveLanes(const Function &F, InstrId Exit, Register R) {
   return Exit;
 }
 
+/// For the local functions of a compile, the callee-saved VGPRs that they leave changed.
+struct LossesByFunction : llvm::StringMap<CellSet> {};
+
 } // namespace
 
 KeptRegisters::KeptRegisters(Context &Ctx)
@@ -74,6 +79,9 @@ KeptRegisters::KeptRegisters(Context &Ctx)
   Judged = loadedInBlocks(F);
   CellSet Owed = owed();
   judge(Owed);
+  if (F.WrittenAs == Form::Mir && F.IsLocal)
+    Ctx.module().get<LossesByFunction>().try_emplace(
+        F.Name, judge(Any & cellsBetween(cell::Vgpr, cell::PhysicalEnd)));
   Restored = Written & Owed & ~Lost;
   Untraced &= Restored;
   std::erase_if(Losses, [&](const auto &Entry) { return !Owed[Entry.first]; });
@@ -93,6 +101,12 @@ CellSet KeptRegisters::owed() {
     return Stated;
   size_t Faults = judge(Usual).count();
   return Faults && judge(Shader).count() < Faults ? Shader : Usual;
+}
+
+bool KeptRegisters::calleeLoses(const Instruction &Call, Cell C) const {
+  const Operand *Name = Call.find(Operand::Kind::Symbol);
+  return Name && C < cell::PhysicalEnd &&
+         Ctx.module().get<LossesByFunction>().lookup(F.Symbols[Name->Value])[C];
 }
 
 bool KeptRegisters::isMostlySaved(const CellSet &Set) const {
@@ -120,8 +134,9 @@ void KeptRegisters::judge(const Instruction &Exit, Register R) {
       Ctx.get<Returns>().judge(F[lastViewOfActiveLanes(F, F.idOf(Exit), R)], R, R);
   // A mask may list the frame pointer and whole-wave VGPRs among what a callee writes, though each
   // puts them back.
-  if ((IsFramePointer || (R.isPerLane() && F.WrittenAs == Form::Mir)) && Wrong &&
-      Wrong->isComputed() && F[Wrong->By].is(Role::Call))
+  if (Wrong && Wrong->isComputed() && F[Wrong->By].is(Role::Call) &&
+      (IsFramePointer ||
+       (R.isPerLane() && F.WrittenAs == Form::Mir && !calleeLoses(F[Wrong->By], Wrong->At.Where))))
     return;
   // What is added to a scalar may be taken off again.
   if (Wrong && Wrong->isComputed() && F[Wrong->By].Op->matches("S_ADD* S_SUB*") &&

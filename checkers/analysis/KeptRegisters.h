@@ -29,6 +29,7 @@ public:
 private:
   CellSet owed();
   bool isMostlySaved(const CellSet &Set) const;
+  bool calleeLoses(const Instruction &Call, Cell C) const;
   /// Returns those of \p Asked that are lost.
   CellSet judge(const CellSet &Asked);
   void judge(const Instruction &Exit, Register R);

@@ -1,6 +1,6 @@
 /// \file
-/// Whether a function gives back what it got from its caller: the return address, the registers
-/// that it has to keep, and the lanes that were off.
+/// Whether a function gives back what it got from its caller: the return address, and the
+/// registers that it has to keep. `LaneReturns` asks the same lane by lane.
 #pragma once
 
 #include "checkers/analysis/Origins.h"
@@ -15,11 +15,6 @@ bool hasFinishedFrame(const Function &F);
 
 /// Whether the caller gets its registers back at \p I: a return, or a tail call that will return.
 bool returnsToCaller(const Function &F, const Instruction &I);
-
-/// Whether \p F has promised a caller to keep the lanes that are off, in every VGPR.
-inline bool keepsInactiveLanes(const Function &F) {
-  return F.CalledAs == Convention::Callable && F.Done.Frame;
-}
 
 class Returns {
 public:

@@ -43,6 +43,12 @@ public:
     return std::nullopt;
   }
 
+  std::optional<SlotOverlap> overlapWithCaller(const Stored &Save) const {
+    if (isFromEntry(Save) && Save.Where.Offset < 0)
+      return SlotOverlap{Save.At, Save.Saved, "the frame of the caller"};
+    return std::nullopt;
+  }
+
   /// The slot is an object itself, so it takes two.
   std::optional<SlotOverlap> overlapWithObject(const Stored &Save) const {
     auto Covers = [&](const FrameObject &Object) {
@@ -107,7 +113,8 @@ llvm::SmallVector<SlotOverlap> findSlotOverlaps(Context &Ctx, const CellSet &Kep
   if ((Kept >> cell::Vgpr).none())
     return Found;
   Slots All(Ctx, Kept);
-  for (auto Test : {&Slots::overlapWithPart, &Slots::overlapWithCallee, &Slots::overlapWithObject})
+  for (auto Test : {&Slots::overlapWithPart, &Slots::overlapWithCallee, &Slots::overlapWithCaller,
+                    &Slots::overlapWithObject})
     for (const Stored &Save : All.Saves)
       if (std::optional<SlotOverlap> Overlap = (All.*Test)(Save)) {
         Found.push_back(*Overlap);

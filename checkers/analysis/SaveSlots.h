@@ -1,6 +1,6 @@
 /// \file
 /// Save slots that share bytes with something that `Origins` does not see written: part of a dword,
-/// an object that is reached through a pointer, or the frame of a callee.
+/// an object that is reached through a pointer, or the frame of a callee or the caller.
 #pragma once
 
 #include "checkers/core/Context.h"

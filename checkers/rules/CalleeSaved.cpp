@@ -6,7 +6,8 @@
 #include "checkers/analysis/SaveSlots.h"
 #include "checkers/analysis/Witness.h"
 #include "checkers/analysis/lanes/ExecAtReturn.h"
-#include "checkers/analysis/lanes/PartialRestore.h"
+#include "checkers/analysis/lanes/ExecWrites.h"
+#include "checkers/analysis/lanes/LaneReturns.h"
 #include "checkers/core/Checker.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -106,18 +107,37 @@ private:
     }
   }
 
+  /// Whether \p C is read before the first change of the mask, and written after the last. Then
+  /// its save and its restore run in all of the caller's lanes.
+  bool isSavedAroundMasks(Cell C) const {
+    const auto &Masks = Ctx.get<ExecWrites>();
+    auto TouchesFirst = [&](auto Ids, bool Writes) {
+      auto Met = llvm::find_if(
+          Ids, [&](InstrId I) { return Masks.steers(I) || F[I].writes(C) || F[I].reads(C); });
+      return Met != Ids.end() && (Writes ? F[*Met].writes(C) : F[*Met].reads(C));
+    };
+    return TouchesFirst(F.Blocks[0].ids(), /*Writes=*/false) &&
+           llvm::all_of(Back.exits(), [&](const Instruction *Exit) {
+             return TouchesFirst(llvm::reverse(F.Blocks[Exit->Block].ids()), /*Writes=*/true);
+           });
+  }
+
+  /// \p Restored come back if every move reaches every lane.
   void checkLanes(const CellSet &Restored) {
-    std::optional<std::string> Gap;
-    if (std::optional<PartialRestore> Wrong = findPartialRestore(Ctx, Restored, Gap)) {
-      Finding &Found =
-          R.report(Wrong->Write, "{0} belongs to the caller, and only some lanes are put back",
-                   Register::physical(Wrong->Holder));
-      Found.Label = "runs in lanes that miss the restore";
-      Found.Why = "a vector instruction writes only the lanes that exec has on";
-      settle(Found, Registers, Wrong->Write, Wrong->Exit);
-    } else if (Gap) {
-      R.giveUp(*Gap);
-    }
+    CellSet Suspects;
+    for (Cell C : llvm::seq(cell::Vgpr, cell::PhysicalEnd))
+      Suspects[C] = Restored[C] && !isSavedAroundMasks(C);
+    LaneReturns Lanes(Ctx, LaneReturns::Lanes::Active, Suspects);
+    if (Lanes.Gap)
+      R.giveUp(*Lanes.Gap);
+    if (Lanes.Losses.empty())
+      return;
+    auto [Holder, Write, Exit] = Lanes.Losses.begin()->second;
+    Finding &Found = R.report(Write, "{0} belongs to the caller, and only some lanes are put back",
+                              Register::physical(Holder));
+    Found.Label = "some lanes run this, and miss the save or the restore";
+    Found.Why = "a vector instruction writes only the lanes that exec has on";
+    settle(Found, Registers, Write, Exit);
   }
 
   void checkExec() {

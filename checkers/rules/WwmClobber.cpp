@@ -3,9 +3,10 @@
 /// the caller has switched off, will need again. The register allocator sees one thread, so to it a
 /// register that is dead in this arm is free in every lane.
 ///
-/// Such a write is a clobber if the lane later uses the register as its own, or gives it back to a
-/// caller, and the write does not put back what the lane held when it was parked.
-#include "checkers/analysis/Returns.h"
+/// Such a write is a clobber if the lane later uses the register as its own, and the write does not
+/// put back what the lane held when it was parked. A caller's lane needs every VGPR at the return.
+#include "checkers/analysis/Calls.h"
+#include "checkers/analysis/lanes/LaneReturns.h"
 #include "checkers/analysis/lanes/LaneUses.h"
 #include "checkers/analysis/lanes/LaneValues.h"
 #include "checkers/analysis/lanes/Skips.h"
@@ -19,7 +20,7 @@ namespace {
 struct Clobber {
   InstrId Write;
   Cell Holder;
-  /// The write of `exec` that parked the lane; empty if the caller did.
+  /// The write of `exec` that parked the lane; empty if it was off from the start.
   std::optional<InstrId> Parking;
   /// What computed the value that is destroyed.
   std::optional<InstrId> Origin;
@@ -48,8 +49,7 @@ void addLaneSpills(const Function &F, llvm::ArrayRef<InstrId> LaneMoves,
 void dropUnshared(Context &Ctx, std::vector<WholeWaveWrite> &Writes) {
   const Function &F = Ctx.function();
   const auto &Exec = Ctx.get<ExecWrites>();
-  // A caller may need any register. Its lanes are saved as the frame is laid out.
-  llvm::BitVector Shared(cell::PhysicalEnd, keepsInactiveLanes(F));
+  llvm::BitVector Shared(cell::PhysicalEnd);
   bool WritesStack = llvm::any_of(Writes, [](WholeWaveWrite W) { return W.Holder >= cell::Stack; });
   llvm::DenseSet<Cell> SharedSlots;
   for (const Instruction &I : F.Instructions) {
@@ -81,8 +81,6 @@ std::vector<WholeWaveWrite> wholeWaveWrites(Context &Ctx) {
           Writes.push_back({I, C});
   }
   addLaneSpills(F, LaneMoves, Writes);
-  if (!Writes.empty())
-    dropUnshared(Ctx, Writes);
   return Writes;
 }
 
@@ -103,7 +101,7 @@ std::optional<Clobber> findClobber(LaneSearch &Search, LaneUses &Uses, WholeWave
     std::optional<LaneUse> Use = Uses.find(After, W.Holder);
     ValueOrigin Value = ValueOrigin::in(W.Holder);
     std::optional<LaneDifference> Difference =
-        Use ? findDifference(Search, After, Value, Value, Use->IsCallers) : std::nullopt;
+        Use ? findDifference(Search, After, Value, Value) : std::nullopt;
     if (!Difference)
       continue;
     std::vector<NodeId> &Path = Difference->Path;
@@ -125,23 +123,17 @@ bool callsOverParkedLanes(Context &Ctx) {
   });
 }
 
+constexpr const char *Label = "also writes the lanes that are switched off";
+
 void report(const Clobber &C, Reporter &R) {
-  Register Reg = Register::physical(C.Holder);
   bool IsSlot = C.Holder >= cell::Stack;
   Finding &Found =
-      C.Parking
-          ? R.report(C.Write,
-                     "a whole-wave write destroys the value that a parked lane keeps in {0}", Reg)
-          : R.report(C.Write,
-                     "a whole-wave write destroys the caller's value of {0} in its inactive lanes",
-                     Reg);
-  Found.Label = "also writes the lanes that are switched off";
-  Found.Why = C.Parking ? "a lane that sits out a branch keeps its values, and this write does "
-                          "not respect the mask that protects them"
-                        : "a function must preserve the inactive lanes of every VGPR, and nothing "
-                          "saves and restores this one";
-  const char *Harm =
-      C.Parking ? "those lanes read the wrong value here" : "it is not restored by here";
+      R.report(C.Write, "a whole-wave write destroys the value that a parked lane keeps in {0}",
+               Register::physical(C.Holder));
+  Found.Label = Label;
+  Found.Why = "a lane that sits out a branch keeps its values, and this write does not respect the "
+              "mask that protects them";
+  constexpr const char *Harm = "those lanes read the wrong value here";
   Found.note(C.Use.Reader, Harm);
   if (C.Origin)
     Found.step(*C.Origin, "the lane computes the value");
@@ -151,7 +143,58 @@ void report(const Clobber &C, Reporter &R) {
   for (InstrId Carrier : C.Use.Carriers)
     Found.step(Carrier, "the wrong value is passed on");
   Found.step(C.Use.Reader, Harm);
-  Found.LikelyPass = IsSlot ? "stack-slot-coloring" : C.Parking ? "greedy" : "prologepilog";
+  Found.LikelyPass = IsSlot ? "stack-slot-coloring" : "greedy";
+}
+
+void checkParkedLanes(Context &Ctx, std::vector<WholeWaveWrite> Writes, Reporter &R) {
+  dropUnshared(Ctx, Writes);
+  if (Writes.empty())
+    return;
+  std::map<InstrId, Clobber> ByWrite;
+  std::optional<std::string> Gap = LaneSearch::run(Ctx, [&](LaneSearch &Search) {
+    LaneUses Uses(Search, LaneUses::Of::TheLaneAlone);
+    for (WholeWaveWrite W : Writes)
+      if (!ByWrite.contains(W.Instr))
+        if (std::optional<Clobber> C = findClobber(Search, Uses, W))
+          ByWrite.emplace(W.Instr, std::move(*C));
+  });
+  // Further writes to a register that is already lost are the same fault.
+  llvm::DenseSet<std::pair<Cell, InstrId>> Reported;
+  for (const Clobber &C : llvm::make_second_range(ByWrite))
+    if (Reported.insert({C.Holder, C.Use.Reader.Instr}).second)
+      report(C, R);
+  if (Gap)
+    R.giveUp(*Gap);
+}
+
+void checkCallersLanes(Context &Ctx, llvm::ArrayRef<WholeWaveWrite> Writes, Reporter &R) {
+  const Function &F = Ctx.function();
+  CellSet Written = takesWholeWave(Ctx) ? Ctx.get<Calls>().changedByCode() : CellSet();
+  for (WholeWaveWrite W : Writes)
+    if (W.Holder < cell::PhysicalEnd)
+      Written.set(W.Holder);
+  LaneReturns Back(Ctx, LaneReturns::Lanes::Inactive, Written);
+  for (auto [Holder, Write, Exit] : llvm::make_second_range(Back.Losses)) {
+    // Of several spills to the lanes of one register, the first is the fault.
+    const auto *First = llvm::find_if(Writes, [&](WholeWaveWrite W) {
+      return W.Holder == Holder && F[W.Instr].is(Role::WriteLane);
+    });
+    if (F[Write].is(Role::WriteLane) && First != Writes.end())
+      Write = First->Instr;
+    if (llvm::any_of(R.Findings, [&](const Finding &Known) { return Known.At.Instr == Write; }))
+      continue;
+    Finding &Found = R.report(
+        Write, "a whole-wave write destroys the caller's value of {0} in its inactive lanes",
+        Register::physical(Holder));
+    Found.Label = Label;
+    Found.Why = "a function must preserve the inactive lanes of every VGPR, and nothing saves and "
+                "restores this one";
+    constexpr const char *Harm = "it is not restored by here";
+    Found.note(Exit, Harm).step(Write, "its register is overwritten").step(Exit, Harm);
+    Found.LikelyPass = "prologepilog";
+  }
+  if (Back.Gap)
+    R.giveUp(*Back.Gap);
 }
 
 struct WwmClobber final : Checker {
@@ -166,23 +209,11 @@ struct WwmClobber final : Checker {
       R.giveUp(
           "it makes a call in whole-wave mode, and what that does to parked lanes is not followed");
     std::vector<WholeWaveWrite> Writes = wholeWaveWrites(Now);
-    if (Writes.empty())
-      return;
-    std::map<InstrId, Clobber> ByWrite;
-    std::optional<std::string> Gap = LaneSearch::run(Now, [&](LaneSearch &Search) {
-      LaneUses Uses(Search, LaneUses::Of::TheLaneAlone);
-      for (WholeWaveWrite W : Writes)
-        if (!ByWrite.contains(W.Instr))
-          if (std::optional<Clobber> C = findClobber(Search, Uses, W))
-            ByWrite.emplace(W.Instr, std::move(*C));
-    });
-    // Further writes to a register that is already lost are the same fault.
-    llvm::DenseSet<std::pair<Cell, InstrId>> Reported;
-    for (const Clobber &C : llvm::make_second_range(ByWrite))
-      if (Reported.insert({C.Holder, C.Use.Reader.Instr}).second)
-        report(C, R);
-    if (Gap)
-      R.giveUp(*Gap);
+    if (!Writes.empty())
+      checkParkedLanes(Now, Writes, R);
+    // The caller's lanes are saved as the frame is laid out.
+    if (Now.function().CalledAs == Convention::Callable && Now.function().Done.Frame)
+      checkCallersLanes(Now, Writes, R);
   }
 };
 

@@ -1,7 +1,5 @@
 #include "checkers/analysis/lanes/LaneUses.h"
 
-#include "checkers/analysis/Returns.h"
-
 namespace amdgpulint {
 namespace {
 
@@ -73,8 +71,6 @@ std::optional<LaneUse> LaneUses::scan(size_t Index) {
 
 bool LaneUses::isUse(const LaneNode &N, const Instruction &I, Cell Holder) const {
   const Function &F = Search.graph().function();
-  if (Whose == Of::TheLaneAlone && F.leaves(I) && !N.Awake)
-    return keepsInactiveLanes(F) && Holder < cell::PhysicalEnd;
   if (I.is(Role::ReadLane))
     return Whose == Of::AnyReader && operandReading(I, Holder, F.Chip);
   if (!N.Active || !N.Awake || I.is(Role::WriteLane) ||
@@ -89,7 +85,6 @@ bool LaneUses::isUse(const LaneNode &N, const Instruction &I, Cell Holder) const
 LaneUse LaneUses::describe(size_t Index, const Instruction &Reader) const {
   const Function &F = Search.graph().function();
   LaneUse Use{placeOf(F, F.idOf(Reader), operandReading(Reader, Queue[Index].Holder, F.Chip))};
-  Use.IsCallers = F.leaves(Reader) && !Search.graph()[Queue[Index].At.Node].Awake;
   for (; Index; Index = Queue[Index].Parent) {
     LanePoint At = Queue[Index].At;
     if (At.Instr == Search.graph()[At.Node].Begin)

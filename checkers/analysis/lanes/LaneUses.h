@@ -19,8 +19,6 @@ struct LaneUse {
   std::vector<NodeId> Path;
   /// The moves that carried the value there.
   std::vector<InstrId> Carriers;
-  /// The reader is a return that the lane reaches without being awake.
-  bool IsCallers = false;
 };
 
 class LaneUses {
@@ -28,8 +26,7 @@ public:
   enum class Of : uint8_t {
     /// A value that the compiler has put there for every lane, so that any reader needs it.
     AnyReader,
-    /// The lane's own value. Whole-wave code and lane reads do not count as uses, and a return to a
-    /// caller does.
+    /// The lane's own value. Whole-wave code and lane reads do not count as uses.
     TheLaneAlone,
   };
 

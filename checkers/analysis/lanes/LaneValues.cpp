@@ -60,7 +60,7 @@ Verdict scan(LaneSearch &Search, Item &Now) {
 } // namespace
 
 std::optional<LaneDifference> findDifference(LaneSearch &Search, LanePoint At, ValueOrigin Expected,
-                                             ValueOrigin Actual, bool IsCallers) {
+                                             ValueOrigin Actual) {
   const LaneGraph &Graph = Search.graph();
   std::vector<Item> Queue{{At, Expected, Actual}};
   std::set<std::tuple<NodeId, ValueOrigin, ValueOrigin, bool>> Seen;
@@ -77,8 +77,7 @@ std::optional<LaneDifference> findDifference(LaneSearch &Search, LanePoint At, V
     }
     if (Result == Verdict::Open)
       for (NodeId Previous : Graph[Now.At.Node].Predecessors)
-        if (!(IsCallers && Graph[Previous].Awake) &&
-            Seen.emplace(Previous, Now.Expected, Now.Actual, Now.StillParked).second)
+        if (Seen.emplace(Previous, Now.Expected, Now.Actual, Now.StillParked).second)
           Queue.push_back(
               {{Previous, Graph[Previous].End}, Now.Expected, Now.Actual, Now.StillParked, Index});
   }

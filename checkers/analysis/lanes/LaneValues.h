@@ -20,9 +20,8 @@ struct LaneDifference {
 };
 
 /// A way to \p At on which the two differ. If the lane is not awake there, it is expected to keep
-/// what it held when it was parked, whatever whole-wave code has written since. With
-/// \p IsCallers, only a lane that is off from the function's entry to \p At counts.
+/// what it held when it was parked, whatever whole-wave code has written since.
 std::optional<LaneDifference> findDifference(LaneSearch &Search, LanePoint At, ValueOrigin Expected,
-                                             ValueOrigin Actual, bool IsCallers = false);
+                                             ValueOrigin Actual);
 
 } // namespace amdgpulint

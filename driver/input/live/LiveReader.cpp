@@ -25,7 +25,9 @@ auto &remember(std::vector<T> &Known, size_t Key, Maker Make) {
 Convention conventionOf(llvm::CallingConv::ID Id) {
   if (Id == llvm::CallingConv::AMDGPU_CS_Chain || Id == llvm::CallingConv::AMDGPU_CS_ChainPreserve)
     return Convention::Chain;
-  return llvm::isCallableCC(Id) ? Convention::Callable : Convention::Entry;
+  // An intrinsic calls a whole-wave function, so LLVM does not count it as callable.
+  bool IsCalled = llvm::isCallableCC(Id) || Id == llvm::CallingConv::AMDGPU_Gfx_WholeWave;
+  return IsCalled ? Convention::Callable : Convention::Entry;
 }
 
 SavedSet savedSetOf(llvm::CallingConv::ID Id) {

@@ -149,6 +149,23 @@ function narrow_restore
   s_or_b64 exec, exec, s[4:5]
   s_setpc_b64 s[30:31]
 
+; CHECK-NEXT: narrow_save: error: v40 belongs to the caller, and only some lanes are put back
+function narrow_save
+  s_and_saveexec_b64 s[4:5], vcc
+  buffer_store_dword v40, off, s[0:3], s32
+  s_or_b64 exec, exec, s[4:5]
+  v_mov_b32 v40, 0
+  buffer_load_dword v40, off, s[0:3], s32
+  s_setpc_b64 s[30:31]
+
+; CHECK-NEXT: below_stack: error: the slot in which v40 is saved overlaps the frame of the caller
+function below_stack
+  s_sub_u32 s4, s32, 0x100
+  buffer_store_dword v40, off, s[0:3], s4
+  v_mov_b32 v40, 0
+  buffer_load_dword v40, off, s[0:3], s4
+  s_setpc_b64 s[30:31]
+
 ; The lanes that miss the restore miss the write too.
 function within_one_arm
   s_and_saveexec_b64 s[4:5], vcc
@@ -165,4 +182,4 @@ local:
   v_mov_b32 v40, 0
   s_setpc_b64 s[30:31]
 
-; CHECK-NEXT: total: 15 found
+; CHECK-NEXT: total: 17 found
