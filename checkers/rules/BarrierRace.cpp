@@ -1,6 +1,7 @@
 /// \file
 /// Invariant: what a wave writes to LDS for others has arrived before it signals the barrier behind
-/// which they read it, and each signal is waited for. A barrier waits for waves, not for memory.
+/// which they read it, what it reads has arrived before they overwrite it, and each signal is
+/// waited for. A barrier waits for waves, not for memory.
 #include "checkers/analysis/lds/LdsBytes.h"
 #include "checkers/analysis/lds/Rehearsal.h"
 #include "checkers/core/Checker.h"
@@ -17,8 +18,11 @@ constexpr FindingKind Store{
     Evidence{Grade::Believed, "the work-group release in the memory model of AMDGPUUsage"}},
     Transfer{"load-into-lds",
              "a load into LDS is outstanding at a barrier behind which another wave reads it"},
-    Prefetch{"prefetch", "a write that is kept in flight on purpose may be read after a loop",
+    Prefetch{"prefetch", "an access that is kept in flight on purpose may race after a loop",
              Evidence{Grade::Cautious, "tuned kernels leave their last prefetch in flight"}},
+    Overwrite{"overwritten-read",
+              "a read of LDS is outstanding at a barrier behind which another wave overwrites it",
+              Evidence{Grade::Believed, "Triton's issue 11696, on gfx942"}},
     Signal{"unanswered-signal", "a wave signals a barrier and never waits for it"},
     Unjoined{"unjoined", "a wave waits for or leaves a named barrier, and has joined none"};
 
@@ -33,10 +37,10 @@ unsigned wavesOf(const Function &F) {
   return llvm::divideCeil(Items < DefaultLimit ? Items : UsualWorkItems, F.Chip.WaveSize);
 }
 
-/// A quick test: whether some way from a write to LDS has this barrier first, and no wait for 0.
-bool followsWrite(const Function &F, InstrId Barrier) {
+/// A quick test: whether some way from an access to LDS has this barrier first, and no wait for 0.
+bool followsAccess(const Function &F, InstrId Barrier) {
   auto Guide = [&](const Instruction &I) {
-    if (lds::writesLds(I, F.Chip))
+    if (lds::writesLds(I, F.Chip) || lds::readsLds(I, F.Chip))
       return Search::Found;
     bool Ends = MemoryTraits::of(*I.Op).IsBarrier || Wait::of(I, F.Chip).drains(Counter::Ds);
     return Ends ? Search::DeadEnd : Search::Continue;
@@ -44,22 +48,66 @@ bool followsWrite(const Function &F, InstrId Barrier) {
   return !shortestPathTo(F, Barrier, Guide).empty();
 }
 
-/// Those of \p Barriers, which are in layout order, at which a write to LDS may be outstanding.
-std::vector<InstrId> withWriteInFlight(Context &Ctx, llvm::ArrayRef<InstrId> Barriers) {
+/// A lower bound on the instructions that run from \p From to \p To.
+unsigned leastDistance(const Function &F, InstrId From, InstrId To) {
+  if (F[From].Block == F[To].Block && From < To)
+    return To - From;
+  return F.Blocks[F[From].Block].End - From + To - F.Blocks[F[To].Block].Begin;
+}
+
+/// Of \p Barriers, which are in layout order, those at which an access to LDS may be outstanding.
+lds::Suspects withAccessInFlight(Context &Ctx, llvm::ArrayRef<InstrId> Barriers, bool WantsReads) {
   const Function &F = Ctx.function();
-  auto IsWrite = [&](const Pending &P) {
-    return P.Origin != Pending::FromCaller && lds::writesLds(F[P.Origin], F.Chip);
+  lds::Suspects Found;
+  auto Note = [&](const Instruction &I, llvm::ArrayRef<Pending> All) {
+    if (!MemoryTraits::of(*I.Op).IsBarrier)
+      return;
+    bool IsSuspect = false;
+    for (const Pending &P : All) {
+      if (P.Origin == Pending::FromCaller)
+        continue;
+      bool Reads = WantsReads && lds::readsLds(F[P.Origin], F.Chip) &&
+                   leastDistance(F, P.Origin, F.idOf(I)) <= lds::OvertakingRange;
+      if (Reads)
+        Found.Reads.insert(P.Origin);
+      IsSuspect |= Reads || lds::writesLds(F[P.Origin], F.Chip);
+    }
+    if (IsSuspect)
+      Found.Barriers.push_back(F.idOf(I));
   };
-  std::vector<InstrId> Found;
   std::optional<BlockId> Walked;
   for (InstrId Id : Barriers)
     if (std::exchange(Walked, F[Id].Block) != F[Id].Block)
-      Ctx.get<InFlight>().forEachIn(
-          *Walked, [&](const Instruction &I, llvm::ArrayRef<Pending> All) {
-            if (MemoryTraits::of(*I.Op).IsBarrier && llvm::any_of(All, IsWrite))
-              Found.push_back(F.idOf(I));
-          });
+      Ctx.get<InFlight>().forEachIn(*Walked, Note);
   return Found;
+}
+
+std::string byteOf(const lds::Race &Race) {
+  return Race.Byte ? llvm::formatv("byte {0:x}", *Race.Byte).str() : "a byte";
+}
+
+constexpr const char *NoWaiting =
+    "a barrier does not wait for memory, and no wave can wait for another's accesses";
+
+void adviseWait(const Function &F, const lds::Race &Race, InstrId Outstanding, Finding &Found) {
+  Found.Label = "lets the other waves go on";
+  Found.Why += "; " + quoted(Race.Needed, F.Chip) + " before the barrier would do";
+  Found.LikelyPass = "si-insert-waitcnts";
+  if (F.InDoubt.Waits)
+    return Found.doubtStage();
+  Found.Fix =
+      waitRepair(F, {.Cause = {.Origin = Outstanding}, .Needed = Race.Needed, .At = Race.Barrier},
+                 /*Floor=*/0);
+}
+
+void reportOverwrite(const Function &F, const lds::Race &Race, Reporter &R) {
+  Finding &Found = R.report(Race.Barrier, "{0}", Overwrite.Summary)
+                       .ofKind(Race.Has == Proof::Doubtful ? Prefetch : Overwrite);
+  Found.note(Race.Read, "issued here");
+  Found.note(Race.Write, llvm::formatv("wave {0} overwrites {1}, which wave {2} reads", Race.Writer,
+                                       byteOf(Race), Race.Reader));
+  Found.Why = NoWaiting;
+  adviseWait(F, Race, Race.Read, Found);
 }
 
 void reportRace(const Function &F, const lds::Race &Race, Reporter &R) {
@@ -70,28 +118,20 @@ void reportRace(const Function &F, const lds::Race &Race, Reporter &R) {
           .ofKind(Race.Has == Proof::Doubtful ? Prefetch
                   : IsTransfer                ? Transfer
                                               : Store);
-  Found.Label = "lets the other waves go on";
   Found.note(Race.Write, "issued here");
   if (Race.Has == Proof::None) {
     Found.note(Race.Read, "may read it");
     Found.Why = "could not prove that the two are at different addresses";
   } else {
-    Found.note(Race.Read,
-               llvm::formatv("wave {0} reads {1}, which wave {2} writes", Race.Reader,
-                             Race.Byte ? llvm::formatv("byte {0:x}", *Race.Byte).str() : "a byte",
-                             Race.Writer));
-    Found.Why = "a barrier does not wait for memory, and no wave can wait for another's accesses";
+    Found.note(Race.Read, llvm::formatv("wave {0} reads {1}, which wave {2} writes", Race.Reader,
+                                        byteOf(Race), Race.Writer));
+    Found.Why = NoWaiting;
   }
   // The runs take the work-group to have one dimension.
   bool HasOneId = F.Descriptor && F.Descriptor->WorkItemIdVgprs == 1;
   if (Race.Has != Proof::Shown || !HasOneId)
     Found.Severity = Level::Warning;
-  Found.Why += "; " + quoted(Race.Needed, F.Chip) + " before the barrier would do";
-  Found.LikelyPass = "si-insert-waitcnts";
-  if (F.InDoubt.Waits)
-    return Found.doubtStage();
-  Found.Fix = waitRepair(
-      F, {.Cause = {.Origin = Race.Write}, .Needed = Race.Needed, .At = Race.Barrier}, /*Floor=*/0);
+  adviseWait(F, Race, Race.Write, Found);
 }
 
 /// The work-group's barrier, which the wave must wait for before it signals again.
@@ -150,7 +190,7 @@ void checkJoined(const Function &F, InstrId At, Reporter &R) {
 struct BarrierRace final : Checker {
   llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final}}; }
   std::vector<FindingKind> kinds() const override {
-    return {Store, Transfer, Prefetch, Signal, Unjoined};
+    return {Store, Transfer, Prefetch, Overwrite, Signal, Unjoined};
   }
 
   bool isAboutValues() const override { return false; }
@@ -177,15 +217,17 @@ struct BarrierRace final : Checker {
     for (InstrId Id : Barriers)
       if (signalsWorkGroup(F[Id]))
         checkSignal(F, Id, R);
-    auto FollowsWrite = [&](InstrId Id) { return followsWrite(F, Id); };
-    if (wavesOf(F) < 2 || (!HasTransfers && llvm::none_of(Barriers, FollowsWrite)))
+    auto FollowsAccess = [&](InstrId Id) { return followsAccess(F, Id); };
+    if (wavesOf(F) < 2 || (!HasTransfers && llvm::none_of(Barriers, FollowsAccess)))
       return;
-    Barriers = withWriteInFlight(Now, Barriers);
-    if (Barriers.empty())
+    lds::Suspects Open = withAccessInFlight(Now, Barriers, R.wants(Overwrite));
+    if (Open.Barriers.empty())
       return;
-    lds::Rehearsed Seen = lds::rehearse(Now, wavesOf(F), Barriers);
+    lds::Rehearsed Seen = lds::rehearse(Now, wavesOf(F), Open);
     for (const lds::Race &Race : llvm::make_second_range(Seen.Races))
       reportRace(F, Race, R);
+    for (const lds::Race &Race : llvm::make_second_range(Seen.Overwrites))
+      reportOverwrite(F, Race, R);
     if (!Seen.Unreached.empty())
       R.giveUp("it has too long a loop, or too many ways, to tell the addresses at every barrier");
   }

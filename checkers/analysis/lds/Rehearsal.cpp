@@ -13,7 +13,8 @@ namespace {
 
 /// The runs end early once so many in a row have taken no new way.
 constexpr unsigned MostRuns = 32, MostIdleRuns = 3;
-/// A way that leads to no read of LDS, or to no new barrier, counts as taken so many more times.
+/// A way that leads to nothing that could race, or to no new barrier, counts as taken so many more
+/// times.
 constexpr unsigned DeadEndHandicap = 3;
 /// For each wave of a run: enough for every instruction several times, and for a short loop.
 constexpr size_t StepsPerInstruction = 6, SpareSteps = 20'000;
@@ -55,9 +56,10 @@ llvm::BitVector sliceOf(Context &Ctx) {
   return Slice;
 }
 
-struct Write {
+struct Access {
   InstrId At;
   Event Kind;
+  bool IsRead;
   /// How many events have been issued since that finish after it.
   unsigned Age = 0;
   bool IsGuessed;
@@ -65,8 +67,9 @@ struct Write {
   bool IsKept = false;
   /// It is a transfer, and an earlier one has arrived, which a read may be after instead.
   bool FollowsAnother;
-  /// `Wave::Choices` as it was issued.
+  /// `Wave::Choices` and `Wave::Time` as it was issued.
   unsigned Choices;
+  size_t Time;
   std::shared_ptr<const LdsBytes> Bytes;
 };
 
@@ -76,24 +79,28 @@ struct Wave {
   InstrId Next = 0;
   size_t Steps = 0, StepsAtGuess = 0;
   bool HasEnded = false;
-  std::vector<Write> InFlight;
+  std::vector<Access> InFlight;
   /// What was outstanding at its last signal, and at the one that the others have now passed.
-  std::vector<Write> AtSignal, Exposed;
+  std::vector<Access> AtSignal, Exposed;
   InstrId Signal = 0, PassedSignal = 0;
   /// The scalar branches on an unknown that it has met: so far, and up to the last barrier.
   unsigned Choices = 0, ChoicesAtBarrier = 0;
+  /// In instructions, as `OvertakingRange` counts them: now, at its last signal, and at the one
+  /// that the others have passed.
+  size_t Time = 0, TimeAtSignal = 0, TimeAtPassedSignal = 0;
   unsigned TransfersIssued = 0;
   std::map<InstrId, unsigned> Visits;
 };
 
 class Rehearsal {
 public:
-  Rehearsal(Context &Ctx, llvm::ArrayRef<InstrId> Barriers)
-      : Ctx(Ctx), F(Ctx.function()), Counters(F), Slice(sliceOf(Ctx)),
-        Unreached(Barriers.begin(), Barriers.end()) {
-    LeadsToRead = leadingTo(
-        llvm::make_filter_range(F.ids(), [&](InstrId Id) { return readsLds(F[Id], F.Chip); }));
-    std::erase_if(Unreached, [&](InstrId Id) { return !LeadsToRead[F[Id].Block]; });
+  Rehearsal(Context &Ctx, const Suspects &Open)
+      : Ctx(Ctx), F(Ctx.function()), Counters(F), Slice(sliceOf(Ctx)), OpenReads(Open.Reads),
+        Unreached(Open.Barriers.begin(), Open.Barriers.end()) {
+    LeadsToRace = leadingTo(llvm::make_filter_range(F.ids(), [&](InstrId Id) {
+      return readsLds(F[Id], F.Chip) || (!OpenReads.empty() && writesLds(F[Id], F.Chip));
+    }));
+    std::erase_if(Unreached, [&](InstrId Id) { return !LeadsToRace[F[Id].Block]; });
   }
 
   /// Returns whether another run may see more.
@@ -112,6 +119,7 @@ public:
       for (Wave &W : Waves) {
         W.Exposed = std::exchange(W.AtSignal, {});
         W.PassedSignal = W.Signal;
+        W.TimeAtPassedSignal = W.TimeAtSignal;
         W.ChoicesAtBarrier = W.Choices;
       }
     }
@@ -146,6 +154,7 @@ private:
         continue;
       }
       const Instruction &I = F[W.Next++];
+      W.Time += I.has(Trait::Matrix) ? MatrixInstructionLength : !I.is(Unit::Meta);
       if (I.Op->isBranch())
         branch(W, I);
       else if (I.is(Role::EndProgram) || F.leaves(I) || aborts(I))
@@ -168,7 +177,7 @@ private:
   void leave(Wave &W, std::optional<BlockId> To) {
     W.Steps += F.body(W.Block).size() + 1;
     bool IsTired = W.Steps > StepsPerInstruction * F.Instructions.size() + SpareSteps;
-    W.HasEnded = !To || IsTired || !LeadsToRead[*To];
+    W.HasEnded = !To || IsTired || !LeadsToRace[*To];
     MetLongLoop |= IsTired && W.Steps - W.StepsAtGuess > SpareSteps / 2;
     if (!To)
       return;
@@ -222,7 +231,7 @@ private:
     std::optional<BlockId> Other =
         Next ? std::optional<BlockId>(Next->Value) : fallThroughOf(I.Block);
     auto Cost = [&](std::optional<BlockId> To, bool Takes) {
-      unsigned Handicaps = !To ? 2 : !LeadsToRead[*To] + !LeadsToUnreached[*To];
+      unsigned Handicaps = !To ? 2 : !LeadsToRace[*To] + !LeadsToUnreached[*To];
       return std::tuple(TimesTaken.lookup({At, Takes}) + Handicaps * DeadEndHandicap, To > I.Block,
                         Takes);
     };
@@ -230,7 +239,7 @@ private:
     ++TimesTaken[{At, Takes}];
     Untried.erase({At, Takes});
     if (std::optional<BlockId> Left = Takes ? Other : Target;
-        Left && LeadsToRead[*Left] && !TimesTaken.contains({At, !Takes}))
+        Left && LeadsToRace[*Left] && !TimesTaken.contains({At, !Takes}))
       Untried.insert({At, !Takes});
     return Takes;
   }
@@ -241,84 +250,99 @@ private:
     if (I.is(Role::Wait) || I.is(Role::Call)) {
       Wait Limits = I.is(Role::Wait) ? Wait::of(I, F.Chip) : Wait::forAll(F.Chip);
       std::erase_if(W.InFlight,
-                    [&](const Write &P) { return P.Age >= Limits[Counters.counterOf(P.Kind)]; });
-      for (Write &P : W.InFlight)
+                    [&](const Access &P) { return P.Age >= Limits[Counters.counterOf(P.Kind)]; });
+      for (Access &P : W.InFlight)
         P.IsKept |= Limits.waitsOn(Counters.counterOf(P.Kind));
     }
     if (Traits.IsBarrier && isForWorkGroup(I)) {
       W.AtSignal = W.InFlight;
       W.Signal = F.idOf(I);
+      W.TimeAtSignal = W.Time;
       Unreached.erase(W.Signal);
-      for (Write &P : W.InFlight)
+      for (Access &P : W.InFlight)
         P.IsKept = true;
     }
+    bool Writes = writesLds(I, F.Chip);
     if (readsLds(I, F.Chip))
-      judgeRead(W, I);
+      judge(W, I, /*IsRead=*/true);
+    if (Writes && !OpenReads.empty())
+      judge(W, I, /*IsRead=*/false);
     llvm::SmallVector<Event, 2> Events = Counters.eventsOf(I);
     for (Event E : Events) {
-      for (Write &P : W.InFlight)
+      for (Access &P : W.InFlight)
         P.Age += Counters.finishInOrder(P.Kind, E);
       // A counter that is full stalls the wave.
       std::erase_if(W.InFlight,
-                    [&](const Write &P) { return P.Age >= Counters.capacityFor(P.Kind); });
+                    [&](const Access &P) { return P.Age >= Counters.capacityFor(P.Kind); });
     }
-    if (writesLds(I, F.Chip) && !Events.empty())
-      issue(W, I, Events.front());
+    if ((Writes || OpenReads.contains(F.idOf(I))) && !Events.empty())
+      issue(W, I, Events.front(), /*IsRead=*/!Writes);
     return (Traits.IsBarrierWait || (Traits.IsBarrier && I.Op->Stem == "S_BARRIER")) &&
            isForWorkGroup(I);
   }
 
-  void issue(Wave &W, const Instruction &I, Event Kind) {
-    auto IsTransfer = [](const Write &P) { return fillsLds(P.Kind); };
+  void issue(Wave &W, const Instruction &I, Event Kind, bool IsRead) {
+    auto IsTransfer = [](const Access &P) { return fillsLds(P.Kind); };
     W.InFlight.push_back(
         {.At = F.idOf(I),
          .Kind = Kind,
+         .IsRead = IsRead,
          .IsGuessed = !W.Registers.knowsActiveLanes(),
          .FollowsAnother =
              fillsLds(Kind) && llvm::count_if(W.InFlight, IsTransfer) < W.TransfersIssued,
          .Choices = W.Choices,
+         .Time = W.Time,
          .Bytes = std::make_shared<LdsBytes>(I, W.Registers, F.Chip)});
     W.TransfersIssued += fillsLds(Kind);
   }
 
-  void judgeRead(const Wave &Reader, const Instruction &I) {
-    std::optional<LdsBytes> Read;
-    for (const Wave &Writer : Waves)
-      for (const Write &P : Writer.Exposed) {
-        if (&Writer == &Reader || (MayBeOutOfStep && Writer.PassedSignal != Reader.PassedSignal))
+  /// Compares \p I, which \p Now runs, with what the other waves have left outstanding.
+  void judge(const Wave &Now, const Instruction &I, bool IsRead) {
+    std::optional<LdsBytes> Touched;
+    for (const Wave &Other : Waves)
+      for (const Access &P : Other.Exposed) {
+        if (&Other == &Now || (MayBeOutOfStep && Other.PassedSignal != Now.PassedSignal))
           break;
-        if (!Read)
-          Read.emplace(I, Reader.Registers, F.Chip);
-        Race Found{P.At, Writer.PassedSignal, F.idOf(I)};
-        if (Read->isComparable(*P.Bytes)) {
-          std::optional<uint32_t> Byte = Read->firstSharedWith(*P.Bytes);
+        size_t Distance = Other.TimeAtPassedSignal - P.Time + Now.Time - Now.TimeAtPassedSignal;
+        if (P.IsRead == IsRead || (P.IsRead && Distance > OvertakingRange))
+          continue;
+        if (!Touched)
+          Touched.emplace(I, Now.Registers, F.Chip);
+        Race Found{P.At, Other.PassedSignal, F.idOf(I)};
+        if (Touched->isComparable(*P.Bytes)) {
+          std::optional<uint32_t> Byte = Touched->firstSharedWith(*P.Bytes);
           if (!Byte)
             continue;
-          bool IsGuessed = HasGuessed || P.IsGuessed || !Reader.Registers.knowsActiveLanes();
+          bool IsGuessed = HasGuessed || P.IsGuessed || !Now.Registers.knowsActiveLanes();
           Found.Has = IsGuessed ? Race::Proof::Guessed : Race::Proof::Shown;
           // One pick is the next trip of a loop. With more, they may have chosen a tail that
           // belongs to another number of trips, and so to another buffer.
           if (P.IsKept &&
-              (Writer.ChoicesAtBarrier > P.Choices + 1 || Reader.Choices > Reader.ChoicesAtBarrier))
+              (Other.ChoicesAtBarrier > P.Choices + 1 || Now.Choices > Now.ChoicesAtBarrier))
             Found.Has = Race::Proof::Doubtful;
-          Found.Writer = &Writer - Waves.data();
-          Found.Reader = &Reader - Waves.data();
-          Found.Byte = Read->isAbsolute() ? Byte : std::nullopt;
-        } else if (P.IsKept || P.FollowsAnother || P.Kind == Event::TensorLoad ||
-                   Writer.PassedSignal != Reader.PassedSignal || Read->empty() ||
-                   P.Bytes->empty()) {
+          Found.Writer = &Other - Waves.data();
+          Found.Reader = &Now - Waves.data();
+          Found.Byte = Touched->isAbsolute() ? Byte : std::nullopt;
+        } else if (P.IsRead || P.IsKept || P.FollowsAnother || P.Kind == Event::TensorLoad ||
+                   Other.PassedSignal != Now.PassedSignal || Touched->empty() || P.Bytes->empty()) {
           continue;
+        }
+        if (P.IsRead) {
+          std::swap(Found.Write, Found.Read);
+          std::swap(Found.Writer, Found.Reader);
         }
         record(Found, P);
       }
   }
 
-  void record(const Race &Found, const Write &P) {
-    // A write that has raced at an earlier barrier is cured there.
+  void record(const Race &Found, const Access &P) {
+    // An access that has raced at an earlier barrier is cured there.
     if (Found.Has > Race::Proof::None &&
         RacedAt.try_emplace(P.At, Found.Barrier).first->second != Found.Barrier)
       return;
-    Race &Best = Result.Races.try_emplace(Found.Barrier, Found).first->second;
+    Race &Best = (P.IsRead ? Result.Overwrites : Result.Races)
+                     .try_emplace(Found.Barrier, Found)
+                     .first->second;
     if (Found.Has > Best.Has) {
       Wait Needed = Best.Has < Race::Proof::Guessed ? Wait() : Best.Needed;
       Best = Found;
@@ -332,17 +356,18 @@ private:
   const Function &F;
   const CounterModel Counters;
   const llvm::BitVector Slice;
-  llvm::BitVector LeadsToRead, LeadsToUnreached;
+  const llvm::DenseSet<InstrId> &OpenReads;
+  llvm::BitVector LeadsToRace, LeadsToUnreached;
   std::set<InstrId> Unreached;
   bool MetLongLoop = false;
   unsigned IdleRuns = 0;
   size_t StepsSoFar = 0;
   /// For each way of a branch that could go either way, over all runs.
   llvm::DenseMap<std::pair<InstrId, unsigned>, unsigned> TimesTaken;
-  /// Those that have been passed by and never taken, and that lead to a read.
+  /// Those that have been passed by and never taken, and that lead to what could race.
   std::set<std::pair<InstrId, bool>> Untried;
 
-  /// For each write that has raced, the barrier at which it first did.
+  /// For each access that has raced, the barrier at which it first did.
   llvm::DenseMap<InstrId, InstrId> RacedAt;
   Rehearsed Result;
 
@@ -366,8 +391,8 @@ bool isForWorkGroup(const Instruction &I) {
   return Id ? static_cast<int16_t>(Id->Value) == -1 : !I.Op->Stem.ends_with("_M0");
 }
 
-Rehearsed rehearse(Context &Ctx, unsigned Waves, llvm::ArrayRef<InstrId> Barriers) {
-  Rehearsal Group(Ctx, Barriers);
+Rehearsed rehearse(Context &Ctx, unsigned Waves, const Suspects &Open) {
+  Rehearsal Group(Ctx, Open);
   unsigned Runs = 0;
   while (Runs < MostRuns && Group.run(Waves))
     ++Runs;

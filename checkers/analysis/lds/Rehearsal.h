@@ -1,6 +1,6 @@
 /// \file
 /// Runs the waves of one work-group from barrier to barrier, to see which bytes of LDS a wave reads
-/// while a write of another wave is still outstanding.
+/// while a write of another wave is still outstanding, and which it overwrites under a read.
 ///
 /// Only what decides addresses and branches is computed, from the work-item ids on. Where a branch
 /// depends on an argument or on memory, the first wave to get there picks the way that has been
@@ -13,12 +13,14 @@
 #include "checkers/core/Context.h"
 #include "checkers/model/MemoryEvent.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace amdgpulint::lds {
 
-/// A read behind a barrier, and a write that is outstanding at that barrier.
+/// A write and a read, of which one is outstanding at a barrier and the other behind it.
 struct Race {
   enum class Proof : uint8_t {
-    /// The write is kept in flight on purpose, and they share a byte only after several guesses.
+    /// The first is kept in flight on purpose, and they share a byte only after several guesses.
     Doubtful,
     /// Their addresses could not be compared.
     None,
@@ -31,13 +33,13 @@ struct Race {
   /// With a proof: the two waves, and the byte if its base is known.
   unsigned Writer = 0, Reader = 0;
   std::optional<uint32_t> Byte;
-  /// The weakest wait before the barrier that covers every such write.
+  /// The weakest wait before the barrier that covers every such access.
   Wait Needed;
 };
 
 struct Rehearsed {
-  /// The best one for each barrier.
-  std::map<InstrId, Race> Races;
+  /// The best one for each barrier: where the write comes first, and where the read does.
+  std::map<InstrId, Race> Races, Overwrites;
   /// The barriers that no run got to before the steps or the runs were used up.
   std::vector<InstrId> Unreached;
 };
@@ -45,7 +47,16 @@ struct Rehearsed {
 /// The work-group's barrier, and not a named one or that of a cluster.
 bool isForWorkGroup(const Instruction &I);
 
-/// \p Barriers are those at which a write may be outstanding.
-Rehearsed rehearse(Context &Ctx, unsigned Waves, llvm::ArrayRef<InstrId> Barriers);
+/// A write can overtake a read only if it follows closely: within so many instructions of the two
+/// waves, of which one on matrices counts as several.
+constexpr unsigned OvertakingRange = 64, MatrixInstructionLength = 8;
+
+/// What may be outstanding, and where.
+struct Suspects {
+  std::vector<InstrId> Barriers;
+  llvm::DenseSet<InstrId> Reads;
+};
+
+Rehearsed rehearse(Context &Ctx, unsigned Waves, const Suspects &Open);
 
 } // namespace amdgpulint::lds
