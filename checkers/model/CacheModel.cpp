@@ -71,10 +71,10 @@ bool hasSplitCachePolicy(const Instruction &I) {
 CacheNeed::Kind kindOf(const Instruction &I) {
   using enum CacheNeed::Kind;
   if (I.is(Unit::Ir))
-    return I.Op->Name == "load"    ? Load
-           : I.Op->Name == "store" ? Store
-           : I.Op->Name == "fence" ? Fence
-                                   : Update;
+    return I.Op->Name == "store" || I.Op->Name.starts_with("llvm.memset") ? Store
+           : I.Op->Name == "load" || I.Op->Name.starts_with("llvm.mem")   ? Load
+           : I.Op->Name == "fence"                                        ? Fence
+                                                                          : Update;
   return I.has(Trait::Atomic) || I.has(Trait::LdsDma) ? Update : I.has(Trait::Load) ? Load : Store;
 }
 

@@ -138,12 +138,33 @@ private:
           continue;
         if (Helpers.runsWithoutHelpers(Write.By))
           return ExactWrite{Write.By, MetJoin};
-        if (Helpers.runsWithHelpers(Write.By))
-          for (Cell Source : sourcesOf(F[Write.By], Where))
-            Pending.emplace_back(&F[Write.By], Source, MetJoin);
+        if (!Helpers.runsWithHelpers(Write.By))
+          continue;
+        if (auto Spill = spillBehind(Write.By, Where)) {
+          if (Helpers.runsWithoutHelpers(Spill->first))
+            return ExactWrite{Spill->first, MetJoin};
+          if (Helpers.runsWithHelpers(Spill->first))
+            Pending.emplace_back(&F[Spill->first], Spill->second, MetJoin);
+        }
+        for (Cell Source : sourcesOf(F[Write.By], Where))
+          Pending.emplace_back(&F[Write.By], Source, MetJoin);
       }
     }
     return std::nullopt;
+  }
+
+  /// If \p Reload fills \p C from the stack, the nearest store there, and the register that it
+  /// takes.
+  std::optional<std::pair<InstrId, Cell>> spillBehind(InstrId Reload, Cell C) const {
+    std::optional<Move> Back = moveInto({C}, movesOf(Ctx, F[Reload])), Out;
+    if (!Back || Back->From.Where < cell::Stack)
+      return std::nullopt;
+    CodePath Path = shortestPathTo(F, Reload, [&](const Instruction &I) {
+      Out = I.has(Trait::Store) ? moveInto(Back->From, movesOf(Ctx, I)) : std::nullopt;
+      return Out ? Search::Found : Search::Continue;
+    });
+    return Path.empty() || !Out ? std::nullopt
+                                : std::optional(std::pair(Path.front(), Out->From.Where));
   }
 
   /// The vector cells that \p I computes \p Result from.

@@ -9,6 +9,7 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/MemoryModelRelaxationAnnotations.h"
 #include "llvm/IR/Module.h"
@@ -95,11 +96,22 @@ bool isCrossLane(const llvm::Instruction &I) {
 }
 
 /// Of a load, a store or an atomic.
+bool isZero(const llvm::Value *V) {
+  const auto *Known = llvm::dyn_cast<llvm::Constant>(V);
+  return Known && Known->isNullValue();
+}
+
 std::optional<unsigned> addressSpaceOf(const llvm::Instruction &I) {
   if (llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(I))
     return I.getOperand(0)->getType()->getPointerAddressSpace();
   if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(I))
     return llvm::getLoadStoreAddressSpace(&I);
+  // A volatile copy stands for its loads, and a volatile fill for its stores.
+  if (const auto *Bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&I);
+      Bulk && Bulk->isVolatile() && !isZero(Bulk->getLength())) {
+    const auto *Copy = llvm::dyn_cast<llvm::MemTransferInst>(Bulk);
+    return Copy ? Copy->getSourceAddressSpace() : Bulk->getDestAddressSpace();
+  }
   return std::nullopt;
 }
 

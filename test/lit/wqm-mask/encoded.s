@@ -26,6 +26,15 @@ through_a_sum:
   s_and_b64 exec, exec, s[12:13]
   sample_and_end
 
+; CHECK-NEXT: through_the_stack: error: the source of a derivative is computed without the helper lanes
+through_the_stack:
+  s_mov_b64 s[12:13], exec
+  buffer_store_dword v0, off, s[16:19], 0
+  s_wqm_b64 exec, exec
+  buffer_load_dword v2, off, s[16:19], 0
+  s_and_b64 exec, exec, s[12:13]
+  sample_and_end
+
 ; CHECK-NEXT: saved_early: error: the live mask is saved before the shader sets `exec`
 saved_early:
   s_mov_b64 s[12:13], exec
@@ -58,4 +67,4 @@ spilled_mask:
   s_and_b64 exec, exec, s[12:13]
   sample_and_end
 
-; CHECK-NEXT: total: 4 found
+; CHECK-NEXT: total: 5 found
