@@ -4,6 +4,7 @@
 #include "checkers/analysis/ForwardFlow.h"
 #include "checkers/analysis/Moves.h"
 #include "checkers/model/CrossLane.h"
+#include "checkers/model/InlineAsm.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -57,11 +58,15 @@ struct Facts {
   bool Merges = false;
   /// It needs every register of a source.
   bool NeedsAll = false;
+  /// A register of its result may come from any register of a source.
+  bool MovesWords = false;
+  bool ShiftsPairLeft = false;
   /// The same register twice gives a constant, or a source of 0 does.
   bool Cancels = false, Absorbs = false;
   bool AccessesMemory = false;
   /// It acts on registers that it does not name.
   bool HasHiddenEffect = false;
+  bool MayHaveStatus = false;
   /// Of a dual instruction without modifiers, how many sources belong to its first half.
   unsigned FirstSources = 0;
 };
@@ -78,6 +83,8 @@ const OpcodeTable<Facts> Table([](const Opcode &Op) {
                 Op.matches("*CNDMASK* V_PERM_* V_PACK_* S_PACK_* V_ALIGN* V_BFI_* V_BITOP3_* "
                            "*_MIXLO_* *_MIXHI_* V_PERMLANE* S_BITSET*"),
       .NeedsAll = Op.has(Trait::Matrix) || Op.matches("*_F64*"),
+      .MovesWords = Op.matches("*PK_* *SHR* *_BFE_* *_BREV_*"),
+      .ShiftsPairLeft = Op.matches("S_LSHL_B64 V_LSHL_B64 V_LSHLREV_B64"),
       .Cancels = Op.matches("*_XOR_* *_XNOR_* *_SUB_* *_SUBB* *_SUBREV_* *_ANDN2_* *_CMP*"),
       .Absorbs = Op.matches("*_AND_B* *_MUL_*"),
       .AccessesMemory = Op.has(Trait::Load) || Op.has(Trait::Store) || Op.has(Trait::Atomic) ||
@@ -85,6 +92,8 @@ const OpcodeTable<Facts> Table([](const Opcode &Op) {
       .HasHiddenEffect =
           Op.is(Role::Call) || Op.is(Unit::Scratch) || Op.Name.contains("_indirect") ||
           Op.matches("*_MOVRELD_* *_MOVRELSD_* V_SWAPREL_* S_SET_GPR_IDX_ON S_SETREG_*"),
+      .MayHaveStatus = Op.matches("IMAGE_LOAD* IMAGE_SAMPLE*") ||
+                       (Op.is(Unit::Buffer) && Op.has(Trait::Load) && Op.matches("*_TFE_*")),
       .FirstSources = firstSourcesOf(Op)};
 });
 
@@ -95,6 +104,19 @@ bool isData(const Instruction &I, const Operand &O) {
     return I.is(Unit::Export);
   return I.is(Unit::Flat) || I.is(Unit::Global) || I.is(Unit::Lds) ? !IsFirst && O.Reg.isPerLane()
                                                                    : IsFirst;
+}
+
+/// The register in which a load with `tfe` or `lwe` reports a failure. It writes nothing there
+/// otherwise, so the code has to clear it first.
+Register statusOf(const Instruction &I) {
+  if (!Table[*I.Op].MayHaveStatus || I.results().empty())
+    return {};
+  Register Result = I.results().front().Reg;
+  const Operand *Channels = I.find(Operand::Kind::Immediate);
+  bool HasOne = I.is(Unit::Buffer) ||
+                (Channels && Channels->Value &&
+                 Result.Count == llvm::popcount(static_cast<uint8_t>(Channels->Value)) + 1);
+  return HasOne && Result.Count ? Register::physical(Result.end() - 1) : Register();
 }
 
 class Flow {
@@ -123,16 +145,22 @@ public:
   }
 
   void step(State &Now, const Instruction &I) const {
+    if (I.is(Unit::InlineAsm))
+      return enterStatement(Now, I);
     CellBits Read = 0, Written = 0;
     for (const Operand &O : I.Operands)
       (O.IsDef ? Written : Read) |= Now.of(O.Reg);
     bool IsHidden = Table[*I.Op].HasHiddenEffect;
-    if (Met && (Read || IsHidden) && !I.IsFromInlineAsm)
+    if (Met && (Read || IsHidden))
       noteUses(Now, I);
+    Register Status = Written ? statusOf(I) : Register();
+    CellBits StatusBefore = Now.of(Status);
     if (Read)
       passOn(Now, I);
     else if (Written)
       define(Now, I);
+    if (StatusBefore)
+      Now.assign(Status, StatusBefore);
     if (IsHidden)
       defineHidden(Now, I);
   }
@@ -141,6 +169,21 @@ private:
   void define(State &Now, const Instruction &I) const {
     for (const Operand &O : I.writes())
       Now.assign(accessOf(I, O, F.Chip), 0);
+  }
+
+  /// The instructions of inline assembly follow \p Asm, without the marks of its operands. An
+  /// output that is no input too holds nothing until one of them writes it.
+  void enterStatement(State &Now, const Instruction &Asm) const {
+    llvm::ArrayRef<Instruction> Code = expansionOf(F, Asm);
+    for (const Operand &O : Asm.Operands)
+      for (Cell C : O.Reg.cells()) {
+        auto Takes = [&](const Operand &Other) { return !Other.IsDef && Other.Reg.contains(C); };
+        auto Writes = [&](const Instruction &I) { return I.writes(C); };
+        if (O.IsDef ? llvm::none_of(Code, Writes) : O.IsUndef)
+          Now.assign({C, 1}, 0);
+        else if (O.IsDef && !O.IsImplicit && llvm::none_of(Asm.Operands, Takes))
+          Now.assign({C, 1}, 1);
+      }
   }
 
   void defineHidden(State &Now, const Instruction &I) const {
@@ -177,6 +220,12 @@ private:
         Note(Jumps ? Use::Branch : isData(I, O) ? Use::Data : Use::Address, O.Reg, Bits);
   }
 
+  /// Then the lower register of the result is 0, and the upper one comes from the lower source.
+  static bool shiftsByWord(const Instruction &I) {
+    const Operand *Amount = I.find(Operand::Kind::Immediate);
+    return Table[*I.Op].ShiftsPairLeft && Amount && Amount->Value & 32;
+  }
+
   static bool givesConstant(const Instruction &I) {
     const Facts &Known = Table[*I.Op];
     llvm::ArrayRef<Operand> Sources = I.sources();
@@ -196,8 +245,8 @@ private:
   /// An undefined cell that the cell \p Index of the result depends on.
   std::optional<Cell> causeOf(const State &Now, const Instruction &I, unsigned Index) const {
     const Facts &Known = Table[*I.Op];
-    if (Known.AccessesMemory || I.IsFromInlineAsm || !(I.is(Unit::Salu) || I.Op->isVector()) ||
-        I.is(Role::WriteLane) || givesConstant(I))
+    if (Known.AccessesMemory || !(I.is(Unit::Salu) || I.Op->isVector()) || I.is(Role::WriteLane) ||
+        givesConstant(I))
       return std::nullopt;
     Register Result = I.results().empty() ? Register() : I.results().front().Reg;
     std::optional<Cell> Cause;
@@ -208,7 +257,9 @@ private:
         continue;
       CellBits Bits = undefinedIn(Now, I, O);
       bool IsParallel = O.Reg.Count == Result.Count && (!Known.NeedsAll || O.Reg == Result);
-      if (IsParallel && !I.Op->Stem.contains("PK_") && !I.Op->Stem.contains("SHR"))
+      if (IsParallel && shiftsByWord(I))
+        Bits &= Index;
+      else if (IsParallel && !Known.MovesWords)
         Bits &= CellBits{1} << Index;
       else if (!(Known.NeedsAll && PartsCount) && Bits != allOf(O.Reg))
         Bits = 0;
@@ -227,7 +278,7 @@ private:
   static std::optional<Cell> causeInHalf(const State &Now, const Instruction &I,
                                          const Operand &Result) {
     size_t Split = Table[*I.Op].FirstSources;
-    if (!Split || I.sources().size() <= Split || I.IsFromInlineAsm)
+    if (!Split || I.sources().size() <= Split)
       return std::nullopt;
     for (const Operand &O : &Result == I.Operands.begin() ? I.sources().take_front(Split)
                                                           : I.sources().drop_front(Split))
@@ -238,7 +289,7 @@ private:
 
   void passOn(State &Now, const Instruction &I) const {
     const State Before = Now;
-    MoveList Moves = I.IsFromInlineAsm || I.is(Role::WriteLane) ? MoveList() : registerMovesOf(I);
+    MoveList Moves = I.is(Role::WriteLane) ? MoveList() : registerMovesOf(I);
     for (const Operand &O : I.writes()) {
       Register To = accessOf(I, O, F.Chip);
       CellBits Bits = 0;

@@ -42,6 +42,7 @@ LaunchFacts::LaunchFacts(const Target &Chip)
       SetsFlatScratch(Chip.Hazards & Gfx942Up || Chip.has(feature::ParameterLoads) ||
                       Chip.has(feature::VgprBanks)),
       PacksWorkItemIds(HasUnifiedFile || SetsFlatScratch),
+      HasIdsInTtmps(Chip.Hazards & (Gfx120x | Gfx125x)),
       HasXnackMask(!(Chip.Hazards & (Gfx6 | Gfx7))) {}
 
 unsigned LaunchFacts::specialSgprs(bool Vcc, bool XnackMask, bool FlatScratch) const {

@@ -72,6 +72,8 @@ struct LaunchFacts {
   bool SetsFlatScratch;
   /// All three work-item ids come in v0.
   bool PacksWorkItemIds;
+  /// The ids of the work-group come in trap registers, and take no system SGPRs.
+  bool HasIdsInTtmps;
 
   /// How many SGPRs at the top of the allocation go to the special registers that are in use.
   unsigned specialSgprs(bool Vcc, bool XnackMask, bool FlatScratch) const;

@@ -4,8 +4,12 @@
 
 #include "checkers/model/Access.h"
 #include "checkers/model/CacheModel.h"
+#include "checkers/model/KernelDescriptor.h"
 
+#include "llvm/ADT/bit.h"
 #include "llvm/Support/MathExtras.h"
+
+#include <cmath>
 
 using llvm::ArrayRef;
 
@@ -164,6 +168,42 @@ const Operand *negativeUnalignedFromVectorBase(const Function &F, const Instruct
   return keepIf(Offset && Offset->Value % 4 && !hasScalarBase(I), Offset);
 }
 
+/// The sum of the offsets must not be negative, and that of a buffer has no sign at all.
+const Operand *negativeScalarOffset(const Function &, const Instruction &I) {
+  const Operand *Offset = I.Op->Stem.ends_with("_IMM") ? offsetOf(I) : nullptr;
+  if (!Offset || Offset->Value >= 0)
+    return nullptr;
+  return keepIf(I.Op->Stem.starts_with("S_BUFFER_") || !(Offset - 1)->Reg.Count ||
+                    Offset - 1 == I.sources().begin(),
+                Offset);
+}
+
+const Operand *misalignedAcrossUnits(const Function &F, const Instruction &I) {
+  return keepIf(I.Access.IsUnderAligned && !F.Chip.CuMode, sourceAt(I, 0));
+}
+
+const Operand *sourceOfShortForm(const Function &, const Instruction &I) {
+  return keepIf(I.Op->Name.contains("_e32"), sourceAt(I, 0));
+}
+
+/// A wave's VGPRs end at a multiple of 16.
+const Operand *lastVgprBesideDouble(const Function &F, const Instruction &I) {
+  // Each source of the first half comes with its modifiers.
+  size_t First = I.Op->Stem.starts_with("V_DUAL_FMA_F64") ? 6 : 4;
+  if (resultOf(I).Count != 2 || I.sources().size() <= First)
+    return nullptr;
+  return findIn(I.sources().drop_front(First), [&](const Operand &O) {
+    Cell End = O.Reg.end();
+    auto NeedsMore = [&](const Instruction &Other) {
+      return Other.isCall() ||
+             llvm::any_of(Other.Operands, [&](auto &Each) { return Each.Reg.end() > End; });
+    };
+    return O.isRead() && O.Reg.File == Bank::Vector && End % 16 == 0 &&
+           (!F.Descriptor || F.Descriptor->Vgprs <= End - cell::Vgpr) &&
+           llvm::none_of(F.Instructions, NeedsMore);
+  });
+}
+
 //===--- An operand that the encoding cannot hold ---===//
 
 /// Some releases keep an unsigned field of 8 or 16 bits as a signed number.
@@ -212,6 +252,41 @@ const Operand *oddTuple(const Function &, const Instruction &I) {
   });
 }
 
+/// A single register there stands for a pair.
+const Operand *oddFirstVgpr(const Function &, const Instruction &I) {
+  ArrayRef<Operand> Rest = I.sources();
+  // An image's address comes just ahead of its resource.
+  if (I.is(Unit::Image))
+    Rest = Rest.take_until([](const Operand &O) { return O.Reg.isScalar(); }).take_back();
+  return findIn(Rest.take_front(),
+                [](const Operand &O) { return O.Reg.isPerLane() && O.Reg.First % 2; });
+}
+
+const Operand *accumulatorRegister(const Function &, const Instruction &I) {
+  return findIn(explicitOperandsOf(I),
+                [](const Operand &O) { return O.Reg.File == Bank::Accumulator; });
+}
+
+const Operand *scalarSource(const Function &, const Instruction &I) {
+  return findIn(I.sources(), [](const Operand &O) { return O.Reg.isScalar(); });
+}
+
+const Operand *specialResult(const Function &, const Instruction &I) {
+  return findIn(I.results(), [](const Operand &O) {
+    return O.Reg.contains(cell::M0) || O.Reg.First - cell::Exec < 2;
+  });
+}
+
+/// The first source follows `old`, which a comparison lacks. Either all have modifiers or none has.
+const Operand *secondOfDpp(const Function &, const Instruction &I) {
+  if (!I.has(Trait::Dpp))
+    return nullptr;
+  size_t First = !I.is(Role::Compare) && !I.is(Role::CompareExec);
+  const Operand *Next = sourceAt(I, First);
+  const Operand *Second = sourceAt(I, First + (Next && Next->isImmediate() ? 3 : 1));
+  return keepIf(Second && !Second->Reg.isPerLane(), Second);
+}
+
 /// The top bit of the register's number picks the half.
 const Operand *highRegisterAsHalf(const Function &F, const Instruction &I) {
   if (F.WrittenAs != Form::Mir || !I.Op->Name.ends_with("16_e32"))
@@ -233,6 +308,43 @@ bool isSurelyLiteral(int64_t Value) {
   constexpr uint32_t InverseOfTwoPi = 0x3e22f983;
   return !llvm::isInt<12>(Value) && fitsField(Value, 32) && Value != InverseOfTwoPi &&
          !(IsHalf(Value) && IsHalf(Value >> 16));
+}
+
+bool isInlineDouble(int64_t Value) {
+  constexpr int64_t InverseOfTwoPi = 0x3fc45f306dc9c882;
+  return Value == InverseOfTwoPi ||
+         llvm::is_contained({0.5, 1.0, 2.0, 4.0}, std::abs(llvm::bit_cast<double>(Value)));
+}
+
+/// A literal has 32 bits, which for a double are the upper ones.
+const Operand *wideLiteral(const Function &F, const Instruction &I) {
+  if (F.WrittenAs != Form::Mir)
+    return nullptr;
+  return findIn(I.sources(), [&](const Operand &O) {
+    return O.isImmediate() && !fitsField(O.Value, 32) && !isInlineDouble(O.Value) &&
+           (llvm::Lo_32(O.Value) || !I.Op->Stem.contains("_F64"));
+  });
+}
+
+const Operand *wideShortConstant(const Function &F, const Instruction &I) {
+  const Operand *O = I.find(Operand::Kind::Immediate);
+  if (!O || F.WrittenAs != Form::Mir || I.IsFromInlineAsm)
+    return nullptr;
+  return keepIf(
+      I.Op->Stem.ends_with("_U32") ? !llvm::isUInt<16>(O->Value) : !llvm::isInt<16>(O->Value), O);
+}
+
+const Operand *secondLiteral(const Function &F, const Instruction &I) {
+  if (F.WrittenAs != Form::Mir || I.has(Trait::Dpp))
+    return nullptr;
+  std::optional<uint32_t> Held;
+  return findIn(I.sources(), [&](const Operand &O) {
+    // A scalar instruction has no modifiers that a small number could be.
+    bool IsSmall = I.is(Unit::Salu) && llvm::isInt<12>(O.Value) && (O.Value < -16 || O.Value > 64);
+    if (!O.isImmediate() || !(IsSmall || isSurelyLiteral(O.Value)))
+      return false;
+    return std::exchange(Held, O.Value).value_or(O.Value) != static_cast<uint32_t>(O.Value);
+  });
 }
 
 const Operand *beyondConstantBus(const Function &F, const Instruction &I, unsigned Limit) {
@@ -268,6 +380,16 @@ constexpr llvm::StringRef
     MatrixOverlap = "the result of a matrix instruction overlaps a source",
     Replayed = "a scalar load that may be replayed overwrites its own address",
     Scratch = "a scratch access has a negative offset that the chip gets wrong",
+    NegativeScalar = "a scalar load has a negative offset", IsNegative = "is a negative offset",
+    Illegal = "the chip leaves such a load undefined",
+    Unaligned = "a tuple of vector registers starts at an odd one",
+    WrongBank = "an operand is in a register that the instruction cannot name",
+    OtherRegister = "the encoder keeps its number, which names another register",
+    WideConstant = "a constant does not fit its field",
+    HasTwoSources =
+        "V_ADD* V_SUB* V_MUL_* V_MIN* V_MAX* V_MED3_* V_AND_* V_OR* V_XOR* V_XNOR_* V_XAD_* V_LSH* "
+        "V_ASHR* V_BFE_* V_BFI_* V_BFM_* V_ALIGN* V_PERM_* V_MAD_* V_FMA_F* V_SAD_* V_CMP* "
+        "V_CNDMASK_*",
     TooWide = "an offset does not fit its field", Bus = "a vector instruction has too many scalars",
     Overlaps = "overlaps the result", PartlyOverlaps = "overlaps part of the result",
     LaterPass = "a later pass reads what an earlier one has already written",
@@ -323,6 +445,20 @@ constexpr OperandLimit Limits[] = {
     {"scratch-offset", Scratch, Gfx101x, "SCRATCH_*", "",
      negativeUnalignedFromVectorBase, "is a negative offset from a VGPR, and no multiple of 4", "the access goes to the wrong address",
      documented("the erratum negative-unaligned-scratch-offset-bug in LLVM's AMDGPU.td"), Selector},
+    {"scalar-offset", NegativeScalar, Gfx11 | Gfx12, "S_LOAD_* S_BUFFER_LOAD_*", "",
+     negativeScalarOffset, IsNegative, Illegal, documented("LLVM pull requests 89165 and 145504"), Selector},
+    {"scalar-offset", NegativeScalar, Gfx9 | Gfx10, "S_LOAD_* S_BUFFER_LOAD_*", "",
+     negativeScalarOffset, IsNegative, Illegal, believed("LLVM pull request 89165"), Selector},
+    {"misaligned-lds", "a wide access to LDS is not aligned to its size", Gfx101x,
+     "DS_READ_B64 DS_READ_B96 DS_READ_B128 DS_WRITE_B64 DS_WRITE_B96 DS_WRITE_B128", "",
+     misalignedAcrossUnits, "may be misaligned", "outside CU mode the chip gets such an access wrong",
+     documented("the erratum lds-misaligned-bug in LLVM's AMDGPU.td"), Selector},
+    {"short-fp8", "an 8-bit float is converted by the short encoding", Gfx942, "V_CVT_F32_FP8 V_CVT_F32_BF8", "",
+     sourceOfShortForm, "is not selected by SDWA", "that form of the conversion is unreliable",
+     believed("the erratum cvt-fp8-vop1-bug in LLVM's AMDGPU.td"), Selector},
+    {"dual-last-vgpr", "the partner of a double in a dual instruction reads the wave's last VGPR", Gfx125x, "V_DUAL_*", "",
+     lastVgprBesideDouble, "is the last VGPR of the wave", "the chip reads another value",
+     believed("LLVM pull request 224741"), "gcn-create-vopd"},
 
     {"offset-range", TooWide, AllChips, "BUFFER_* TBUFFER_* FLAT_* GLOBAL_* SCRATCH_* DS_*", "GLOBAL_INV GLOBAL_WB* DS_PARAM_* DS_DIRECT_*",
      wideOffset, DoesNotFit, Truncated, documented("the encodings in LLVM's SIInstrInfo.cpp"), "prologepilog"},
@@ -333,9 +469,30 @@ constexpr OperandLimit Limits[] = {
     {"vector-in-scalar", "a scalar instruction names a vector register", AllChips, "S_*", "S_NOP S_ENDPGM* *_PSEUDO",
      vectorRegister, "is in a scalar instruction", "the encoder keeps its number, which names an SGPR",
      documented("the register classes of LLVM's SOPInstructions.td"), "si-fix-sgpr-copies"},
-    {"odd-tuple", "a tuple of vector registers starts at an odd one", Gfx90aUp | Gfx125x,
+    {"odd-tuple", Unaligned, Gfx90aUp | Gfx125x,
      "V_* DS_* FLAT_* GLOBAL_* SCRATCH_* BUFFER_* TBUFFER_* IMAGE_*", "*_PSEUDO V_INDIRECT_* *_TR_B6 *_TR6_*",
      oddTuple, "starts at an odd register", "the chip needs tuples at even ones", documented("LLVM's SIInstrInfo.cpp"), Allocator},
+    {"odd-tuple", Unaligned, Gfx90aUp, "IMAGE_* DS_GWS_*", "",
+     oddFirstVgpr, "is an odd register", "the chip reads it as the start of a tuple", documented("LLVM's SIInstrInfo.cpp"), Allocator},
+    {"register-bank", WrongBank, Gfx908, "DS_* FLAT_* GLOBAL_* SCRATCH_* BUFFER_* TBUFFER_* IMAGE_*", "",
+     accumulatorRegister, "is an AGPR in a memory instruction", OtherRegister, documented("LLVM's SIInstrInfo.cpp"), "prologepilog"},
+    {"register-bank", WrongBank, Gfx908, "V_ACCVGPR_WRITE_B32", "",
+     scalarSource, "is an SGPR that goes to an AGPR", "this chip can move only a VGPR or a constant there",
+     documented("LLVM's SIInstrInfo.cpp"), "postrapseudos"},
+    {"register-bank", WrongBank, AllChips, "S_LOAD_* S_BUFFER_LOAD_*", "",
+     specialResult, "is the result of a scalar load", "a load cannot write M0 or exec",
+     documented("the register classes of LLVM's SMInstructions.td"), Allocator},
+    {"dpp-source", "the second source of a DPP instruction is not a VGPR", Gfx110x, HasTwoSources, "",
+     secondOfDpp, "is the second source, and not a VGPR", "before gfx11.5 DPP takes only a VGPR there",
+     documented("LLVM pull request 67461"), "gcn-dpp-combine"},
+    {"wide-constant", WideConstant, AllChips & ~Gfx125x, "S_* V_*", "*_PSEUDO V_SET_INACTIVE_* S_NOP S_ENDPGM*",
+     wideLiteral, "needs more than 32 bits", Truncated, documented("LLVM's SIInstrInfo.cpp"), Folder},
+    {"wide-constant", WideConstant, AllChips, "S_MOVK_* S_CMOVK_* S_ADDK_* S_MULK_* S_CMPK_*", "",
+     wideShortConstant, "needs more than 16 bits", Truncated, documented("LLVM's SIInstrInfo.cpp"), "si-shrink-instructions"},
+    {"two-literals", "an instruction has two different literals", AllChips, "S_* V_*",
+     "*_PSEUDO V_SET_INACTIVE_* S_SET* S_WAIT* S_NOP S_ENDPGM* S_PREFETCH_* S_BUFFER_* S_ATC_*",
+     secondLiteral, "is a second literal", "there is room for one, which then stands for both",
+     documented("LLVM's SIInstrInfo.cpp"), Folder},
     {"half-range", "a short 16-bit instruction names a VGPR above v127", Gfx11 | Gfx12, "V_*", "V_CVT_PK_* V_SAT_PK_*",
      highRegisterAsHalf, "is above v127 in a short 16-bit instruction", "that bit of its number picks the upper half of another register",
      documented("the Lo128 classes of LLVM's SIRegisterInfo.td"), "si-shrink-instructions"},
@@ -350,18 +507,18 @@ constexpr OperandLimit Limits[] = {
      documented("LLVM's SIInstrInfo.cpp"), Folder},
 };
 // clang-format on
-static_assert(std::size(Limits) <= 32);
+static_assert(std::size(Limits) <= 64);
 
 } // namespace
 
 ArrayRef<OperandLimit> allOperandLimits() { return Limits; }
 
-uint32_t operandLimitsOn(const Opcode &Op) {
-  static const OpcodeTable<uint32_t> Table([](const Opcode &Op) {
-    uint32_t Found = 0;
+uint64_t operandLimitsOn(const Opcode &Op) {
+  static const OpcodeTable<uint64_t> Table([](const Opcode &Op) {
+    uint64_t Found = 0;
     for (auto [Index, Limit] : llvm::enumerate(Limits))
       if (Op.matches(Limit.Patterns) && !Op.matches(Limit.Exceptions))
-        Found |= 1U << Index;
+        Found |= uint64_t{1} << Index;
     return Found;
   });
   return Table[Op];

@@ -28,6 +28,6 @@ struct OperandLimit {
 llvm::ArrayRef<OperandLimit> allOperandLimits();
 
 /// Bit N is set if limit N is about \p Op.
-uint32_t operandLimitsOn(const Opcode &Op);
+uint64_t operandLimitsOn(const Opcode &Op);
 
 } // namespace amdgpulint

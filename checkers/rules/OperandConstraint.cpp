@@ -1,6 +1,7 @@
 /// \file
 /// Invariant: each operand is one that its instruction can hold and will read as it is meant. No
 /// result lands on a source that is read late or again.
+#include "checkers/analysis/EarlyClobber.h"
 #include "checkers/analysis/Witness.h"
 #include "checkers/core/Checker.h"
 #include "checkers/model/Access.h"
@@ -8,6 +9,9 @@
 
 namespace amdgpulint {
 namespace {
+
+constexpr FindingKind Clobbered{
+    "early-clobber", "inline assembly overwrites an input through an output that lacks `&`"};
 
 FindingKind kindOf(const OperandLimit &Limit, bool IsEncoded) {
   Grade Strength = IsEncoded && Limit.IsCommon ? Grade::Cautious : Limit.Ground.Strength;
@@ -45,11 +49,25 @@ void report(const Function &F, const Instruction &I, const OperandLimit &Limit, 
   }
 }
 
+void checkStatement(const Function &F, const Instruction &Asm, Reporter &R) {
+  std::optional<EarlyClobber> Wrong = findEarlyClobber(F, Asm);
+  if (!Wrong)
+    return;
+  Finding &Found =
+      R.report(placeOf(F, Wrong->Read, operandReading(F[Wrong->Read], Wrong->Shared, F.Chip)),
+               "inline assembly reads its operand {0} after it has written operand {1}, and both "
+               "are in {2}",
+               Wrong->Input, Wrong->Output, Register::physical(Wrong->Shared));
+  Found.ofKind(Clobbered).note(Wrong->Write, "the output is written here");
+  Found.Label = "no longer holds the input";
+  Found.Why = "an output may share the register of an input, unless its constraint has `&`";
+}
+
 struct OperandConstraint final : Checker {
   llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final}}; }
 
   std::vector<FindingKind> kinds() const override {
-    std::vector<FindingKind> All;
+    std::vector<FindingKind> All{Clobbered};
     for (const OperandLimit &Limit : allOperandLimits()) {
       All.push_back(kindOf(Limit, /*IsEncoded=*/false));
       if (Limit.IsCommon)
@@ -73,12 +91,14 @@ struct OperandConstraint final : Checker {
       return;
     }
     llvm::ArrayRef<OperandLimit> Limits = allOperandLimits();
-    uint32_t Wanted = 0;
+    uint64_t Wanted = 0;
     for (auto [Index, Limit] : llvm::enumerate(Limits))
       if (Limit.Chips & F.Chip.Hazards && R.wants(kindOf(Limit, F.WrittenAs == Form::Encoded)))
-        Wanted |= 1U << Index;
-    for (const Instruction &I : F.Instructions)
-      for (uint32_t Left = operandLimitsOn(*I.Op) & Wanted; Left; Left &= Left - 1) {
+        Wanted |= uint64_t{1} << Index;
+    for (const Instruction &I : F.Instructions) {
+      if (I.is(Unit::InlineAsm))
+        checkStatement(F, I, R);
+      for (uint64_t Left = operandLimitsOn(*I.Op) & Wanted; Left; Left &= Left - 1) {
         const OperandLimit &Limit = Limits[llvm::countr_zero(Left)];
         const Operand *O = Limit.FindBreach(F, I);
         if (O && !(Limit.Name == "mad-overlap" && losesUnusedHalf(F, I, *O))) {
@@ -86,6 +106,7 @@ struct OperandConstraint final : Checker {
           break;
         }
       }
+    }
   }
 };
 

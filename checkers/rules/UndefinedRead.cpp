@@ -36,7 +36,10 @@ CellSet undefinedAtEntry(const Function &F) {
   if (F.Descriptor && F.LiveIns)
     return General & Listed & ~F.Descriptor->filledAtLaunch();
   constexpr unsigned MostSystemSgprs = 5, MostIdVgprs = 3;
-  if (hasPreloadProlog(F))
+  // Inline assembly may name what the launch writes, and the compiler then sees no use of it.
+  if (hasPreloadProlog(F) ||
+      (F.CalledAs == Convention::Entry &&
+       llvm::any_of(F.Instructions, std::mem_fn(&Instruction::IsFromInlineAsm))))
     Listed |= cellsBetween(cell::Sgpr, LaunchFacts(F.Chip).MostUserSgprs + MostSystemSgprs) |
               cellsBetween(cell::Vgpr, cell::Vgpr + MostIdVgprs);
   if (F.CalledAs == Convention::Callable)
@@ -140,10 +143,15 @@ void report(const Function &F, const UndefinedUse &U, llvm::ArrayRef<InstrId> Ch
       R.report(placeOf(F, First, operandReading(F[First], Root, F.Chip)),
                "nothing has written {0}, and its value {1}", Register::physical(Root), Harm);
   Found.ofKind(Kind).Label = "holds what earlier code left there";
-  Found.Why = F.Descriptor ? "the launch writes only the registers that the descriptor enables"
+  bool MayMeanId =
+      F.Descriptor && LaunchFacts(F.Chip).HasIdsInTtmps && Root - F.Descriptor->UserSgprs < 3;
+  Found.Why = MayMeanId      ? "this chip has the ids of the work-group in ttmp9 and ttmp7"
+              : F.Descriptor ? "the launch writes only the registers that the descriptor enables"
               : F.CalledAs == Convention::Callable
                   ? "a caller passes values only in s0 to s34 and v0 to v31"
                   : "it starts with values only in the registers that are live at entry";
+  if (F[First].IsFromInlineAsm)
+    Found.Why = "inline assembly gets values only in its inputs, and in outputs marked with `+`";
   if (First != U.At) {
     Found.note(placeOf(F, U.At, operandReading(F[U.At], U.Holder, F.Chip)),
                std::string("the value ") + Harm + " here");
@@ -155,7 +163,8 @@ void report(const Function &F, const UndefinedUse &U, llvm::ArrayRef<InstrId> Ch
   bool IsOfFrame = Root - abi::StackPointer <= 2 || Root - cell::FlatScratch < 2;
   if (F.WrittenAs == Form::Mir && IsOfFrame)
     Found.LikelyPass = "prologepilog";
-  if (F.WrittenAs == Form::Mir && U.As == Use::Data && !F.Descriptor && !IsOfFrame) {
+  if (F.WrittenAs == Form::Mir && U.As == Use::Data && !F.Descriptor && !IsOfFrame &&
+      !F[First].IsFromInlineAsm) {
     Found.Severity = Level::Warning;
     Found.Why += "; but passes drop the mark of an `undef` in the source";
   }

@@ -84,6 +84,8 @@ def without_wait(line: str) -> str:
 
 TUPLE = r"\$([av]gpr)(\d+)((?:_[av]gpr\d+)*)\b"
 LATE_READER = r"= (?:\w+ )*V_(?:M?QSAD|CVT_SCALEF32_(?:SR_)?PK32|WMMA|SWMMAC)"
+# The form for the chips that have the erratum.
+WIDE_MAD = re.compile(r"V_MAD_[IU]64_[IU]32_gfx11")
 # The operand is the first group.
 OFFSETS = [
     (r"\bDS_(?:READ|WRITE)_\w+ .*, (\d+), 0, implicit", 1 << 16),
@@ -97,6 +99,10 @@ def registers(bank: str, first: int, count: int) -> str:
     return "$" + "_".join(f"{bank}{n}" for n in range(first, first + count))
 
 
+def replaced(line: str, old: re.Match[str], new: str) -> str:
+    return line[:old.start()] + new + line[old.end():]
+
+
 def operand_faults(lines: list[str]) -> Iterator[Fault]:
     for at, line in enumerate(lines):
         operands = list(re.finditer(TUPLE, line.split("implicit")[0]))
@@ -108,9 +114,15 @@ def operand_faults(lines: list[str]) -> Iterator[Fault]:
             result, addend = operands[0], operands[3]
             moved = registers(addend[1], int(addend[2]) + 2, result[3].count("_") + 1)
             yield Fault("result over part of C", {at: line.replace(result[0], moved, 1)})
+        if WIDE_MAD.search(line) and len(operands) > 1 and "undef" not in line:
+            result, addend = operands[0], operands[-1]
+            if addend[3]:
+                moved = registers("vgpr", int(result[2]) + 1, 2)
+                yield Fault("result over part of the addend", {at: replaced(line, addend, moved)})
         if "V_MFMA_SCALE" in line:
-            start, end = operands[-1].span()
-            yield Fault("scalar scale", {at: f"{line[:start]}$sgpr0{line[end:]}"})
+            yield Fault("scalar scale", {at: replaced(line, operands[-1], "$sgpr0")})
+        if found := re.search(r"(?<= S_MOV_B64 )\d+$", line):
+            yield Fault("wide constant", {at: replaced(line, found, str(3 << 32))})
         for pattern, excess in OFFSETS:
             if found := re.search(pattern, line):
                 start, end = found.span(1)

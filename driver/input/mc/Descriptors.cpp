@@ -81,7 +81,8 @@ KernelDescriptor descriptorOf(const kernel_descriptor_t &Bytes, const Target &Ch
         sizeof(uint32_t) * (field(Bytes.kernarg_preload, KERNARG_PRELOAD_SPEC_OFFSET) + Length);
   }
   for (const Bit &Value : SystemValues)
-    Read.SystemSgprs += field(Second, Value.Mask);
+    if (!Launch.HasIdsInTtmps || !Value.Directive.contains("_id_"))
+      Read.SystemSgprs += field(Second, Value.Mask);
   // The wave's offset into scratch.
   Read.SystemSgprs += Read.EnablesScratch && (Read.HasScratchBuffer || !Launch.SetsFlatScratch);
   if (!Launch.PacksWorkItemIds)

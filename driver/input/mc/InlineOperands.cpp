@@ -1,28 +1,13 @@
 #include "driver/input/mc/InlineAssembly.h"
 
+#include "checkers/model/InlineAsm.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
 
 namespace amdgpulint {
 namespace {
-
-/// What `$0`, `$1` and so on stand for. The text and its options come first, then for each value a
-/// flag and the value's registers. Logs print flags as words.
-llvm::SmallVector<const Operand *> valuesOf(const Instruction &Asm) {
-  llvm::ArrayRef<Operand> All = Asm.Operands;
-  auto IsWord = [&](size_t At) { return At >= All.size() || All[At].Is == Operand::Kind::Other; };
-  llvm::SmallVector<const Operand *> Values;
-  for (size_t Flag = 2; Flag + 1 < All.size();) {
-    Values.push_back(&All[Flag + 1]);
-    if (All[Flag].isImmediate())
-      Flag += 1 + (All[Flag].Value >> 3 & 0x1fff);
-    else
-      for (Flag += 2; !IsWord(Flag);)
-        ++Flag;
-  }
-  return Values;
-}
 
 std::optional<std::string> printValue(const Function &F, const Operand &Value, StringRef Modifier) {
   if (Value.isImmediate() && Modifier == "n")
@@ -45,7 +30,7 @@ std::optional<std::string> printInlineAsm(const Function &F, const Instruction &
   const Operand *Template = Asm.find(Operand::Kind::Symbol);
   if (!Template)
     return std::nullopt;
-  llvm::SmallVector<const Operand *> Values = valuesOf(Asm);
+  llvm::SmallVector<const Operand *> Values = asmValuesOf(Asm);
   std::string Text;
   for (StringRef Rest = F.Symbols[Template->Value]; !Rest.empty();) {
     Text += Rest.take_front(Rest.find('$'));
