@@ -52,6 +52,9 @@ Recompiler::Recompiler(Compiler &Llc, const Source &Input, Source Compiled, Name
 
 std::string Recompiler::nameAt(Position At) const {
   std::string Name = At ? "after-" + passes().instanceBefore(At) : "input";
+  // The last pass of a whole compile is a bystander, whose name would read like blame.
+  if (passes().isWhole() && At == passes().end())
+    Name = "final";
   llvm::replace(Name, ',', '-');
   return Name + (passes().isMir(At) ? ".mir" : ".ll");
 }
