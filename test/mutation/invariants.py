@@ -35,7 +35,7 @@ class Case(NamedTuple):
 def cases_in(path: Path, rule: str) -> list[Case]:
     lines = path.read_text().split("\n")
     pattern = FUNCTION if path.suffix != ".mir" else re.compile(r"name:\s+(\S+)")
-    starts = [(n, found[found.lastindex or 0]) for n, line in enumerate(lines)
+    starts = [(n, found[found.lastindex or 0].strip("'")) for n, line in enumerate(lines)
               if (found := pattern.match(line))]
     ends = [n for n, _ in starts[1:]] + [len(lines)]
     return [Case(path, name, start, fault)
