@@ -1,6 +1,7 @@
 /// \file
 /// Invariant: whatever reaches memory, an address or a branch comes from registers that the code,
 /// the launch or the caller has written. Any other holds what an earlier wave left there.
+#include "checkers/analysis/Arguments.h"
 #include "checkers/analysis/Origins.h"
 #include "checkers/analysis/StackAccess.h"
 #include "checkers/analysis/UndefinedValues.h"
@@ -117,7 +118,8 @@ bool isMarkedUndefined(const Function &F, const UndefinedUse &U, Cell Root) {
 
 constexpr FindingKind InAddress{"address", "the value is part of an address"},
     InData{"store", "the value is stored"},
-    InControl{"branch", "the value decides a branch, or which lanes run"};
+    InControl{"branch", "the value decides a branch, or which lanes run"},
+    InArgument{"argument", "a call does not pass a register that its callee reads"};
 
 std::pair<FindingKind, const char *> harmOf(Use As) {
   switch (As) {
@@ -180,10 +182,20 @@ void report(const Function &F, const UndefinedUse &U, llvm::ArrayRef<InstrId> Ch
   }
 }
 
+void report(const MissingArgument &Missing, Reporter &R) {
+  Finding &Found = R.report(Missing.Call, "the call passes nothing in {0}, which {1} reads",
+                            Register::physical(Missing.Expected), Missing.Callee);
+  Found.ofKind(InArgument).Label = "leaves that register as it is";
+  Found.Why = "the call and its callee disagree on where an argument goes, or on their type";
+  Found.LikelyPass = "amdgpu-isel";
+}
+
 struct UndefinedRead final : Checker {
   llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Final}}; }
   bool readsDescriptor() const override { return true; }
-  std::vector<FindingKind> kinds() const override { return {InAddress, InData, InControl}; }
+  std::vector<FindingKind> kinds() const override {
+    return {InAddress, InData, InControl, InArgument};
+  }
 
   /// Until the frame is made, setting up the stack is a later pass's job.
   bool appliesTo(const Function &F) const override {
@@ -197,6 +209,9 @@ struct UndefinedRead final : Checker {
     const Function &F = Now.function();
     if (F.Descriptor && !F.Descriptor->Unresolved.empty())
       return R.giveUp("its " + F.Descriptor->Unresolved + " has no value");
+    if (F.WrittenAs == Form::Mir && !F.Descriptor)
+      for (const MissingArgument &Missing : findMissingArguments(Now))
+        report(Missing, R);
     CellSet AtEntry = undefinedAtEntry(F);
     if (AtEntry.none())
       return;
