@@ -13,12 +13,21 @@ namespace {
 
 /// \p Patterns is a list of words; a `*` at either end of one stands for any text.
 bool matches(StringRef Stem, StringRef Patterns) {
-  return llvm::any_of(llvm::split(Patterns, ' '), [&](StringRef Pattern) {
-    bool AnyStart = Pattern.consume_front("*"), AnyEnd = Pattern.consume_back("*");
-    if (AnyStart)
-      return AnyEnd ? Stem.contains(Pattern) : Stem.ends_with(Pattern);
-    return AnyEnd ? Stem.starts_with(Pattern) : Stem == Pattern;
-  });
+  for (std::string_view Name = Stem, Rest = Patterns; !Rest.empty();) {
+    std::string_view Word = Rest.substr(0, Rest.find(' '));
+    Rest.remove_prefix(std::min(Word.size() + 1, Rest.size()));
+    bool AnyStart = Word.starts_with('*');
+    Word.remove_prefix(AnyStart);
+    bool AnyEnd = Word.ends_with('*');
+    Word.remove_suffix(AnyEnd);
+    // Most words are ruled out by their first letter.
+    if (!AnyStart && !Word.empty() && !Name.starts_with(Word.front()))
+      continue;
+    if (AnyStart ? (AnyEnd ? Name.find(Word) != std::string_view::npos : Name.ends_with(Word))
+                 : (AnyEnd ? Name.starts_with(Word) : Name == Word))
+      return true;
+  }
+  return false;
 }
 
 template <typename Meaning> struct Row {

@@ -271,27 +271,33 @@ void WaveRegisters::addArithmetic(const Instruction &I, Writes &Into) const {
   }
 }
 
-void WaveRegisters::forgetResults(const Instruction &I, const Writes &Except, uint64_t Active) {
+Quantity WaveRegisters::unknownResultOf(const Instruction &I) {
+  if (!follows(I))
+    return Quantity::unknown(hashOf(Steps, Number, 0, 0), /*IsOpaque=*/true);
   // Waves that compute a value alike, or load it from one address, get the same unknown.
-  uint32_t Hash = hashOf(Steps, Number, 0, 0);
-  bool IsUniform = follows(I);
-  if (IsUniform) {
-    Hash = hashOf(I.Op->Id, I.has(Trait::Load) ? TimesLoaded[F.idOf(I)]++ : 0, 0, 0);
-    for (const Operand &O : I.Operands) {
-      if (O.isImmediate())
-        Hash = hashOf(Hash, O.Value, 0, 0);
-      else if (!O.IsDef && (!O.IsImplicit || I.is(Unit::Salu)) && O.Reg.Count) {
-        Hash = hashOf(Hash, Cells[O.Reg.First].hash(), 0, 0);
-        IsUniform &= Cells[O.Reg.First].isUniform();
-      }
+  uint32_t Hash = hashOf(I.Op->Id, I.has(Trait::Load) ? TimesLoaded[F.idOf(I)]++ : 0, 0, 0);
+  bool IsUniform = true;
+  for (const Operand &O : I.Operands) {
+    if (O.isImmediate())
+      Hash = hashOf(Hash, O.Value, 0, 0);
+    else if (!O.IsDef && (!O.IsImplicit || I.is(Unit::Salu)) && O.Reg.Count) {
+      Hash = hashOf(Hash, Cells[O.Reg.First].hash(), 0, 0);
+      IsUniform &= Cells[O.Reg.First].isUniform();
     }
   }
+  return Quantity::unknown(Hash, !IsUniform);
+}
+
+void WaveRegisters::forgetResults(const Instruction &I, const Writes &Except, uint64_t Active) {
+  std::optional<Quantity> Whole;
   for (const Operand &O : I.writes())
     for (Cell C : accessOf(I, O, F.Chip, Touch::Indirect).cells()) {
       if (llvm::any_of(Except, [C](auto &Write) { return Write.first.Where == C; }))
         continue;
-      Cells[C] =
-          Quantity::unknown(hashOf(Hash, C - O.Reg.First, 0, 0), O.Reg.isPerLane() && !IsUniform);
+      if (!Whole)
+        Whole = unknownResultOf(I);
+      Cells[C] = Quantity::unknown(hashOf(Whole->Base, C - O.Reg.First, 0, 0),
+                                   O.Reg.isPerLane() && Whole->IsOpaque);
       if (I.is(Role::Compare) || I.is(Role::CompareExec))
         Cells[C].Possible = Active >> 32 * ((C - O.Reg.First) & 1);
     }

@@ -45,6 +45,7 @@ private:
   void compute(const Instruction &I, const Arithmetic &Means, Register To, llvm::ArrayRef<Pair> In,
                Writes &Into) const;
   void addArithmetic(const Instruction &I, Writes &Into) const;
+  Quantity unknownResultOf(const Instruction &I);
   void forgetResults(const Instruction &I, const Writes &Except, uint64_t Active);
 
   Context &Ctx;

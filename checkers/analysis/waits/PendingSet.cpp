@@ -39,6 +39,14 @@ uint64_t Pending::key() const {
   return Key << 1 | ReadsAtomically;
 }
 
+void PendingSet::hold(Register R) {
+  if (!R.Count)
+    return;
+  HoldsRegisters = true;
+  for (Cell C = R.First / 64 * 64; C < R.end(); C += 64)
+    Held[wordOf(C)] |= signature(R);
+}
+
 bool PendingSet::add(const Pending &New) {
   uint64_t Key = New.key();
   Pending *At = llvm::partition_point(Entries, [&](const Pending &P) { return P.key() < Key; });
@@ -48,7 +56,7 @@ bool PendingSet::add(const Pending &New) {
     return true;
   }
   Entries.insert(At, New);
-  Held[New.Reg.isPerLane()] |= signature(New.Reg);
+  hold(New.Reg);
   return false;
 }
 
@@ -73,9 +81,10 @@ void PendingSet::addWitness(Event Early, Counter Completion, const CounterModel 
 
 void PendingSet::removeIf(llvm::function_ref<bool(const Pending &)> IsDone) {
   llvm::erase_if(Entries, IsDone);
-  Held[0] = Held[1] = 0;
+  Held = {};
+  HoldsRegisters = false;
   for (const Pending &P : Entries)
-    Held[P.Reg.isPerLane()] |= signature(P.Reg);
+    hold(P.Reg);
 }
 
 void PendingSet::follow(const RepeatedTests &Tests, BlockId From, BlockId To) {
@@ -100,8 +109,8 @@ bool PendingSet::join(const PendingSet &Other) {
     return false;
   Merged.append(Mine, std::as_const(Entries).end());
   Entries.assign(Merged.begin(), Merged.end());
-  Held[0] |= Other.Held[0];
-  Held[1] |= Other.Held[1];
+  for (const Pending &P : Other.Entries)
+    hold(P.Reg);
   return true;
 }
 

@@ -49,8 +49,10 @@ public:
   llvm::ArrayRef<Pending> entries() const { return Entries; }
 
   /// A quick test: false promises that no entry overlaps \p R.
-  bool mayHold(Register R) const { return Held[R.isPerLane()] & signature(R); }
-  bool holdsRegisters() const { return Held[0] | Held[1]; }
+  bool mayHold(Register R) const {
+    return R.Count > 64 || (Held[wordOf(R.First)] | Held[wordOf(R.end() - 1)]) & signature(R);
+  }
+  bool holdsRegisters() const { return HoldsRegisters; }
 
   /// Returns whether an entry of that key was there.
   bool add(const Pending &New);
@@ -72,10 +74,16 @@ private:
     return R.Count >= 64 ? ~0ULL : llvm::rotl<uint64_t>((1ULL << R.Count) - 1, R.First % 64);
   }
 
+  static size_t wordOf(Cell C) { return C / 64 % Words; }
+  void hold(Register R);
+
+  /// So many keep the scalar registers, the first 256 VGPRs and the AGPRs apart.
+  static constexpr size_t Words = 12;
   /// Sorted by key.
   llvm::SmallVector<Pending, 4> Entries;
-  /// The signatures of the entries' scalar and per-lane registers.
-  uint64_t Held[2] = {};
+  /// The signatures of the entries' registers, each in the words of its cells.
+  std::array<uint64_t, Words> Held = {};
+  bool HoldsRegisters = false;
 };
 
 } // namespace amdgpulint
