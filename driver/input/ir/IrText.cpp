@@ -4,6 +4,7 @@
 #include "checkers/model/CrossLane.h"
 #include "driver/input/Snapshot.h"
 #include "driver/input/ir/ValueNames.h"
+#include "driver/support/QuickText.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -30,6 +31,13 @@ StringRef field(StringRef Node, StringRef Key) {
   return "";
 }
 
+StringRef upToClosingBrace(StringRef Text) {
+  for (StringRef Line : llvm::split(Text, '\n'))
+    if (trimmed(Line).starts_with("}") || (Line.data() == Text.data() && Line.ends_with("}")))
+      return spanning(Text, Line);
+  return Text;
+}
+
 } // namespace
 
 IrText::IrText(std::string File, StringRef Text) : File(std::move(File)), Text(Text) {
@@ -54,11 +62,10 @@ IrText::IrText(std::string File, StringRef Text) : File(std::move(File)), Text(T
 }
 
 StringRef IrText::textOf(StringRef Name) const {
-  StringRef Rest = Starts.lookup(Name);
-  for (StringRef Line : llvm::split(Rest, '\n'))
-    if (Line.ltrim().starts_with("}") || (Line.data() == Rest.data() && Line.ends_with("}")))
-      return spanning(Rest, Line);
-  return Rest;
+  auto [Known, IsNew] = Texts.try_emplace(Name);
+  if (IsNew)
+    Known->second = upToClosingBrace(Starts.lookup(Name));
+  return Known->second;
 }
 
 Convention IrText::conventionOf(StringRef Name) const {

@@ -73,7 +73,7 @@ private:
   /// By a function's name, and by the number of a group.
   llvm::StringMap<llvm::StringRef> Starts, AttributeGroups;
   /// The rest is filled on demand.
-  mutable llvm::StringMap<llvm::StringRef> Metadata;
+  mutable llvm::StringMap<llvm::StringRef> Metadata, Texts;
   mutable llvm::StringMap<Definition> Definitions;
   mutable std::map<std::pair<const IrBlock *, llvm::StringRef>,
                    llvm::SmallVector<const IrStatement *>>

@@ -1,6 +1,7 @@
 #include "driver/input/log/PassLog.h"
 
 #include "driver/input/ir/IrSyntax.h"
+#include "driver/support/QuickText.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -51,8 +52,8 @@ public:
 
 private:
   void read(StringRef Line) {
-    StringRef Trimmed = Line.trim();
-    if (size_t At = Line.find(BannerStart); At != StringRef::npos)
+    StringRef Trimmed = trimmed(Line);
+    if (size_t At = offsetIn(Line, BannerStart); At != StringRef::npos)
       readBanner(Line.substr(At + BannerStart.size()), Line.take_front(At).trim());
     else if (Open.IsMir && IsOpen)
       continueMir(Line, Trimmed);

@@ -1,6 +1,7 @@
 #include "driver/input/mir/MirBody.h"
 
 #include "driver/input/mir/MirMemory.h"
+#include "driver/support/QuickText.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -12,7 +13,7 @@ namespace {
 /// In a pass log, a line may start with its place in the live intervals: `128B`.
 StringRef withoutSlotIndex(StringRef Line) {
   StringRef Rest = Line.drop_while(llvm::isDigit);
-  return Rest.size() < Line.size() && Rest.consume_front("B") ? Rest.ltrim() : Line;
+  return Rest.size() < Line.size() && Rest.consume_front("B") ? trimmed(Rest) : Line;
 }
 
 class BodyReader {
@@ -22,7 +23,7 @@ public:
 
   std::optional<SyntaxError> run() {
     for (StringRef Line : llvm::split(Body, '\n'))
-      if (std::optional<SyntaxError> Failure = readLine(withoutSlotIndex(Line.trim())))
+      if (std::optional<SyntaxError> Failure = readLine(withoutSlotIndex(trimmed(Line))))
         return Failure;
     for (BlockId B : llvm::seq<BlockId>(F.Blocks.size()))
       if (std::optional<SyntaxError> Failure = link(B))

@@ -1,6 +1,7 @@
 #include "driver/input/mir/MirMemory.h"
 
 #include "driver/input/ir/ValueNames.h"
+#include "driver/support/QuickText.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/AtomicOrdering.h"
@@ -20,9 +21,19 @@ StringRef takeScopeName(StringRef &Text) {
   return Name;
 }
 
+/// Where the flags of a memory operand end.
+size_t verbIn(StringRef Access) {
+  return std::min(offsetIn(Access, "load "), offsetIn(Access, "store "));
+}
+
+/// What follows \p Mark.
+StringRef behind(StringRef Access, std::string_view Mark) {
+  return Access.substr(offsetIn(Access, Mark)).substr(Mark.size());
+}
+
 /// A scope and one or two orderings follow the `load` or `store` of an atomic access.
 void readOrdering(StringRef Access, Synchronization &Into) {
-  Access = Access.substr(std::min(Access.find("load "), Access.find("store ")));
+  Access = Access.substr(verbIn(Access));
   Access.consume_front("load ");
   Access.consume_front("store ");
   StringRef ScopeName = takeScopeName(Access);
@@ -34,9 +45,9 @@ void readOrdering(StringRef Access, Synchronization &Into) {
 /// is printed only where it differs from the size.
 bool isUnderAligned(StringRef Access) {
   unsigned Alignment = 0, Count = 1, Size = 0;
-  if (Access.split(", align ").second.consumeInteger(10, Alignment))
+  if (behind(Access, ", align ").consumeInteger(10, Alignment))
     return false;
-  Access = Access.substr(std::min(Access.find("load "), Access.find("store ")));
+  Access = Access.substr(verbIn(Access));
   Access = Access.drop_until([](char C) { return C == '(' || llvm::isDigit(C); });
   if (!Access.consume_front("("))
     return !Access.consumeInteger(10, Size) && Alignment < Size;
@@ -148,7 +159,7 @@ void MirMemoryReader::read(StringRef MemoryOperands, Instruction &Into) {
   for (StringRef Access : llvm::split(MemoryOperands, "), (")) {
     // The generic address space is not spelled out.
     unsigned Space = 0;
-    Access.rsplit(", addrspace ").second.consumeInteger(10, Space);
+    behind(Access, ", addrspace ").consumeInteger(10, Space);
     Into.AddressSpaces |= Space < 16 ? 1 << Space : 0;
     readOrdering(Access, Into.Sync);
     readAccessFacts(Access, Into.Access);
@@ -158,25 +169,25 @@ void MirMemoryReader::read(StringRef MemoryOperands, Instruction &Into) {
 }
 
 void MirMemoryReader::readAccessFacts(StringRef Access, AccessFacts &Into) {
-  StringRef Flags = Access.take_front(std::min(Access.find("load "), Access.find("store ")));
-  Into.IsVolatile |= Flags.contains("volatile ");
-  Into.IsInvariant |= Flags.contains("invariant ");
-  Into.NamesValue |= Access.contains(" %ir.") || Access.contains(" @") || Access.contains(" `");
+  StringRef Flags = Access.take_front(verbIn(Access));
+  Into.IsVolatile |= occursIn(Flags, "volatile ");
+  Into.IsInvariant |= occursIn(Flags, "invariant ");
+  Into.NamesValue |= occursIn(Access, " %ir.") || occursIn(Access, " @") || occursIn(Access, " `");
   Into.IsUnderAligned |= isUnderAligned(Access);
-  Into.HasScopes |= Access.contains(", !alias.scope ") || Access.contains(", !noalias ");
-  if (StringRef Type = Access.split(", !tbaa ").second; !Type.empty())
+  Into.HasScopes |= occursIn(Access, ", !alias.scope ") || occursIn(Access, ", !noalias ");
+  if (StringRef Type = behind(Access, ", !tbaa "); !Type.empty())
     Into.Type = Types.try_emplace(Type.take_front(Type.find_first_of(",)")), Types.size() + 1)
                     .first->second;
 }
 
 void MirMemoryReader::readAliasFacts(StringRef Access, Instruction &Into) {
-  Into.AvoidsScratch |= Access.contains(", !noalias.addrspace ");
-  if (StringRef Scope = Access.split(", !alias.scope ").second; !Scope.empty()) {
+  Into.AvoidsScratch |= occursIn(Access, ", !noalias.addrspace ");
+  if (StringRef Scope = behind(Access, ", !alias.scope "); !Scope.empty()) {
     Scope = Scope.take_front(Scope.find_first_of(",)"));
     Into.AliasScope =
         AliasScopes.try_emplace(Scope, Instruction::FirstAliasScope + AliasScopes.size())
             .first->second;
-  } else if (Access.contains(", !tbaa ") || Access.contains(", !noalias")) {
+  } else if (occursIn(Access, ", !tbaa ") || occursIn(Access, ", !noalias")) {
     Into.AliasScope = std::max(Into.AliasScope, Instruction::OtherAliasFacts);
   }
 }

@@ -1,5 +1,7 @@
 #include "driver/input/mir/MirOperands.h"
 
+#include "driver/support/QuickText.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/DJB.h"
 
@@ -33,7 +35,7 @@ void takeFlags(StringRef &Text, Operand &O) {
     O.IsDef |= Word == "def" || Word == "implicit-def";
     O.IsUndef |= Word == "undef";
     O.IsDead |= Word == "dead";
-    Text = Rest.ltrim();
+    Text = trimmed(Rest);
   }
 }
 

@@ -1,5 +1,7 @@
 #include "driver/input/mir/MirSyntax.h"
 
+#include "driver/support/QuickText.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
@@ -16,6 +18,12 @@ bool isAnnotation(StringRef Piece) {
           Piece.starts_with("cfi-type "));
 }
 
+/// The first line of a bundle ends in a brace.
+StringRef withoutBrace(StringRef Text) {
+  Text = trimmed(Text);
+  return Text.consume_back("{") ? trimmed(Text) : Text;
+}
+
 class Splitter {
 public:
   Splitter(StringRef Line, InstructionSyntax &Parts) : Line(Line), Parts(Parts) {}
@@ -27,7 +35,7 @@ public:
     if (Depth)
       return SyntaxError{Line.end(), "a bracket is not closed"};
     endPiece(Line.size());
-    Parts.Whole = Line.rtrim(" \t{");
+    Parts.Whole = withoutBrace(Line);
     if (Parts.Opcode.empty())
       return SyntaxError{Line.begin(), "expected an instruction"};
     return std::nullopt;
@@ -96,7 +104,7 @@ private:
   }
 
   void endPiece(size_t End) {
-    StringRef Piece = Line.slice(PieceStart, End).trim(" \t{");
+    StringRef Piece = withoutBrace(Line.slice(PieceStart, End));
     PieceStart = End + 1;
     // A pass log puts no comma between the text of inline assembly and its options.
     size_t Options =
@@ -121,7 +129,7 @@ std::optional<SyntaxError> splitInstruction(StringRef Line, InstructionSyntax &P
   Parts.Operands.clear();
   Parts.Results = 0;
   Parts.Opcode = Parts.DebugLocation = Parts.Memory = {};
-  return Splitter(Line.ltrim(), Parts).run();
+  return Splitter(trimmed(Line), Parts).run();
 }
 
 } // namespace amdgpulint
