@@ -2,16 +2,20 @@
 /// libFuzzer's entry to each parser that we wrote. `FUZZ_TARGET` picks one.
 #include "checkers/core/Checker.h"
 #include "driver/check/Inspector.h"
+#include "driver/check/Lint.h"
 #include "driver/compile/clang/DeviceJob.h"
 #include "driver/compile/clang/Preprocessed.h"
 #include "driver/gate/Baseline.h"
 #include "driver/gate/CompileDatabase.h"
+#include "driver/gate/ProjectFile.h"
 #include "driver/gate/RunLines.h"
 #include "driver/gate/Suppressions.h"
 #include "driver/input/binary/Containers.h"
 #include "driver/input/log/PassLog.h"
 #include "driver/input/mc/AssemblyText.h"
+#include "driver/input/mc/Metadata.h"
 #include "driver/input/mir/MirReader.h"
+#include "driver/support/Sed.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/xxhash.h"
@@ -21,20 +25,52 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
+const char *chipFor(StringRef Text) {
+  constexpr const char *Chips[] = {"gfx803", "gfx942", "gfx1010", "gfx1100", "gfx1200", "gfx1250"};
+  return Chips[Text.size() % std::size(Chips)];
+}
+
 /// The rules run too, since nothing verifies what the reader hands them.
 void mir(StringRef Text) {
   std::optional<Source> Input = llvm::expectedToOptional(Source::fromText("f.mir", Text));
   if (!Input || !Input->isText())
     return;
-  constexpr const char *Chips[] = {"gfx803", "gfx942", "gfx1010", "gfx1100", "gfx1200"};
   Job Task{.Path = Input->path(), .Rules = allCheckers(), .Strict = true};
   Outcome Result;
   Inspector Rules(Task, *Input, Result);
   llvm::consumeError(readMir({.Name = Task.Path,
                               .Text = Input->text(),
-                              .Cpu = Chips[Text.size() % std::size(Chips)],
+                              .Cpu = chipFor(Text),
                               .Done = Progress::complete()},
                              [&](const Snapshot &Code) { Rules.inspect(Code); }));
+}
+
+/// For the directives that we read beside LLVM, and the lines that lead into a macro.
+void assembly(StringRef Text) {
+  std::optional<Source> Input = llvm::expectedToOptional(Source::fromText("f.s", Text));
+  // `.include` and `.incbin` would have it read any file of this machine.
+  if (!Input || Input->kind() != InputKind::Assembly || Text.contains_insensitive(".inc"))
+    return;
+  Job Task{.Path = Input->path(), .Rules = allCheckers(), .Strict = true};
+  Task.Cpu = Text.contains("gfx") ? "" : chipFor(Text);
+  lint(Task, *Input);
+}
+
+void metadata(StringRef Bytes) {
+  MetadataByKernel Kernels;
+  readPackedMetadata(Bytes, Kernels);
+  readMetadataText(Bytes, Kernels);
+}
+
+void sed(StringRef Text) {
+  auto [Script, Lines] = Text.split('\n');
+  for (const char *Syntax : {"-e", "-E"})
+    llvm::consumeError(applySed({Syntax, Script.str()}, Lines).takeError());
+}
+
+void project(StringRef Text) {
+  if (std::optional<ProjectFile> File = llvm::expectedToOptional(parseProjectFile(Text)))
+    File->settingsFor("test/f.ll");
 }
 
 void suppressions(StringRef Text) {
@@ -68,6 +104,10 @@ Target chosenTarget() {
   Target Chosen =
       llvm::StringSwitch<Target>(Name ? Name : "")
           .Case("mir", mir)
+          .Case("assembly", assembly)
+          .Case("metadata", metadata)
+          .Case("sed", sed)
+          .Case("project", project)
           .Case("log", [](StringRef Text) { splitPassLog(Text); })
           .Case("run-lines", [](StringRef Text) { parseRunLines(Text, [] { return false; }); })
           .Case(
