@@ -1,6 +1,5 @@
 #include "driver/check/KernelReview.h"
 
-#include "checkers/analysis/Footprint.h"
 #include "driver/input/mc/Assembler.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -11,9 +10,6 @@ using llvm::StringRef;
 
 namespace amdgpulint {
 namespace {
-
-/// A module of up to this many instructions is always compiled again.
-constexpr size_t SmallModule = 2000;
 
 /// The descriptors, the symbols that they use, and the metadata.
 std::string descriptorText(StringRef Assembly) {
@@ -46,23 +42,9 @@ KernelReview::KernelReview(SnapshotSink &Next, Inspector &Rules, const Compiler 
 
 void KernelReview::take(Position At, const Snapshot &Code) {
   Next.take(At, Code);
-  if (At != stops().back() || Readers.empty())
-    return;
-  noteCalls(Code.function());
-  Instructions += Code.function().Instructions.size();
   // A copy, since the analyses of a snapshot are larger than its code.
-  if (Code.function().CalledAs == Convention::Entry)
+  if (At == stops().back() && !Readers.empty() && Code.function().CalledAs == Convention::Entry)
     Kernels.emplace_back(Code.function(), Code.Text);
-}
-
-/// Callees come first, so a call of a function that has not come closes a cycle or leaves the
-/// module.
-void KernelReview::noteCalls(const Function &F) {
-  if (!hasVariableObject(F) && llvm::all_of(F.Instructions, [&](const Instruction &I) {
-        const Operand *Callee = I.isCall() ? I.find(Operand::Kind::Symbol) : nullptr;
-        return !I.isCall() || (Callee && Bounded.contains(F.Symbols[Callee->Value]));
-      }))
-    Bounded.insert(F.Name);
 }
 
 void KernelReview::giveUp(const std::string &Reason) {
@@ -98,15 +80,11 @@ void KernelReview::takeAssembly(StringRef Text) {
 }
 
 void KernelReview::compileAgain(Compiler &Llc, const Source &Module, ModuleCutter &Cutter) {
-  size_t All = Kernels.size();
-  if (Instructions > SmallModule && Rules.job().Effort <= 1)
-    llvm::erase_if(Kernels, [&](auto &Kernel) { return Bounded.contains(Kernel.first.Name); });
-  Rules.outcome().UnseenDescriptors += All - Kernels.size();
   if (Kernels.empty())
     return;
   auto Names =
       llvm::map_to_vector(Kernels, [](auto &Kernel) { return StringRef(Kernel.first.Name); });
-  std::optional<Source> Cut = Instructions > SmallModule ? Cutter.keeping(Names) : std::nullopt;
+  std::optional<Source> Cut = Cutter.keeping(Names);
   std::optional<std::string> Text =
       Cut ? llvm::expectedToOptional(Llc.assembly(*Cut)) : std::nullopt;
   if (!Text)

@@ -24,11 +24,10 @@ public:
   bool wantsAssembly() const override { return !Readers.empty(); }
   void takeAssembly(llvm::StringRef Text) override;
 
-  /// For an llc that wrote MIR in place of assembly: runs it again, on the kernels worth the time.
+  /// For an llc that wrote MIR in place of assembly: runs it again, on the kernels.
   void compileAgain(Compiler &Llc, const Source &Module, ModuleCutter &Cutter);
 
 private:
-  void noteCalls(const Function &F);
   void giveUp(const std::string &Reason);
 
   SnapshotSink &Next;
@@ -36,9 +35,6 @@ private:
   /// Empty if the compile makes no descriptors.
   std::vector<const Checker *> Readers;
   std::vector<std::pair<Function, std::shared_ptr<const Listing>>> Kernels;
-  /// The functions whose needs are a plain sum over calls that the compiler can see.
-  llvm::StringSet<> Bounded;
-  size_t Instructions = 0;
 };
 
 } // namespace amdgpulint

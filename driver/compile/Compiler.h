@@ -9,15 +9,36 @@ namespace amdgpulint {
 
 class IrText;
 
+inline llvm::StringRef irDocumentOf(llvm::StringRef MirFile) {
+  return MirFile.split("\n...\n").first;
+}
+
+/// What one run of llc is to print on its way to the end.
+struct LogRequest {
+  llvm::ArrayRef<Position> Stops;
+  PassPrinting::Way How;
+  /// Empty for all functions.
+  llvm::ArrayRef<llvm::StringRef> Names = {};
+  /// A log lists each register that a call keeps. That takes as long as compiling the call.
+  bool WholeMasks = false;
+  /// A MIR file of the same module, if there is one. llc then need not write another, which with
+  /// the masks of its calls may take longer than the compile.
+  llvm::StringRef Dumped = {};
+};
+
 /// What one run of llc has written. It points into itself.
 struct LoggedRun {
   /// A MIR file, and what it printed on the way.
   std::string Mir, Log;
-  /// The end, unless llc could not write that. The log then shows the end.
+  /// The end, unless llc could not write that, in which case the log shows the end. 0 if the file
+  /// has only the IR.
   Position MirAt = 0;
+  bool HasWholeMasks = false;
   llvm::StringMap<PlacedDumps> Dumps;
   /// The IR at the top of `Mir`.
   std::shared_ptr<const IrText> Ir;
+  /// Some instruction of that IR has `!mmra` tags.
+  bool HasTags = false;
 
   /// Null if the log does not show that function there.
   const LoggedDump *find(llvm::StringRef FunctionName, Position At) const {
@@ -45,11 +66,10 @@ public:
   /// The MIR file that llc writes when it is stopped at \p At, or nothing if it cannot stop there.
   virtual llvm::Expected<std::optional<std::string>> dump(const Source &Input, Position At) = 0;
 
-  /// Runs it once, to its end, and has it print \p Names, or all functions, at \p Stops. The result
-  /// is null if it has no need of logs, as `dump` gives the true code for any position.
-  virtual llvm::Expected<std::shared_ptr<LoggedRun>>
-  log(const Source & /*Input*/, llvm::ArrayRef<Position> /*Stops*/, PassPrinting::Way /*How*/,
-      llvm::ArrayRef<llvm::StringRef> /*Names*/) {
+  /// Runs it once, to its end. The result is null if it has no need of logs, as `dump` gives the
+  /// true code for any position.
+  virtual llvm::Expected<std::shared_ptr<LoggedRun>> log(const Source & /*Input*/,
+                                                         const LogRequest & /*Wanted*/) {
     return nullptr;
   }
 

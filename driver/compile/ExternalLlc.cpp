@@ -56,12 +56,16 @@ std::string complaintIn(StringRef Log) {
   return First.trim().take_front(500).str();
 }
 
+/// A call's mask is printed as a list of registers. The single ones come first, and are fewer.
+void askForWholeMasks(LlcArguments &Words) { Words.set("print-regmask-num-regs", "1400"); }
+
 std::shared_ptr<LoggedRun> loggedRun(std::string Mir, Position At, std::string Log,
-                                     const PassPrinting &Printing) {
-  auto Run = std::make_shared<LoggedRun>(std::move(Mir), std::move(Log), At);
-  StringRef Ir = StringRef(Run->Mir).split("\n...\n").first;
-  Run->Dumps = Printing.place(Run->Log, Ir);
+                                     const PassPrinting &Printing, bool HasWholeMasks) {
+  auto Run = std::make_shared<LoggedRun>(std::move(Mir), std::move(Log), At, HasWholeMasks);
+  StringRef Ir = irDocumentOf(Run->Mir);
+  Run->Dumps = Printing.place(Run->Log);
   Run->Ir = std::make_shared<IrText>(Ir);
+  Run->HasTags = Ir.contains("!mmra ");
   return Run;
 }
 
@@ -241,20 +245,23 @@ llvm::Expected<std::optional<std::string>> ExternalLlc::dump(const Source &Input
 }
 
 llvm::Expected<std::shared_ptr<LoggedRun>> ExternalLlc::log(const Source &Input,
-                                                            llvm::ArrayRef<Position> Stops,
-                                                            PassPrinting::Way How,
-                                                            llvm::ArrayRef<StringRef> Names) {
+                                                            const LogRequest &Wanted) {
   if (Arguments.wantsNewPipeline())
     return nullptr;
+  const auto &[Stops, How, Names, WholeMasks, Dumped] = Wanted;
   PassPrinting Printing(Passes, Stops, PrintsChanges ? How : PassPrinting::Way::Always);
   LlcArguments Words = Arguments;
   Printing.addOptionsTo(Words);
+  if (WholeMasks)
+    askForWholeMasks(Words);
   // A name may hold a comma, and there may be more names than one argument holds.
   if (std::string List = llvm::join(Names, ",");
       StringRef(List).count(',') + 1 == Names.size() &&
       llvm::sys::commandLineFitsWithinSystemLimits(program(), {StringRef(List)}))
     Words.set("filter-print-funcs", List);
   std::optional<ProgramRun> Done;
+  if (!Dumped.empty() && Passes.isWhole() && (Done = llvm::expectedToOptional(run(Words, &Input))))
+    return loggedRun(irDocumentOf(Dumped).str(), 0, std::move(Done->Log), Printing, WholeMasks);
   if (llvm::Error Failure = runTo(Passes.end(), Words, Input).moveInto(Done)) {
     if (!Passes.isWhole())
       return Failure;
@@ -263,7 +270,8 @@ llvm::Expected<std::shared_ptr<LoggedRun>> ExternalLlc::log(const Source &Input,
   }
   if (!Done)
     return llvm::createStringError(program() + " did not stop after its last pass");
-  return loggedRun(std::move(Done->Output), Passes.end(), std::move(Done->Log), Printing);
+  return loggedRun(std::move(Done->Output), Passes.end(), std::move(Done->Log), Printing,
+                   WholeMasks);
 }
 
 /// Release 10 can crash as it writes finished code as MIR, though it compiles and logs it.
@@ -273,6 +281,7 @@ llvm::Expected<std::shared_ptr<LoggedRun>> ExternalLlc::logToTheEnd(const Source
   PassPrinting Printing(Passes, Stops, PassPrinting::Way::Always);
   LlcArguments Words = Arguments;
   Printing.addOptionsTo(Words);
+  askForWholeMasks(Words);
   llvm::Expected<ProgramRun> Whole = run(Words, &Input);
   if (!Whole)
     return Whole.takeError();
@@ -281,7 +290,8 @@ llvm::Expected<std::shared_ptr<LoggedRun>> ExternalLlc::logToTheEnd(const Source
     return Failure;
   if (!Mir)
     return llvm::createStringError(program() + " did not stop at its first stop point");
-  return loggedRun(std::move(*Mir), Stops.front(), std::move(Whole->Log), Printing);
+  return loggedRun(std::move(*Mir), Stops.front(), std::move(Whole->Log), Printing,
+                   /*HasWholeMasks=*/true);
 }
 
 llvm::Expected<std::string> ExternalLlc::assembly(const Source &Input) {

@@ -17,9 +17,7 @@ public:
   llvm::Error start() override;
   llvm::Expected<std::optional<std::string>> dump(const Source &Input, Position At) override;
   llvm::Expected<std::shared_ptr<LoggedRun>> log(const Source &Input,
-                                                 llvm::ArrayRef<Position> Stops,
-                                                 PassPrinting::Way How,
-                                                 llvm::ArrayRef<llvm::StringRef> Names) override;
+                                                 const LogRequest &Wanted) override;
   llvm::Expected<std::string> assembly(const Source &Input) override;
 
 protected:

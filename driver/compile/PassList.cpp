@@ -30,6 +30,14 @@ constexpr Landmark Landmarks[] = {
     {Stage::BeforeFences, Side::AfterLast, "xray-instrumentation"},
 };
 
+/// A stop is put ahead of the passes that leave alone what its rules look at. An llc program prints
+/// the code twice for each pass between the stop and the last one that changes every function.
+constexpr std::pair<Stage, StringRef> Immaterial[] = {
+    {Stage::Optimized, "machine-loops"},         {Stage::Optimized, "si-opt-vgpr-liverange"},
+    {Stage::BeforeFences, "fentry-insert"},      {Stage::BeforeFences, "xray-instrumentation"},
+    {Stage::BeforeFences, "patchable-function"}, {Stage::BeforeFences, "gcn-create-vopd"},
+};
+
 constexpr StringRef Bystanders[] = {
     "verify", "machineverifier", "lcssa-verification", "DummyCGSCCPass", "none", "print-function",
     "print-module", "machineinstr-printer", "mir-printer", "stack-frame-layout",
@@ -79,10 +87,16 @@ std::optional<Position> PassList::positionOf(Stage S) const {
       continue;
     // A fork may have added to the name.
     auto IsIt = [&](StringRef Name) { return Name.contains(L.Pass); };
-    if (auto First = llvm::find_if(Names, IsIt); First != Names.end())
-      return L.Where == Side::BeforeFirst
-                 ? First - Names.begin()
-                 : Names.rend() - llvm::find_if(llvm::reverse(Names), IsIt);
+    auto First = llvm::find_if(Names, IsIt);
+    if (First == Names.end())
+      continue;
+    Position At = L.Where == Side::BeforeFirst
+                      ? First - Names.begin()
+                      : Names.rend() - llvm::find_if(llvm::reverse(Names), IsIt);
+    while (IsWhole && At > 0 &&
+           llvm::is_contained(Immaterial, std::pair(S, StringRef(passBefore(At)))))
+      --At;
+    return At;
   }
   return std::nullopt;
 }

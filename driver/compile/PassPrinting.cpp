@@ -13,15 +13,6 @@ constexpr StringRef BusyPasses[] = {"amdgpu-isel",  "instruction-select", "livev
                                     "regallocfast", "virtregrewriter",    "post-RA-sched",
                                     "postmisched"};
 
-/// These do nothing to a function that lacks one of those attributes.
-constexpr StringRef InstrumentingPasses[] = {"fentry-insert", "xray-instrumentation",
-                                             "patchable-function"};
-constexpr StringRef InstrumentingAttributes[] = {"\"fentry-call\"", "\"function-instrument\"",
-                                                 "\"xray-", "\"patchable-function"};
-
-/// A call's mask is printed as a list of registers. The single ones come first, and are fewer.
-constexpr StringRef RegistersOfAMask = "1400";
-
 } // namespace
 
 PassPrinting::PassPrinting(const PassList &Passes, llvm::ArrayRef<Position> Stops, Way How)
@@ -29,8 +20,6 @@ PassPrinting::PassPrinting(const PassList &Passes, llvm::ArrayRef<Position> Stop
   // The code at a stop is what the last pass that changed it has left.
   for (Position Stop : Stops)
     for (Position At = Stop; At > 0 && Passes.isMir(At); --At) {
-      if (How == Way::IfChanged && llvm::is_contained(InstrumentingPasses, Passes.passBefore(At)))
-        continue;
       Printed.insert(Passes.passBefore(At));
       if (How == Way::Always || llvm::is_contained(BusyPasses, Passes.passBefore(At)))
         break;
@@ -41,7 +30,6 @@ PassPrinting::PassPrinting(const PassList &Passes, llvm::ArrayRef<Position> Stop
 }
 
 void PassPrinting::addOptionsTo(LlcArguments &Arguments) const {
-  Arguments.set("print-regmask-num-regs", RegistersOfAMask);
   if (How == Way::IfChanged) {
     Arguments.set("print-changed", "quiet");
     Arguments.set("filter-passes", llvm::join(Printed, ","));
@@ -52,10 +40,7 @@ void PassPrinting::addOptionsTo(LlcArguments &Arguments) const {
     Arguments.add("print-after", Pass);
 }
 
-llvm::StringMap<PlacedDumps> PassPrinting::place(StringRef Log, StringRef Ir) const {
-  if (How == Way::IfChanged &&
-      llvm::any_of(InstrumentingAttributes, [&](StringRef Name) { return Ir.contains(Name); }))
-    return {};
+llvm::StringMap<PlacedDumps> PassPrinting::place(StringRef Log) const {
   std::vector<LoggedDump> All;
   // It is one compile, though a pass that runs twice may look like the start of another.
   for (PassLog Split{.Rest = Log}; !Split.Rest.empty();) {
@@ -109,10 +94,8 @@ PlacedDumps PassPrinting::placeChanges(llvm::ArrayRef<const LoggedDump *> Dumps)
   for (Position Stop : Stops) {
     size_t Before = llvm::upper_bound(Earliest, Stop) - Earliest.begin();
     if (Before && Latest[Before - 1] <= Stop &&
-        llvm::all_of(llvm::seq_inclusive(Earliest[Before - 1], Stop), [&](Position At) {
-          return Printed.contains(Passes.passBefore(At)) ||
-                 llvm::is_contained(InstrumentingPasses, Passes.passBefore(At));
-        }))
+        llvm::all_of(llvm::seq_inclusive(Earliest[Before - 1], Stop),
+                     [&](Position At) { return Printed.contains(Passes.passBefore(At)); }))
       Placed.emplace(Stop, *Dumps[Before - 1]);
   }
   return Placed;

@@ -28,8 +28,8 @@ public:
   PassPrinting(const PassList &Passes, llvm::ArrayRef<Position> Stops, Way How);
 
   void addOptionsTo(LlcArguments &Arguments) const;
-  /// By function. \p Ir is the module that was compiled. The result points into \p Log.
-  llvm::StringMap<PlacedDumps> place(llvm::StringRef Log, llvm::StringRef Ir) const;
+  /// By function. The result points into \p Log.
+  llvm::StringMap<PlacedDumps> place(llvm::StringRef Log) const;
 
 private:
   PlacedDumps placeChanges(llvm::ArrayRef<const LoggedDump *> Dumps) const;

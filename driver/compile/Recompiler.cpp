@@ -44,6 +44,31 @@ Function withLocalOffsets(Function Logged, const Function &Dumped) {
   return Logged;
 }
 
+/// Empty for a call through a pointer.
+StringRef calleeOf(const Function &F, const Instruction &Call) {
+  const Operand *Name = Call.find(Operand::Kind::Symbol);
+  return Name ? StringRef(F.Symbols[Name->Value]) : "";
+}
+
+/// A log cuts a call's mask short. The call then keeps what any call of that function keeps in the
+/// end.
+Function withWholeMasks(Function Logged, const Function &Final) {
+  llvm::StringMap<CellSet> KeptByCallee;
+  for (const Instruction &I : Final.Instructions)
+    if (const CellSet *Kept = Final.keptBy(I))
+      KeptByCallee[calleeOf(Final, I)] |= *Kept;
+  for (Instruction &I : Logged.Instructions) {
+    const Operand *Mask = I.find(Operand::Kind::CallMask);
+    auto Known = Mask ? KeptByCallee.find(calleeOf(Logged, I)) : KeptByCallee.end();
+    if (Known == KeptByCallee.end())
+      continue;
+    llvm::MutableArrayRef<Operand> Operands = I.Operands.copy(*Logged.Arena);
+    Operands[Mask - I.Operands.begin()] = Logged.callMask(Known->second);
+    I.Operands = Operands;
+  }
+  return Logged;
+}
+
 } // namespace
 
 Recompiler::Recompiler(Compiler &Llc, const Source &Input, Source Compiled, NameFilter Wants)
@@ -89,11 +114,8 @@ MirText Recompiler::mirTextAt(StringRef Dump, Position At) const {
           .Skipped = passes().skipped()};
 }
 
-std::shared_ptr<const LoggedRun> Recompiler::log(const Source &Module,
-                                                 llvm::ArrayRef<Position> Stops,
-                                                 PassPrinting::Way How,
-                                                 llvm::ArrayRef<StringRef> Names) {
-  return llvm::expectedToOptional(Llc.log(Module, Stops, How, Names)).value_or(nullptr);
+std::shared_ptr<const LoggedRun> Recompiler::log(const Source &Module, const LogRequest &Wanted) {
+  return llvm::expectedToOptional(Llc.log(Module, Wanted)).value_or(nullptr);
 }
 
 llvm::Expected<Snapshot> Recompiler::readLogged(std::shared_ptr<const LoggedRun> Run,
@@ -108,33 +130,41 @@ llvm::Expected<Snapshot> Recompiler::readLogged(std::shared_ptr<const LoggedRun>
     return Failure;
   if (!Read->function().Frame.empty() && passes().lastAfter("localstackalloc", At))
     Read = Snapshot(withLocalOffsets(Read->function(), Dumped), Read->Text);
+  if (!Run->HasWholeMasks && !Read->function().CallMasks.empty())
+    Read = Snapshot(withWholeMasks(Read->function(), Dumped), Read->Text);
   return Places->tie(std::move(*Read), std::move(Run));
 }
 
 llvm::Error Recompiler::correctCallers(const Source &Module, Position At, Functions &Read,
                                        StringRef Dump) {
-  IrText Ir(Dump.split("\n...\n").first);
+  IrText Ir(irDocumentOf(Dump));
   std::vector<StringRef> Callers;
   for (const auto &[Name, Code] : Read)
     if (llvm::any_of(Code.function().Symbols, [&](StringRef Symbol) {
           return Ir.conventionOf(Symbol) == Convention::Callable;
         }))
       Callers.push_back(Name);
-  if (Callers.empty())
-    return llvm::Error::success();
-  std::shared_ptr<LoggedRun> Run;
-  if (llvm::Error Failure = Llc.log(Module, At, PassPrinting::Way::Always, Callers).moveInto(Run);
-      Failure || !Run)
-    return Failure;
-  for (StringRef Name : Callers) {
-    if (!Run->find(Name, At))
-      return llvm::createStringError(Llc.program() + " did not print " + Name + " after " +
-                                     passes().passBefore(At));
-    Snapshot &Code = Read.find(Name.str())->second;
-    if (llvm::Error Failure = readLogged(Run, Code.function(), At).moveInto(Code))
+  // The quick way shows nearly all of them.
+  for (PassPrinting::Way How : {PassPrinting::Way::IfChanged, PassPrinting::Way::Always}) {
+    if (Callers.empty())
+      break;
+    std::shared_ptr<LoggedRun> Run;
+    if (llvm::Error Failure =
+            Llc.log(Module, {At, How, Callers, /*WholeMasks=*/true, Dump}).moveInto(Run);
+        Failure || !Run)
       return Failure;
+    for (StringRef Name : std::exchange(Callers, {})) {
+      Snapshot &Code = Read.find(Name.str())->second;
+      if (!Run->find(Name, At))
+        Callers.push_back(Name);
+      else if (llvm::Error Failure = readLogged(Run, Code.function(), At).moveInto(Code))
+        return Failure;
+    }
   }
-  return llvm::Error::success();
+  return Callers.empty()
+             ? llvm::Error::success()
+             : llvm::createStringError(Llc.program() + " did not print " + Callers.front() +
+                                       " after " + passes().passBefore(At));
 }
 
 llvm::Expected<Functions> Recompiler::read(const Text &Dump, Position At, const NameFilter &Wanted,

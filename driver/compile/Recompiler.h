@@ -47,9 +47,7 @@ public:
   /// The functions of the input that have a cross-lane operation.
   llvm::Expected<Functions> crossLaneInput() { return readFrom(Compiled, 0, Wants, true); }
   /// As `Compiler::log`, but null if that fails.
-  std::shared_ptr<const LoggedRun> log(const Source &Module, llvm::ArrayRef<Position> Stops,
-                                       PassPrinting::Way How,
-                                       llvm::ArrayRef<llvm::StringRef> Names = {});
+  std::shared_ptr<const LoggedRun> log(const Source &Module, const LogRequest &Wanted);
   /// Reads what \p Run shows at \p At of the function that a MIR file has as \p Dumped.
   llvm::Expected<Snapshot> readLogged(std::shared_ptr<const LoggedRun> Run, const Function &Dumped,
                                       Position At) const;

@@ -1,5 +1,7 @@
 #include "driver/compile/Replay.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
+
 using llvm::StringRef;
 
 namespace amdgpulint {
@@ -8,7 +10,7 @@ namespace {
 /// Each time that llc prints a machine function, it walks the whole module. So a module is compiled
 /// in batches. Where its functions times its instructions come to this, the walks cost as much as
 /// starting llc again.
-constexpr size_t MostWorkInBatch = 25'000;
+constexpr size_t MostWorkInBatch = 60'000;
 /// A group that is larger is split, although its shared functions are then compiled many times.
 constexpr size_t LargestGroup = 256;
 /// For a module that has more and cannot be cut, llc has to print as seldom as it can.
@@ -101,7 +103,8 @@ private:
   }
 
   llvm::Error show(const Source &Module, const NameFilter &Wanted, PassPrinting::Way How) {
-    std::shared_ptr<const LoggedRun> Run = Logged.empty() ? nullptr : Past.log(Module, Logged, How);
+    std::shared_ptr<const LoggedRun> Run =
+        Logged.empty() ? nullptr : Past.log(Module, {Logged, How});
     // A run without a log also has the clearer complaint.
     Recompiler::Text End = Run ? Recompiler::Text(Run, &Run->Mir) : nullptr;
     if (llvm::Error Failure =
@@ -118,10 +121,8 @@ private:
     std::vector<std::shared_ptr<const LoggedRun>> Runs;
     if (Run)
       Runs.push_back(Run);
-    // No pass on the way to some stop has changed these.
-    if (std::vector<StringRef> Names = lacking(Last, Runs, Logged); Run && !Names.empty())
-      if (auto Again = Past.log(cutTo(Names, Module), Logged, PassPrinting::Way::Always, Names))
-        Runs.push_back(Again);
+    if (auto Again = Run ? logUnchanged(Module, Run, Last) : nullptr)
+      Runs.push_back(Again);
     std::map<Position, Functions> Dumped = dumpsOfTheRest(Module, End, Last, Runs);
 
     for (auto &[Name, Final] : Last.takeVector()) {
@@ -132,6 +133,22 @@ private:
       Shown.insert(Name);
     }
     return llvm::Error::success();
+  }
+
+  /// Runs llc again for the functions that no pass on the way to some stop has changed.
+  std::shared_ptr<const LoggedRun> logUnchanged(const Source &Module,
+                                                const std::shared_ptr<const LoggedRun> &Run,
+                                                const Functions &All) {
+    std::vector<StringRef> Names = lacking(All, Run, Logged);
+    if (Names.empty())
+      return nullptr;
+    auto Missed =
+        llvm::filter_to_vector(Logged, [&](Position At) { return !lacking(All, Run, At).empty(); });
+    std::optional<Source> Cut = Past.cutter().keeping(Names);
+    return Past.log(Cut ? *Cut : Module, {.Stops = Missed,
+                                          .How = PassPrinting::Way::Always,
+                                          .Names = Names,
+                                          .Dumped = Cut ? StringRef() : Run->Mir});
   }
 
   /// Replaces each function by its final code.
@@ -150,7 +167,8 @@ private:
   static std::shared_ptr<const LoggedRun> runShowing(RunList Runs, StringRef Name, Position At) {
     for (const std::shared_ptr<const LoggedRun> &Run : Runs)
       // Only a MIR file numbers a fence's tags as its IR does.
-      if (const LoggedDump *Dump = Run->find(Name, At); Dump && !Dump->Text.contains(" mmra "))
+      if (const LoggedDump *Dump = Run->find(Name, At);
+          Dump && !(Run->HasTags && Dump->Text.contains(" mmra ")))
         return Run;
     return nullptr;
   }

@@ -10,7 +10,6 @@ void Outcome::add(Outcome Part) {
   Listings.merge(Part.Listings);
   RulesApplied.merge(Part.RulesApplied);
   HostOnly |= Part.HostOnly;
-  UnseenDescriptors += Part.UnseenDescriptors;
   Functions += Part.Functions;
   Instructions += Part.Instructions;
 }

@@ -157,8 +157,6 @@ struct Outcome {
   /// As `Job::WantsListings`.
   bool WantsListings = true;
   uint64_t Functions = 0, Instructions = 0;
-  /// Kernels whose descriptors a named llc was not run again to print.
-  uint64_t UnseenDescriptors = 0;
   /// The rules that applied to at least one function.
   std::set<std::string> RulesApplied;
   /// It is a valid binary or source with no GPU code in it. `NotChecked` says so too.

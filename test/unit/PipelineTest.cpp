@@ -69,7 +69,9 @@ struct Recorder final : Checker {
   }
   bool appliesTo(const Function &F) const override { return F.WrittenAs == Form::Mir; }
   void check(Context &Now, Reporter & /*R*/) const override {
-    Seen[Now.function().Name].push_back(describe(Now.function(), WithMasks));
+    std::vector<std::string> &Stops = Seen[Now.function().Name];
+    // A log's calls have the final masks, which selection does not know yet.
+    Stops.push_back(describe(Now.function(), WithMasks && !Stops.empty()));
   }
   bool WithMasks = true;
   mutable std::map<std::string, std::vector<std::string>> Seen;
@@ -197,7 +199,7 @@ std::string placed(std::initializer_list<std::pair<StringRef, StringRef>> Dumps)
                    "bb.{2}:\n# End machine code for function f.\n",
                    Dump.first, Dump.second, Index);
   for (auto &[At, Dump] :
-       PassPrinting(List, {2, 6, 8}, PassPrinting::Way::IfChanged).place(Log, "").lookup("f"))
+       PassPrinting(List, {2, 6, 8}, PassPrinting::Way::IfChanged).place(Log).lookup("f"))
     Result += formatv("{0}={1} ", At, Dump.Text[3]);
   return Result;
 }

@@ -13,13 +13,11 @@ public:
       : ExternalLlc(Task, std::move(Arguments), /*ReadsMir=*/false), BackEnd(Task.ClangBackEnd) {}
 
   llvm::Expected<std::shared_ptr<LoggedRun>> log(const Source &Input,
-                                                 llvm::ArrayRef<Position> Stops,
-                                                 PassPrinting::Way How,
-                                                 llvm::ArrayRef<llvm::StringRef> Names) override {
+                                                 const LogRequest &Wanted) override {
     // Printing all of a real kernel word by word takes twice as long as compiling it again.
-    if (!printsChanges() && Stops.size() > 1)
+    if (!printsChanges() && Wanted.Stops.size() > 1)
       return nullptr;
-    return ExternalLlc::log(Input, Stops, How, Names);
+    return ExternalLlc::log(Input, Wanted);
   }
 
 private:
