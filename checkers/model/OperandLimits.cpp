@@ -277,13 +277,14 @@ const Operand *specialResult(const Function &, const Instruction &I) {
   });
 }
 
-/// The first source follows `old`, which a comparison lacks. Either all have modifiers or none has.
+/// The first source follows `old`, which a comparison lacks. If it has no modifiers, none has.
 const Operand *secondOfDpp(const Function &, const Instruction &I) {
   if (!I.has(Trait::Dpp))
     return nullptr;
+  auto IsImmediate = [&](size_t At) { return sourceAt(I, At) && sourceAt(I, At)->isImmediate(); };
   size_t First = !I.is(Role::Compare) && !I.is(Role::CompareExec);
-  const Operand *Next = sourceAt(I, First);
-  const Operand *Second = sourceAt(I, First + (Next && Next->isImmediate() ? 3 : 1));
+  const Operand *Second =
+      sourceAt(I, First + (IsImmediate(First) ? 2 + IsImmediate(First + 2) : 1));
   return keepIf(Second && !Second->Reg.isPerLane(), Second);
 }
 
@@ -485,12 +486,12 @@ constexpr OperandLimit Limits[] = {
     {"dpp-source", "the second source of a DPP instruction is not a VGPR", Gfx110x, HasTwoSources, "",
      secondOfDpp, "is the second source, and not a VGPR", "before gfx11.5 DPP takes only a VGPR there",
      documented("LLVM pull request 67461"), "gcn-dpp-combine"},
-    {"wide-constant", WideConstant, AllChips & ~Gfx125x, "S_* V_*", "*_PSEUDO V_SET_INACTIVE_* S_NOP S_ENDPGM*",
+    {"wide-constant", WideConstant, AllChips & ~Gfx125x, "S_* V_*", "*_PSEUDO *_INDIRECT_* V_SET_INACTIVE_* S_NOP S_ENDPGM*",
      wideLiteral, "needs more than 32 bits", Truncated, documented("LLVM's SIInstrInfo.cpp"), Folder},
     {"wide-constant", WideConstant, AllChips, "S_MOVK_* S_CMOVK_* S_ADDK_* S_MULK_* S_CMPK_*", "",
      wideShortConstant, "needs more than 16 bits", Truncated, documented("LLVM's SIInstrInfo.cpp"), "si-shrink-instructions"},
     {"two-literals", "an instruction has two different literals", AllChips, "S_* V_*",
-     "*_PSEUDO V_SET_INACTIVE_* S_SET* S_WAIT* S_NOP S_ENDPGM* S_PREFETCH_* S_BUFFER_* S_ATC_*",
+     "*_PSEUDO *_INDIRECT_* V_SET_INACTIVE_* S_SET* S_WAIT* S_NOP S_ENDPGM* S_PREFETCH_* S_BUFFER_* S_ATC_*",
      secondLiteral, "is a second literal", "there is room for one, which then stands for both",
      documented("LLVM's SIInstrInfo.cpp"), Folder},
     {"half-range", "a short 16-bit instruction names a VGPR above v127", Gfx11 | Gfx12, "V_*", "V_CVT_PK_* V_SAT_PK_*",
