@@ -27,7 +27,7 @@ public:
     forEachEmbedded(Input.bytes(), [&](const Embedded &Part) { visit(Part); });
     if (Selected || HasProblem)
       return llvm::Error::success();
-    Rules.outcome().HostOnly = !Seen;
+    Rules.outcome().IsOffTarget = !Seen;
     if (!Seen)
       return llvm::createStringError("it holds no AMDGPU code");
     return llvm::createStringError("it holds no code for " + Asked.Cpu + ", only for " +
@@ -106,7 +106,7 @@ llvm::Error checkEncoded(const Source &Input, Inspector &Rules) {
   llvm::Expected<LlcArguments> Arguments = argumentsOf(Rules.job());
   if (!Arguments)
     return Arguments.takeError();
-  Target Asked = Target::named(Arguments->value("mcpu"), llvm::join(Arguments->list("mattr"), ","));
+  Target Asked = Target::named(Arguments->value("mcpu"), Arguments->features());
   if (Input.kind() == InputKind::Binary)
     return BinaryCheck(Input, Asked, Rules).run();
   return readAssembly(Input, Asked, sinkInto(Rules), Rules.job().Assembler);

@@ -3,8 +3,6 @@
 #include "driver/input/ir/IrText.h"
 #include "driver/support/Paths.h"
 
-#include "llvm/Support/FileSystem.h"
-
 using llvm::StringRef;
 
 namespace amdgpulint {
@@ -41,9 +39,7 @@ void SourcePlaces::relocate(Region &Where) {
     File.Name = Real == RealInput                 ? Input.path()
                 : isBelow(Real, WorkingDirectory) ? relativePath(Real, WorkingDirectory)
                                                   : Real.string();
-    // `#line` may name anything, such as a pipe.
-    if (llvm::sys::fs::is_regular_file(Real.string()))
-      File.Text = llvm::expectedToOptional(readText(Real)).value_or("");
+    File.Text = textOrNothing(Real);
     File.Lines = LineTable(File.Text);
   }
   Where.File = File.Name;

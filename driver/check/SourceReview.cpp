@@ -34,8 +34,8 @@ std::string globFor(StringRef Name) {
 
 class SourceReview {
 public:
-  SourceReview(const Job &Task, const CompileCommand &Command, const Source &Input)
-      : Task(Task), Command(Command), Input(Input), Places(Input), Common(Task) {
+  SourceReview(const Job &Task, CompileCommand Command, const Source &Input)
+      : Task(Task), Command(std::move(Command)), Input(Input), Places(Input), Common(Task) {
     Common.Build.reset();
     Common.Cpu.clear();
     Common.ScratchDirectory = absolutePath(Task.ScratchDirectory);
@@ -61,9 +61,15 @@ private:
         return llvm::createFileError(Command.Directory, Failure);
     setenv("TMPDIR", Common.ScratchDirectory.c_str(), /*replace=*/1);
     llvm::Expected<std::vector<DeviceJob>> Jobs = deviceJobsOf(Command);
+    // A build may leave the chip open, as for a library of bitcode.
+    if (Jobs && !Task.Cpu.empty() &&
+        llvm::any_of(*Jobs, [](auto &Each) { return Each.Cpu.empty(); })) {
+      Command.Arguments.push_back("-mcpu=" + Task.Cpu);
+      Jobs = deviceJobsOf(Command);
+    }
     if (!Jobs)
       return Jobs;
-    Result.HostOnly = Jobs->empty();
+    Result.IsOffTarget = Jobs->empty();
     if (Jobs->empty())
       return llvm::createStringError(Command.Program + " does not compile it for an AMD GPU");
     // A command may compile several files.
@@ -77,6 +83,7 @@ private:
         Others.push_back(Each.targetId());
       return IsOther;
     });
+    Result.IsOffTarget = Jobs->empty();
     if (Jobs->empty())
       return llvm::createStringError("it is not compiled for " + Task.Cpu + ", only for " +
                                      llvm::join(Others, ", "));
@@ -192,7 +199,7 @@ private:
   }
 
   const Job &Task;
-  const CompileCommand &Command;
+  CompileCommand Command;
   const Source &Input;
   SourcePlaces Places;
   /// What the job for each chip starts from.

@@ -101,17 +101,21 @@ llvm::Error reportNothingChecked(llvm::Error Cause, const Options &Opts) {
   return llvm::createStringError(Reason);
 }
 
-/// A directory may hold libraries for the host alone, as long as it also holds something else.
-void skipHostBinaries(std::vector<Input> &Inputs, const Options &Opts) {
-  auto IsHostOnly = [](const Input &In) {
-    return In.FoundInDirectory && !In.Checks.empty() &&
-           llvm::all_of(In.Checks, [](const Check &C) { return C.Result.HostOnly; });
+/// A directory or a build may hold files for the host or for other chips, and a build may compile
+/// one file for each in turn. They are skipped, as long as there is also something else.
+void skipOffTarget(std::vector<Input> &Inputs, const Options &Opts) {
+  auto IsOff = [](const Check &C) { return C.Result.IsOffTarget; };
+  auto IsWhollyOff = [&](const Input &In) {
+    return !In.Checks.empty() && llvm::all_of(In.Checks, IsOff);
   };
-  if (Opts.Share.Count == 1 && llvm::all_of(Inputs, IsHostOnly))
+  if (Opts.Share.Count == 1 && llvm::all_of(Inputs, IsWhollyOff))
     return;
-  for (Input &In : llvm::make_filter_range(Inputs, IsHostOnly)) {
-    In.Skipped.push_back({0, "it holds no AMDGPU code"});
-    In.Checks.clear();
+  for (Input &In : Inputs) {
+    if (IsWhollyOff(In) && !In.FoundInDirectory)
+      continue;
+    if (IsWhollyOff(In))
+      In.Skipped.push_back({0, In.Checks.front().Result.NotChecked.front().Reason});
+    llvm::erase_if(In.Checks, IsOff);
   }
 }
 
@@ -212,7 +216,7 @@ llvm::Expected<int> check(Options Opts) {
   // The text report alone hands out no edits.
   runChecks(Inputs, Repairs || Opts.Format != "text" ? lintAndVetFixes : lint, Limits);
 
-  skipHostBinaries(Inputs, Opts);
+  skipOffTarget(Inputs, Opts);
   skipForeignTritonIr(Inputs);
   Report Verdict(Inputs);
   // Each file gets its own fix.

@@ -77,14 +77,6 @@ void addWhatToCheck(CLI::App &App, Options &Opts) {
       ->option_text("FILE");
 }
 
-void defineSymbol(llvm::StringRef Definition, AssemblerOptions &Into) {
-  auto [Name, Number] = Definition.split('=');
-  int64_t Value = 0;
-  if (Name.empty() || Number.getAsInteger(0, Value))
-    throw CLI::ValidationError("--defsym", "'" + Definition.str() + "' is not NAME=INTEGER");
-  Into.Symbols[Name.str()] = Value;
-}
-
 void addBuilding(CLI::App &App, Options &Opts) {
   App.option_defaults()->group("Sources and assembly");
   App.add_option("--cc", Opts.Cc, "Compile sources with this (default: hipcc or clang on PATH)")
@@ -95,7 +87,8 @@ void addBuilding(CLI::App &App, Options &Opts) {
          "--defsym",
          [&](const std::vector<std::string> &Definitions) {
            for (const std::string &Each : Definitions)
-             defineSymbol(Each, Opts.Common.Assembler);
+             if (!Opts.Common.Assembler.define(Each))
+               throw CLI::ValidationError("--defsym", "'" + Each + "' is not NAME=INTEGER");
          },
          "Define a symbol for assembly, as llvm-mc does")
       ->allow_extra_args(false)

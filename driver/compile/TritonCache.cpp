@@ -3,19 +3,12 @@
 #include "driver/input/Source.h"
 #include "driver/input/mc/AssemblyText.h"
 
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 
 using llvm::StringRef;
 
 namespace amdgpulint {
 namespace {
-
-std::string textIfFile(const llvm::Twine &Path) {
-  if (!llvm::sys::fs::is_regular_file(Path))
-    return "";
-  return llvm::expectedToOptional(readText(Path.str())).value_or("");
-}
 
 /// `{"target": {"backend": "hip", "arch": "gfx942"}, "arch": "gfx942"}`, either of them.
 std::string cpuInMetadata(StringRef Text) {
@@ -32,11 +25,8 @@ std::string cpuInMetadata(StringRef Text) {
 std::string cpuOfTritonKernel(StringRef Path) {
   if (!Path.consume_back(".llir"))
     return "";
-  std::string Cpu = cpuInMetadata(textIfFile(Path + ".json"));
-  if (Cpu.empty())
-    for (const AssemblyPart &Part : partsOfAssembly(textIfFile(Path + ".amdgcn"), {}))
-      Cpu = Part.Chip.Cpu;
-  return Cpu;
+  std::string Cpu = cpuInMetadata(textOrNothing(Path.str() + ".json"));
+  return Cpu.empty() ? cpuOfAssembly(textOrNothing(Path.str() + ".amdgcn")) : Cpu;
 }
 
 } // namespace amdgpulint

@@ -73,15 +73,10 @@ void holdTexts(std::vector<Input> &Inputs) {
 std::vector<FindingRef> activeErrorsOf(Input &In, const Report &Verdict) {
   // The report lists findings in the order of their inputs.
   auto First = llvm::partition_point(Verdict.Findings, [&](auto &F) { return F.In < &In; });
-  std::set<const LocatedFinding *> Active;
-  for (auto F = First; F != Verdict.Findings.end() && F->In == &In; ++F)
-    if (!F->isWaived() && F->Severity == Level::Error)
-      Active.insert(&F->what());
   std::vector<FindingRef> Errors;
-  for (auto [Index, Each] : llvm::enumerate(In.Checks))
-    for (LocatedFinding &D : Each.Result.Findings)
-      if (Active.contains(&D))
-        Errors.push_back({Index, &D});
+  for (auto F = First; F != Verdict.Findings.end() && F->In == &In; ++F)
+    if (size_t Index = F->From - In.Checks.data(); !F->isWaived() && F->Severity == Level::Error)
+      Errors.push_back({Index, &In.Checks[Index].Result.Findings[F->Index]});
   return Errors;
 }
 

@@ -11,7 +11,6 @@
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 
 using llvm::StringRef;
 namespace path = llvm::sys::path;
@@ -39,10 +38,6 @@ bool hasWordStarting(llvm::ArrayRef<std::string> Words, StringRef Prefix) {
   return llvm::any_of(Words, [&](StringRef Word) { return Word.starts_with(Prefix); });
 }
 
-std::string textOf(const std::string &Path) {
-  return llvm::expectedToOptional(readText(Path)).value_or("");
-}
-
 /// Later lines of C may look like anything, such as `s_sum[i] = 0;`.
 bool startsAsCompiledCode(StringRef Text) {
   if (llvm::identify_magic(Text) != llvm::file_magic::unknown)
@@ -54,21 +49,13 @@ bool startsAsCompiledCode(StringRef Text) {
   return false;
 }
 
-bool hasPreprocessorLine(StringRef Assembly) {
-  // `# if so, ...` is an ordinary comment.
-  return llvm::Regex(
-             "^[ \t]*#((if|ifn?def|define)[ \t(]|[ \t]*(endif[ \t]*$|include([ \t]*([\"<]|$))))",
-             llvm::Regex::Newline)
-      .match(withoutComments(Assembly));
-}
-
 bool isHip(const Input &In, const Options &Opts) {
   llvm::ArrayRef<std::string> Words = Opts.Common.LlcArguments;
   if (hasWordStarting(Words, "-x"))
     return llvm::is_contained(Words, "-xhip") || llvm::is_contained(valuesOf(Words, "-x"), "hip");
   if (languageOf(In.Path) != "c++" || hasWordStarting(Words, "-fopenmp"))
     return languageOf(In.Path) == "hip";
-  std::string Text = textOf(In.Path);
+  std::string Text = textOrNothing(In.Path);
   return path::filename(Opts.Cc).contains("hipcc") || namesOffloadChip(Words) ||
          StringRef(Text).contains("hip/hip_") || StringRef(Text).contains("__global__");
 }
@@ -135,10 +122,11 @@ bool isSourceFile(const Input &In, const Options &Opts) {
     return false;
   llvm::ArrayRef<std::string> Words = Opts.Common.LlcArguments;
   if (In.Path.ends_with(".S"))
-    return !Opts.Cc.empty() || hasWordStarting(Words, "-D") || hasPreprocessorLine(textOf(In.Path));
+    return !Opts.Cc.empty() || hasWordStarting(Words, "-D") ||
+           findPreprocessorLine(textOrNothing(In.Path), In.Path);
   bool HasLanguage = !Opts.Cc.empty() && hasWordStarting(Words, "-x") && !kindOfExtension(In.Path);
   return (HasLanguage || !languageOf(In.Path).empty()) && llvm::sys::fs::is_regular_file(In.Path) &&
-         !startsAsCompiledCode(textOf(In.Path));
+         !startsAsCompiledCode(textOrNothing(In.Path));
 }
 
 llvm::Expected<CompileCommand> commandFor(const Input &In, const Options &Opts, std::string Cpu) {
@@ -151,8 +139,7 @@ llvm::Expected<CompileCommand> commandFor(const Input &In, const Options &Opts, 
       return Missing;
   // The preprocessor defines the chip's name.
   if (IsAssembly && Cpu.empty())
-    for (const AssemblyPart &Part : partsOfAssembly(textOf(In.Path), {}))
-      Cpu = Part.Chip.Cpu;
+    Cpu = cpuOfAssembly(textOrNothing(In.Path));
 
   std::vector<std::string> Given = withoutOutputs(Opts.Common.LlcArguments);
   std::vector<std::string> &Words = Command.Arguments;

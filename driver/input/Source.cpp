@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
 
 using llvm::MemoryBuffer;
 using llvm::StringRef;
@@ -61,6 +62,12 @@ void maskInvalidUtf8(std::string &Text) {
 llvm::Expected<std::string> readText(const std::string &Path) {
   auto Bytes = readFile(Path);
   return Bytes ? normalise((*Bytes)->getBuffer()) : Bytes.takeError();
+}
+
+std::string textOrNothing(const std::string &Path) {
+  if (!llvm::sys::fs::is_regular_file(Path))
+    return "";
+  return llvm::expectedToOptional(readText(Path)).value_or("");
 }
 
 llvm::Expected<Source> Source::open(const std::string &Path) {

@@ -60,6 +60,8 @@ private:
 
 /// The text of a file that is not an input, normalised as `Source::text` is.
 llvm::Expected<std::string> readText(const std::string &Path);
+/// The same, but empty unless it is a regular file that can be read. A pipe may never end.
+std::string textOrNothing(const std::string &Path);
 
 /// The kind that a file's extension suggests, in either case.
 std::optional<InputKind> kindOfExtension(llvm::StringRef Path);

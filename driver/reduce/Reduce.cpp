@@ -33,9 +33,9 @@ std::string asLitTest(const Job &Task, StringRef Text, bool IsMir) {
   auto Arguments = llvm::expectedToOptional(LlcArguments::parse(Task.LlcArguments));
   bool IsCompiled = !IsMir || (Arguments && Arguments->startsLate());
   std::string Words = printable(shellCommand(Task.LlcArguments));
-  std::string Flags = std::string(Task.Strict ? " --strict" : "") +
-                      (Task.Finished ? " --finished" : "") +
-                      (Task.Effort ? " --effort=" + std::to_string(Task.Effort) : "");
+  std::string Flags;
+  for (const std::string &Flag : flagsOf(Task))
+    Flags += " " + Flag;
   std::string Test =
       (Comment +
        (IsCompiled ? "RUN: llc " + Words + " %s -o -\n"

@@ -59,12 +59,7 @@ std::vector<std::string> testArguments(const Job &Task, const Goal &Wanted) {
     Words.emplace_back(WarningFlag);
   if (!Task.Llc.empty())
     Words.push_back("--llc=" + Task.Llc);
-  if (Task.Strict)
-    Words.emplace_back("--strict");
-  if (Task.Effort)
-    Words.push_back("--effort=" + std::to_string(Task.Effort));
-  if (Task.Finished)
-    Words.emplace_back("--finished");
+  llvm::append_range(Words, flagsOf(Task));
   for (const std::string &Filter : Task.FunctionFilters)
     Words.push_back("--function=" + Filter);
   Words.emplace_back("--");
@@ -113,6 +108,17 @@ llvm::Error drive(const Job &Task, const Source &Code, const Goal &Wanted, unsig
 }
 
 } // namespace
+
+std::vector<std::string> flagsOf(const Job &Task) {
+  std::vector<std::string> Flags;
+  if (Task.Strict)
+    Flags.emplace_back("--strict");
+  if (Task.Finished)
+    Flags.emplace_back("--finished");
+  if (Task.Effort)
+    Flags.push_back("--effort=" + std::to_string(Task.Effort));
+  return Flags;
+}
 
 llvm::Error pinArguments(Job &Task, const Source &Code) {
   if (!Code.isCompilable())

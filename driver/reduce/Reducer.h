@@ -15,6 +15,9 @@ struct Goal {
   std::string BestPath;
 };
 
+/// The options of the command line that decide what the job's rule finds.
+std::vector<std::string> flagsOf(const Job &Task);
+
 /// Moves the target into the job's llc arguments, as reducing strips it from the file. Fails for
 /// a kind of input that llvm-reduce cannot read.
 llvm::Error pinArguments(Job &Task, const Source &Code);

@@ -72,7 +72,8 @@ struct ReportedUnchecked {
   std::string describe(size_t OtherFunctions = 0) const;
 };
 
-/// About a waiver that does not do its work. It fails no gate, but see `Report::FailsOnStale`.
+/// About a waiver that does not do its work, or a check that was left out. It fails no gate, but
+/// see `Report::FailsOnStale`.
 struct Notice {
   /// One of those in `share/report.schema.json`.
   std::string Kind;

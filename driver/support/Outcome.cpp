@@ -9,7 +9,7 @@ void Outcome::add(Outcome Part) {
   Compared += Part.Compared;
   Listings.merge(Part.Listings);
   RulesApplied.merge(Part.RulesApplied);
-  HostOnly |= Part.HostOnly;
+  IsOffTarget |= Part.IsOffTarget;
   Functions += Part.Functions;
   Instructions += Part.Instructions;
 }

@@ -159,8 +159,9 @@ struct Outcome {
   uint64_t Functions = 0, Instructions = 0;
   /// The rules that applied to at least one function.
   std::set<std::string> RulesApplied;
-  /// It is a valid binary or source with no GPU code in it. `NotChecked` says so too.
-  bool HostOnly = false;
+  /// It is a valid binary with no GPU code, or a source that is compiled for no GPU that was asked
+  /// for. `NotChecked` says so too.
+  bool IsOffTarget = false;
 
   /// Takes in the outcome of another part of the same input.
   void add(Outcome Part);

@@ -1,11 +1,13 @@
 #include "driver/compile/clang/DeviceJob.h"
 
+#include "driver/compile/LlcArguments.h"
 #include "driver/compile/clang/Options.h"
 #include "driver/input/Source.h"
 #include "driver/support/Outcome.h"
 #include "driver/support/Programs.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using llvm::StringRef;
 
@@ -30,20 +32,25 @@ constexpr StringRef Outputs[] = {"-emit-*",
                                  "-split-dwarf-output _",
                                  "-stack-usage-file _",
                                  "-opt-record-file _",
-                                 "-coverage-notes-file _",
-                                 "-coverage-notes-file=*",
-                                 "-ftest-coverage",
+
                                  "-ftime-trace*",
                                  "-stats-file=*",
                                  "-save-temps*",
                                  "-fmodule-output=*",
                                  "-fthin-link-bitcode=*"};
 
-/// These change no code, but would garble what we read: the paths of sources, and the log.
+/// `--coverage` writes its notes as it compiles. No GPU has the library that its counters need, and
+/// the IR that LLVM 22 makes for them cannot be read back.
+constexpr StringRef Gcov[] = {"-coverage-notes-file _", "-coverage-notes-file=*",
+                              "-coverage-data-file _",  "-coverage-data-file=*",
+                              "-ftest-coverage",        "-fprofile-arcs"};
+
+/// These change no code, but would garble what we read: the paths of sources, the IR and the log.
 constexpr StringRef Disturbances[] = {"-fdebug-prefix-map=*",
                                       "-fdebug-compilation-dir=*",
                                       "-fdebug-compilation-dir _",
                                       "-fcolor-diagnostics",
+                                      "-fdump-*",
                                       "-ftime-report*",
                                       "-Rpass*",
                                       "-v",
@@ -72,8 +79,24 @@ void readAssemblerOptions(llvm::ArrayRef<std::string> Words, AssemblerOptions &I
   Into.IncludeDirectories = valuesOf(Words, "-I");
   for (StringRef Option : {"-defsym", "--defsym"})
     for (StringRef Definition : valuesOf(Words, Option))
-      if (int64_t Value = 0; !Definition.split('=').second.getAsInteger(0, Value))
-        Into.Symbols[Definition.split('=').first.str()] = Value;
+      Into.define(Definition);
+}
+
+/// \p Words with nothing left that prints, or that writes outside the folder for temporary files.
+std::vector<std::string> silenced(llvm::ArrayRef<std::string> Words) {
+  std::vector<std::string> Kept =
+      withoutOptions(withoutOptions(withoutOptions(Words, Outputs), Gcov), Disturbances);
+  if (auto ForLlvm = llvm::expectedToOptional(LlcArguments::parse(valuesOf(Kept, "-mllvm")))) {
+    Kept = withoutOptions(Kept, {"-mllvm _"});
+    for (const std::string &Word : ForLlvm->words())
+      llvm::append_values(Kept, "-mllvm", Word);
+  }
+  llvm::SmallString<128> Temporary;
+  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, Temporary);
+  for (std::string &Word : Kept)
+    if (Word.starts_with("-fmodules-cache-path="))
+      Word = ("-fmodules-cache-path=" + Temporary + "/modules").str();
+  return Kept;
 }
 
 /// \p Words end in `-x LANGUAGE FILE`.
@@ -85,8 +108,7 @@ DeviceJob jobOf(llvm::ArrayRef<std::string> Words) {
                 .Cpu = lastValueOf(Words, "-target-cpu"),
                 .Features = llvm::join(valuesOf(Words, "-target-feature"), ",")};
   Job.LeavesCodeToLinker = llvm::is_contained(Words, "-emit-llvm-bc");
-  Job.Arguments = withoutOptions(Words.drop_front().drop_back(3), Outputs);
-  Job.Arguments = withoutOptions(Job.Arguments, Disturbances);
+  Job.Arguments = silenced(Words.drop_front().drop_back(3));
   // What is checked is then the code that this file would get by itself.
   if (Job.LeavesCodeToLinker)
     Job.Arguments = withoutOptions(Job.Arguments, {"-flto*"});

@@ -38,7 +38,7 @@ struct IrFile {
   bool Verify = false;
   /// Name its values as they are named before a compile.
   bool NameValues = false;
-  /// Functions with no cross-lane operation are not translated.
+  /// Only the functions that `isReadAsIr` picks are translated.
   bool OnlyCrossLane = false;
   std::string Cpu, Features;
 };

@@ -1,5 +1,6 @@
 #include "driver/input/mc/Assembler.h"
 
+#include "driver/input/mc/AssemblyText.h"
 #include "driver/input/mc/Directives.h"
 #include "driver/input/mc/Machine.h"
 
@@ -265,6 +266,10 @@ llvm::Expected<Assembled> assembleOnce(StringRef Text, StringRef Path, const Tar
 
 llvm::Expected<Assembled> assemble(StringRef Text, StringRef Path, const Target &Chip,
                                    const AssemblerOptions &Options) {
+  if (std::optional<PreprocessorLine> Line = findPreprocessorLine(Text, Path))
+    return llvm::createStringError("line " + llvm::Twine(Line->Number) + ": #" + Line->Directive +
+                                   " is for the C preprocessor; check what `clang -E -x "
+                                   "assembler-with-cpp` makes of the file");
   BranchTargets Labels;
   llvm::Expected<Assembled> First = assembleOnce(Text, Path, Chip, Options, Labels);
   if (First || Labels.Undefined.empty())

@@ -87,4 +87,9 @@ std::vector<AssemblyPart> partsOfAssembly(StringRef Text, const Target &Asked) {
   return Parts;
 }
 
+std::string cpuOfAssembly(StringRef Text) {
+  std::vector<AssemblyPart> Parts = partsOfAssembly(Text, {});
+  return Parts.empty() ? "" : Parts.back().Chip.Cpu;
+}
+
 } // namespace amdgpulint

@@ -18,6 +18,9 @@ struct AssemblyPart {
 /// \p Asked if that names a chip.
 std::vector<AssemblyPart> partsOfAssembly(llvm::StringRef Text, const Target &Asked);
 
+/// The chip that \p Text names, or the last of them; empty if it names none.
+std::string cpuOfAssembly(llvm::StringRef Text);
+
 /// \p Line from its first word on, past the number that a profiler or `cat -n` puts before it.
 llvm::StringRef withoutLineNumber(llvm::StringRef Line);
 
@@ -36,5 +39,14 @@ void setColumns(Region &Line, size_t Start, const Instruction &I,
 
 /// Without comments and strings, but for the names of sections, and with its lines in place.
 std::string withoutComments(llvm::StringRef Text);
+
+struct PreprocessorLine {
+  unsigned Number;
+  /// Without its `#`.
+  llvm::StringRef Directive;
+};
+
+/// The first line that is meant for the C preprocessor, though an assembler takes it for a comment.
+std::optional<PreprocessorLine> findPreprocessorLine(llvm::StringRef Text, llvm::StringRef Path);
 
 } // namespace amdgpulint

@@ -1,7 +1,6 @@
 #include "driver/input/mc/Directives.h"
 
 #include "driver/input/Source.h"
-#include "driver/input/mc/AssemblyText.h"
 #include "driver/input/mc/Descriptors.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -11,7 +10,6 @@
 #include "llvm/MC/MCSection.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 
 using llvm::ParseStatus;
 using llvm::SMLoc;
@@ -93,16 +91,6 @@ size_t sizeOfRepetition(const char *Text) {
   return std::strlen(Text);
 }
 
-/// Whether \p Rest, which follows the `#` that starts a line, is meant for the C preprocessor.
-/// After a space it has to look the part, since `# if so, ...` is an ordinary comment.
-bool isForPreprocessor(StringRef Rest) {
-  static const llvm::Regex Tight(
-      "^(if|ifdef|ifndef|elif|else|endif|define|undef|include|error)([^[:alnum:]_]|$)");
-  static const llvm::Regex Spaced("^[ \t]+(endif[ \t]*(;|/[/*])|ifn?def[ \t]+[[:alnum:]_]+[ \t]*;|"
-                                  "include[ \t]*[\"<]|define[ \t]+[A-Z_][A-Z0-9_]*[ \t(;])");
-  return Tight.match(Rest) || Spaced.match(Rest);
-}
-
 } // namespace
 
 bool Directives::isInCode() const { return Parser.getStreamer().getCurrentSectionOnly()->isText(); }
@@ -122,31 +110,8 @@ bool Directives::hasRoomFor(SMLoc At, uint64_t Count, uint64_t BytesEach) {
   return false;
 }
 
-bool Directives::definesWordOfCode(StringRef Comment) {
-  auto [Word, Rest] = llvm::getToken(Comment);
-  const llvm::MemoryBuffer &Text = *Parser.getSourceManager().getMemoryBuffer(1);
-  // Compilers do not preprocess a `.s` file.
-  if (Word != "define" || Text.getBufferIdentifier().ends_with(".s"))
-    return false;
-  auto IsInWord = [](char C) { return llvm::isAlnum(C) || C == '_'; };
-  if (WordsOfCode.empty()) {
-    std::string Code = withoutComments(Text.getBuffer());
-    for (StringRef Line : llvm::split(Code, '\n'))
-      while (!Line.ltrim().starts_with("#") && !(Line = Line.drop_until(IsInWord)).empty()) {
-        WordsOfCode.insert(Line.take_while(IsInWord));
-        Line = Line.drop_while(IsInWord);
-      }
-  }
-  return WordsOfCode.contains(Rest.ltrim().take_while(IsInWord));
-}
-
 void Directives::HandleComment(SMLoc At, StringRef Comment) {
   Log.noteComment(At, Comment);
-  if (Log.texts().isInMain(At.getPointer()) && At.getPointer()[-1] == '#' &&
-      (isForPreprocessor(Comment) || definesWordOfCode(Comment)))
-    stop(At, "#" + Comment.ltrim().take_while(llvm::isAlpha) +
-                 " is for the C preprocessor; check what `clang -E -x assembler-with-cpp` makes of "
-                 "the file");
   // A macro that passes itself an ever longer argument reaches no directive until it is emptied.
   const llvm::SourceMgr &Sources = Parser.getSourceManager();
   StringRef Newest = Sources.getMemoryBuffer(Sources.getNumBuffers())->getBuffer();

@@ -6,7 +6,6 @@
 #include "driver/input/mc/Metadata.h"
 #include "driver/input/mc/StatementLog.h"
 
-#include "llvm/ADT/StringSet.h"
 #include "llvm/MC/MCParser/MCTargetAsmParser.h"
 
 namespace amdgpulint {
@@ -35,9 +34,6 @@ public:
 private:
   /// Called at the end of every line.
   void HandleComment(llvm::SMLoc At, llvm::StringRef Comment) override;
-  /// Whether \p Comment, after a `#`, would have the C preprocessor replace a word of the code.
-  bool definesWordOfCode(llvm::StringRef Comment);
-
   llvm::ParseStatus parseAmdgpu(llvm::StringRef Name, llvm::SMLoc At);
   llvm::ParseStatus parseField(llvm::StringRef Name);
   llvm::ParseStatus skipBlock(llvm::StringRef Name, llvm::SMLoc At);
@@ -56,8 +52,6 @@ private:
   MetadataByKernel Metadata;
   std::optional<std::string> Stopped;
   std::vector<std::string> Macros;
-  /// Filled when first needed.
-  llvm::StringSet<> WordsOfCode;
   unsigned CountedBuffers = 1, Includes = 0;
   uint64_t Spent = 0;
   bool HasPutDataInCode = false;

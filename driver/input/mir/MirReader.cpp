@@ -61,24 +61,22 @@ struct Document {
   }
 
   void readRegisters(yaml::Node *List) {
-    if (auto *Sequence = llvm::dyn_cast_or_null<yaml::SequenceNode>(List))
-      for (yaml::Node &Entry : *Sequence) {
-        auto &Declared = RegisterClasses.emplace_back();
-        forEachKey(&Entry, [&](StringRef Key, yaml::Node *Value) {
-          if (Key == "id" || Key == "class")
-            (Key == "id" ? Declared.first : Declared.second) = scalar(Value);
-        });
-      }
+    forEachItem(List, [&](yaml::Node *Entry) {
+      auto &Declared = RegisterClasses.emplace_back();
+      forEachKey(Entry, [&](StringRef Key, yaml::Node *Value) {
+        if (Key == "id" || Key == "class")
+          (Key == "id" ? Declared.first : Declared.second) = scalar(Value);
+      });
+    });
   }
 
   void readFrame(yaml::Node *List, bool IsFixed) {
-    if (auto *Sequence = llvm::dyn_cast_or_null<yaml::SequenceNode>(List))
-      for (yaml::Node &Entry : *Sequence) {
-        FrameObject &Object = Frame.emplace_back();
-        forEachKey(&Entry, [&](StringRef Key, yaml::Node *Value) {
-          readFrameKey(Key, scalar(Value), IsFixed, Object);
-        });
-      }
+    forEachItem(List, [&](yaml::Node *Entry) {
+      FrameObject &Object = Frame.emplace_back();
+      forEachKey(Entry, [&](StringRef Key, yaml::Node *Value) {
+        readFrameKey(Key, scalar(Value), IsFixed, Object);
+      });
+    });
   }
 
   void readConvention(yaml::Node *Info) {
