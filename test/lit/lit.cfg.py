@@ -1,4 +1,3 @@
-# ruff: noqa: F821
 # flake8: noqa: F821
 """Configures lit, which supplies `config`."""
 

@@ -6,18 +6,12 @@ caught if its rule gives the function a finding that it did not have.
 """
 
 import argparse
-import itertools
-import json
-import random
 import re
-import subprocess
 import sys
-import tempfile
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
+import harness
 from listing import Listing, registers
 
 REQUIRED_SHARE = 0.95
@@ -176,72 +170,24 @@ CHANGES: dict[str, Callable[[Function], Iterator[Change]]] = {
     "undefined-read": undefined_changes,
     "callee-saved": saving_changes,
 }
-Case = tuple[Function, Change]
-
-
-def draw(listings: list[Listing], rule: str, count: int, seed: int) -> list[Case]:
-    by_kind = defaultdict(list)
-    for f in itertools.chain.from_iterable(map(functions, listings)):
-        for change in CHANGES[rule](f):
-            by_kind[change[0]].append((f, change))
-    chance = random.Random(seed)
-    for cases in by_kind.values():
-        chance.shuffle(cases)
-    in_turn = itertools.chain.from_iterable(itertools.zip_longest(*by_kind.values()))
-    return list(itertools.islice(filter(None, in_turn), count))
-
-
-def findings(linter: str, rule: str, texts: list[list[str]]) -> list[Counter[str]]:
-    """For each text, how many findings each function has."""
-    with tempfile.TemporaryDirectory() as folder:
-        for number, lines in enumerate(texts):
-            Path(folder, f"{number}.s").write_text("\n".join(lines))
-        command = [linter, "--select", rule, "--format", "json", folder]
-        report = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
-    counts: list[Counter[str]] = [Counter() for _ in texts]
-    for finding in report["findings"]:
-        counts[int(Path(finding["file"]).stem)][finding["function"]] += 1
-    return counts
-
-
-def survivors(linter: str, rule: str, listing: Listing, cases: list[Case]) -> list[Case]:
-    """Functions are judged apart, so one text takes a mutant from each."""
-    by_function = defaultdict(list)
-    for case in cases:
-        by_function[case[0].name].append(case)
-    batches = [list(filter(None, row)) for row in itertools.zip_longest(*by_function.values())]
-    texts = [listing.lines.copy() for _ in batches]
-    for lines, batch in zip(texts, batches):
-        for _, (_, at, replacement) in batch:
-            lines[at] = "\t" + replacement
-    known, *found = findings(linter, rule, [listing.lines, *texts])
-    return [c for now, batch in zip(found, batches) for c in batch if not (now - known)[c[0].name]]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds the .s files that llc wrote")
     parser.add_argument("--rule", choices=CHANGES, required=True)
-    parser.add_argument("--linter", default="build/bin/amdgpu-lint")
-    parser.add_argument("--count", type=int, default=300)
-    parser.add_argument("--seed", type=int, default=1)
+    harness.add_arguments(parser, count=300)
     arguments = parser.parse_args()
 
-    listings = list(filter(None, map(Listing.read, sorted(arguments.folder.rglob("*.s")))))
-    cases = draw(listings, arguments.rule, arguments.count, arguments.seed)
-    if len(cases) < arguments.count:
-        sys.exit(f"{arguments.folder} has room for only {len(cases)} mutants")
-    missed = []
-    for listing in listings:
-        if own := [case for case in cases if case[0].listing is listing]:
-            missed += survivors(arguments.linter, arguments.rule, listing, own)
-    for f, (kind, at, replacement) in missed:
-        print(f"missed {f.listing.path}:{at + 1}: {kind}, now `{replacement}`")
-    misses = Counter(change[0] for _, change in missed)
-    for kind, total in sorted(Counter(change[0] for _, change in cases).items()):
-        print(f"{kind:20} {total - misses[kind]} of {total}")
-    print(f"caught {len(cases) - len(missed)} of {len(cases)}")
-    return 0 if len(cases) - len(missed) >= REQUIRED_SHARE * len(cases) else 1
+    possible = (
+        harness.Fault(kind, listing.path, f.name, {at: "\t" + replacement})
+        for listing in Listing.below(arguments.folder)
+        for f in functions(listing)
+        for kind, at, replacement in CHANGES[arguments.rule](f)
+    )
+    faults = harness.draw(possible, lambda fault: fault.kind, arguments.count, arguments.seed)
+    if len(faults) < arguments.count:
+        sys.exit(f"{arguments.folder} has room for only {len(faults)} mutants")
+    return harness.plant(arguments.linter, arguments.rule, faults, REQUIRED_SHARE)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Cuts compiler-written assembly into straight-line runs, using nothing but its text."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -60,11 +61,12 @@ class Listing:
     lines: list[str]
 
     @staticmethod
-    def read(path: Path) -> "Listing | None":
-        """Returns None for a file that does not name its chip."""
-        text = path.read_text(errors="replace")
-        target = TARGET.search(text)
-        return Listing(path, target[1], text.split("\n")) if target else None
+    def below(folder: Path) -> Iterator["Listing"]:
+        """Leaves out the files that do not name their chip."""
+        for path in sorted(folder.rglob("*.s")):
+            text = path.read_text(errors="replace")
+            if target := TARGET.search(text):
+                yield Listing(path, target[1], text.split("\n"))
 
     @property
     def family(self) -> str:
