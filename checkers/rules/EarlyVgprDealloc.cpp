@@ -9,6 +9,12 @@
 namespace amdgpulint {
 namespace {
 
+/// A kernel's scratch is its own stack and those of its callees.
+bool mayHaveScratch(const Function &F) {
+  return F.WrittenAs != Form::Mir || F.CalledAs != Convention::Entry || !F.Done.Frame ||
+         !F.Frame.empty() || llvm::any_of(F.Instructions, std::mem_fn(&Instruction::isCall));
+}
+
 /// A store that is known to go to scratch if there is one, else one that may.
 const Pending *scratchStoreAmong(llvm::ArrayRef<Pending> Events, const Function &F) {
   const Pending *Suspect = nullptr;
@@ -17,7 +23,8 @@ const Pending *scratchStoreAmong(llvm::ArrayRef<Pending> Events, const Function 
       continue;
     if (P.Memory == Reach::Private)
       return &P;
-    if (P.Memory == Reach::Any && !(P.Kind == Event::FlatStore && F.FlatAvoidsScratch))
+    if (P.Memory == Reach::Any &&
+        (P.Kind != Event::FlatStore || (!F.FlatAvoidsScratch && mayHaveScratch(F))))
       Suspect = &P;
   }
   return Suspect;
