@@ -82,6 +82,8 @@ private:
       Object->Chip = Part.TargetId.empty() ? Asked : Target::named(Part.TargetId);
     if (llvm::Error E = checkDecodable(Object->Chip))
       return E;
+    if (Object->HasOtherSettings)
+      Rules.passOverSettings();
     ListedObject Listed{Input.path() + (IsAlone ? "" : "#" + std::to_string(Seen)), Part.Bytes,
                         Reader};
     auto Lister = [&](const CodeSection &S) { return std::make_shared<BinaryListing>(Listed, S); };
@@ -109,6 +111,9 @@ llvm::Error checkEncoded(const Source &Input, Inspector &Rules) {
   Target Asked = Target::named(Arguments->value("mcpu"), Arguments->features());
   if (Input.kind() == InputKind::Binary)
     return BinaryCheck(Input, Asked, Rules).run();
+  for (llvm::StringRef Sign : {".amd_kernel_code_t", "_pal_metadata", ".AMDGPU.config"})
+    if (Input.text().contains(Sign))
+      Rules.passOverSettings();
   return readAssembly(Input, Asked, sinkInto(Rules), Rules.job().Assembler);
 }
 

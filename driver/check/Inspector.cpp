@@ -140,6 +140,10 @@ void Inspector::count(const Function &F) {
   Result.Instructions += F.Instructions.size();
 }
 
+void Inspector::passOverSettings() {
+  Result.HasUnreadSettings = llvm::is_contained(Task.Rules, findChecker("descriptor-resources"));
+}
+
 void Inspector::notChecked(Unchecked What) {
   // A function's snapshots come one after another, so a repeat is among the latest entries.
   for (const Unchecked &Known : llvm::reverse(Result.NotChecked)) {

@@ -47,6 +47,8 @@ public:
   /// Adds a function to the totals of what was checked.
   void count(const Function &F);
   void notChecked(Unchecked What);
+  /// For an input that has the register settings of PAL, Mesa or code object version 2.
+  void passOverSettings();
   void notCompared(const Checker &Rule, const std::string &FunctionName, std::string Reason);
   /// Records each error in \p Failure, which may be a success.
   void recordFailure(llvm::Error Failure);

@@ -34,8 +34,12 @@ std::string descriptorText(StringRef Assembly) {
 KernelReview::KernelReview(SnapshotSink &Next, Inspector &Rules, const Compiler &Llc)
     : Next(Next), Rules(Rules) {
   const LlcArguments &Arguments = Llc.arguments();
-  if (Arguments.value("mtriple").contains("amdhsa") && !Arguments.stopsEarly() &&
-      Arguments.passListOption().empty())
+  if (Arguments.stopsEarly() || !Arguments.passListOption().empty())
+    return;
+  StringRef Triple = Arguments.value("mtriple");
+  if (Triple.contains("amdpal") || Triple.contains("mesa3d"))
+    Rules.passOverSettings();
+  else if (Triple.contains("amdhsa"))
     llvm::copy_if(Rules.job().Rules, std::back_inserter(Readers),
                   std::mem_fn(&Checker::readsDescriptor));
 }
@@ -55,6 +59,8 @@ void KernelReview::giveUp(const std::string &Reason) {
 
 void KernelReview::takeAssembly(StringRef Text) {
   auto Waiting = std::exchange(Kernels, {});
+  if (Text.contains(".amd_kernel_code_t"))
+    Rules.passOverSettings();
   if (Waiting.empty() || !Text.contains(".amdhsa_kernel"))
     return;
   Target Chip = Waiting.front().first.Chip;

@@ -126,6 +126,10 @@ Report::Report(llvm::ArrayRef<Input> Inputs) : Inputs(Inputs) {
       for (const Unchecked &U : C.Result.NotCompared)
         NotCompared.push_back({&In, &C, U});
     }
+    if (llvm::any_of(In.Checks, [](const Check &C) { return C.Result.HasUnreadSettings; }))
+      Notices.push_back({"unchecked-settings", In.Path, 0,
+                         "not checked by descriptor-resources: the register settings of PAL, Mesa "
+                         "and code object version 2"});
   }
 }
 

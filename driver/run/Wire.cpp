@@ -22,8 +22,8 @@ FIELDS(LocatedFinding, Rule, Kind, Ground, Severity, Message, Why, Function, Cpu
        Primary, InInput, At, Notes, Path, Origin, Guilty, Cure, Signature, BlockLine)
 FIELDS(Unchecked, Reason, Function, Rule, Cpu)
 FIELDS(Coverage, Functions, Instructions, Ran)
-FIELDS(Outcome, Findings, NotChecked, Compared, NotCompared, Listings, WantsListings, Functions,
-       Instructions, RulesApplied, IsOffTarget)
+FIELDS(Outcome, Findings, NotChecked, Compared, NotCompared, HasUnreadSettings, Listings,
+       WantsListings, Functions, Instructions, RulesApplied, IsOffTarget)
 #undef FIELDS
 
 template <typename Key, typename Mapped> auto fieldsOf(std::pair<Key, Mapped> &Entry) {

@@ -6,6 +6,7 @@ void Outcome::add(Outcome Part) {
   llvm::move(Part.Findings, std::back_inserter(Findings));
   llvm::move(Part.NotChecked, std::back_inserter(NotChecked));
   llvm::move(Part.NotCompared, std::back_inserter(NotCompared));
+  HasUnreadSettings |= Part.HasUnreadSettings;
   Compared += Part.Compared;
   Listings.merge(Part.Listings);
   RulesApplied.merge(Part.RulesApplied);

@@ -152,6 +152,8 @@ struct Outcome {
   Coverage Compared;
   /// The functions that a rule which samples could not compare. They fail no gate.
   std::vector<Unchecked> NotCompared;
+  /// It asks for its registers and its stack in a form that is not read. That fails no gate.
+  bool HasUnreadSettings = false;
   /// Text that findings point into and that the user does not have: MIR, disassembly.
   std::map<std::string, std::string> Listings;
   /// As `Job::WantsListings`.

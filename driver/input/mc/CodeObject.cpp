@@ -135,7 +135,13 @@ public:
       if (Error E = place(Name, *Symbol))
         return E;
     CodeObject Result{Chip};
-    Result.IsForHsa = File.getHeader().e_ident[elf::EI_OSABI] == elf::ELFOSABI_AMDGPU_HSA;
+    unsigned System = File.getHeader().e_ident[elf::EI_OSABI];
+    Result.IsForHsa = System == elf::ELFOSABI_AMDGPU_HSA;
+    Result.HasOtherSettings = System == elf::ELFOSABI_AMDGPU_PAL ||
+                              System == elf::ELFOSABI_AMDGPU_MESA3D ||
+                              llvm::any_of(Symbols, [](auto &Named) {
+                                return Named.second->getType() == elf::STT_AMDGPU_HSA_KERNEL;
+                              });
     for (CodeSection &Section : llvm::make_second_range(Code)) {
       coverSection(Section);
       Result.IsHandWritten |= llvm::any_of(Section.Spans, showsNoCompiler);

@@ -89,6 +89,8 @@ struct CodeObject {
   bool IsHandWritten = false;
   /// Its functions then follow the usual convention.
   bool IsForHsa = false;
+  /// It is for PAL or Mesa, or of code object version 2, so it has no kernel descriptors.
+  bool HasOtherSettings = false;
 };
 
 /// \p Elf must outlive the result. \p Kernels are known beside those that it has descriptors for.
