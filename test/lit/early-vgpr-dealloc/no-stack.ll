@@ -1,6 +1,7 @@
 ; LLVM 16 sends the message after any generic store. Only a kernel with a stack has scratch to lose.
 ; REQUIRES: llc-16
-; RUN: %findings %s --select early-vgpr-dealloc --llc llc-16 -- -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 | FileCheck %s
+; RUN: %findings %s --select early-vgpr-dealloc --llc llc-16 -- -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 \
+; RUN:   -mattr=-promote-alloca | FileCheck %s
 define amdgpu_kernel void @no_stack(ptr %out) {
   store i32 1, ptr %out
   ret void
