@@ -61,6 +61,8 @@ struct Facts {
   /// A register of its result may come from any register of a source.
   bool MovesWords = false;
   bool ShiftsPairLeft = false;
+  /// It writes one half, and lists its destination among the sources for the other.
+  bool KeepsHalf = false;
   /// The same register twice gives a constant, or a source of 0 does.
   bool Cancels = false, Absorbs = false;
   bool AccessesMemory = false;
@@ -85,6 +87,8 @@ const OpcodeTable<Facts> Table([](const Opcode &Op) {
       .NeedsAll = Op.has(Trait::Matrix) || Op.matches("*_F64*"),
       .MovesWords = Op.matches("*PK_* *SHR* *_BFE_* *_BREV_*"),
       .ShiftsPairLeft = Op.matches("S_LSHL_B64 V_LSHL_B64 V_LSHLREV_B64"),
+      .KeepsHalf = Op.matches("V_CVT_SCALEF32_F16_*") ||
+                   (Op.has(Trait::Dpp) && Op.matches("*16") && !Op.matches("*MAC_* V_DOT*")),
       .Cancels = Op.matches("*_XOR_* *_XNOR_* *_SUB_* *_SUBB* *_SUBREV_* *_ANDN2_* *_CMP*"),
       .Absorbs = Op.matches("*_AND_B* *_MUL_*"),
       .AccessesMemory = Op.has(Trait::Load) || Op.has(Trait::Store) || Op.has(Trait::Atomic) ||
@@ -254,6 +258,8 @@ private:
     for (const Operand &O : I.Operands) {
       // What a cross-lane move keeps of its destination.
       if (!O.isRead() || (I.has(Trait::Dpp) && &O == I.sources().begin() && O.Reg == Result))
+        continue;
+      if (Known.KeepsHalf && O.Reg.overlaps(Result))
         continue;
       CellBits Bits = undefinedIn(Now, I, O);
       bool IsParallel = O.Reg.Count == Result.Count && (!Known.NeedsAll || O.Reg == Result);

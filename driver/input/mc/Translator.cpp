@@ -118,6 +118,9 @@ Instruction Translator::translate(const llvm::MCInst &Inst, llvm::ArrayRef<uint8
     Operands.push_back(operandOf(Tied < 0 ? From : Inst.getOperand(Tied), Of));
     Operands.back().IsDef = Operands.size() <= Desc.getNumDefs();
   }
+  // From gfx90a on, LLVM decodes the kept half of a 16-bit load from LDS twice.
+  if (Of.Op->is(Unit::Lds) && Operands.size() > Desc.getNumOperands())
+    Operands.resize(Desc.getNumOperands());
   llvm::append_range(Operands, Of.Implicit);
   applyEncodingBits(Of, Bytes);
   return {.Op = Of.Op, .Operands = Operands};

@@ -1,5 +1,5 @@
 ; RUN: %findings %s --mcpu gfx906 --select undefined-read | sort | FileCheck %s
-; RUN: %findings %s --mcpu gfx906 --select undefined-read --llc llc | sort | FileCheck %s
+; RUN: %findings %s --mcpu gfx90a --select undefined-read --llc llc | sort | FileCheck %s
 ; CHECK: named: error: nothing has written v9, and its value is part of an address
 ; CHECK-NEXT: only_output: error: nothing has written v{{[0-9]+}}, and its value is stored
 ; CHECK-NEXT: total: 2 found
@@ -20,6 +20,13 @@ define amdgpu_kernel void @only_output(ptr addrspace(1) %p, float %x) {
 define amdgpu_kernel void @both_ways(ptr addrspace(1) %p, float %x) {
   %r = call float asm "v_fmac_f32 $0, $1, $1", "=v,v,0"(float %x, float 1.0)
   store float %r, ptr addrspace(1) %p
+  ret void
+}
+
+; It fills one half, and nothing needs the other.
+define amdgpu_kernel void @half_load(ptr addrspace(1) %p, i32 %x) {
+  %r = call i32 asm sideeffect "ds_read_u16_d16 $0, $1", "=&v,v"(i32 %x)
+  store i32 %r, ptr addrspace(1) %p
   ret void
 }
 
