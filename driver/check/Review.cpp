@@ -9,6 +9,13 @@ namespace {
 /// Large ones are not, as each would be compiled for every position that another needs.
 constexpr size_t MostCasesInBatch = 64, MostInstructionsInBatch = 4000;
 
+/// Tests show values to `S_NOP`s, which runs tell apart only by their order. Older schedulers need
+/// not keep that.
+bool restsOnOrderOfNops(const LocatedFinding &Found) {
+  return findChecker(Found.Rule)->samples() && llvm::StringRef(Found.Signature).contains("S_NOP") &&
+         Found.Guilty && llvm::StringRef(Found.Guilty->Pass).contains("sched");
+}
+
 } // namespace
 
 Review::Review(Inspector &Rules, const PassList &Passes)
@@ -98,7 +105,16 @@ void Review::inspect(const Inspection &Step, const Snapshot &Code, Seen &SoFar) 
 void Review::conclude(History &Past) {
   if (Rules.job().WantsBlame)
     blame(Past);
-  dropExplained(Rules.job(), Rules.outcome().Findings, FirstFinding);
+  std::vector<LocatedFinding> &Findings = Rules.outcome().Findings;
+  auto Doubtful = std::stable_partition(Findings.begin() + FirstFinding, Findings.end(),
+                                        std::not_fn(restsOnOrderOfNops));
+  for (const LocatedFinding &Found : llvm::make_range(Doubtful, Findings.end())) {
+    Rules.notCompared(*findChecker(Found.Rule), Found.Function,
+                      "a scheduler may have reordered the S_NOPs that keep its values alive");
+    --Rules.outcome().Compared.Functions;
+  }
+  Findings.erase(Doubtful, Findings.end());
+  dropExplained(Rules.job(), Findings, FirstFinding);
 }
 
 void Review::blame(History &Past) {
