@@ -1,6 +1,7 @@
 #include "driver/input/mir/MirMemory.h"
 
 #include "driver/input/ir/ValueNames.h"
+#include "driver/input/mir/MirOperands.h"
 #include "driver/support/QuickText.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -44,21 +45,14 @@ void readOrdering(StringRef Access, Synchronization &Into) {
 /// The size is `(s64)`, `(<2 x s32>)` or `(p1)`; up to release 12, a number of bytes. An alignment
 /// is printed only where it differs from the size.
 bool isUnderAligned(StringRef Access) {
-  unsigned Alignment = 0, Count = 1, Size = 0;
+  unsigned Alignment = 0, Size = 0;
   if (behind(Access, ", align ").consumeInteger(10, Alignment))
     return false;
   Access = Access.substr(verbIn(Access));
   Access = Access.drop_until([](char C) { return C == '(' || llvm::isDigit(C); });
   if (!Access.consume_front("("))
     return !Access.consumeInteger(10, Size) && Alignment < Size;
-  if (Access.consume_front("<") && !Access.consumeInteger(10, Count))
-    Access.consume_front(" x ");
-  bool IsPointer = Access.starts_with("p");
-  if (Access.substr(1).consumeInteger(10, Size))
-    return false;
-  if (IsPointer)
-    Size = llvm::is_contained({2U, 3U, 5U, 6U}, Size) ? 32 : Size == 8 ? 128 : 64;
-  return Alignment < Count * Size / 8;
+  return Alignment < bitsOfType(Access) / 8;
 }
 
 int64_t immediateAt(const Instruction &I, size_t Index) {

@@ -89,20 +89,22 @@ Relocation relocationOf(StringRef Text) {
   return Which;
 }
 
-/// For a GlobalISel type: `s64`, `p1`, `<4 x s32>`.
 unsigned cellsOfType(StringRef Type) {
-  unsigned Elements = 1, Size = 32;
-  if (Type.consume_front("<") && !Type.consumeInteger(10, Elements))
-    Type.consume_front(" x ");
-  bool IsPointer = Type.starts_with("p");
-  Type = Type.drop_until(llvm::isDigit);
-  Type.consumeInteger(10, Size);
-  if (IsPointer)
-    Size = Size == 7 ? 160 : Size == 8 ? 128 : llvm::is_contained({2U, 3U, 5U, 6U}, Size) ? 32 : 64;
-  return std::clamp<uint64_t>((uint64_t{Elements} * Size + 31) / 32, 1, cell::PerVirtual);
+  return std::clamp<uint64_t>(llvm::divideCeil(bitsOfType(Type), 32), 1, cell::PerVirtual);
 }
 
 } // namespace
+
+uint64_t bitsOfType(StringRef Type) {
+  unsigned Elements = 1, Size = 0;
+  if (Type.consume_front("<") && !Type.consumeInteger(10, Elements))
+    Type.consume_front(" x ");
+  bool IsPointer = Type.starts_with("p");
+  Type.drop_while(llvm::isAlpha).consumeInteger(10, Size);
+  if (IsPointer)
+    Size = Size == 7 ? 160 : Size == 8 ? 128 : llvm::is_contained({2U, 3U, 5U, 6U}, Size) ? 32 : 64;
+  return uint64_t{Elements} * Size;
+}
 
 std::optional<unsigned> MirOperandReader::virtualIndex(StringRef Id) {
   unsigned Number = 0;

@@ -10,6 +10,9 @@
 
 namespace amdgpulint {
 
+/// For the GlobalISel type that \p Type starts with: `s64`, `p1`, `<4 x s32>`. 0 if there is none.
+uint64_t bitsOfType(llvm::StringRef Type);
+
 class MirOperandReader {
 public:
   explicit MirOperandReader(Function &F) : F(F) {}
