@@ -35,6 +35,8 @@ void EarlyEvents::schedule(const Step &Now) const {
     Now.MayBeExpert = *IsExpert;
     // The hardware guards them again, but after a return the caller may not let it.
     InstrId Next = F.idOf(I) + 1;
+    while (Next < F.Instructions.size() && F[Next].is(Unit::Meta))
+      ++Next;
     if (!*IsExpert && !(Next < F.Instructions.size() && F.isReturn(F[Next])))
       Now.Finish([&](const Pending &P) { return Counters.counterOf(P.Kind) >= Counter::Valu; });
   }

@@ -52,6 +52,7 @@ kernel callee
   s_wait_idle
   v_mov_b32 v0, 1
   s_setreg_imm32_b32 hwreg(26, 0, 2), 0
+  .cfi_def_cfa_register 64
   s_setpc_b64 s[30:31]
 
 ; STRICT: strict_alu_source: warning: v1 is overwritten before an earlier instruction has read it
