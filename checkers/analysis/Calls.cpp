@@ -52,6 +52,10 @@ const CallEffect &Calls::effectOf(const Instruction &Call) {
   if (const CallEffect *Known = Effects.lookup(&Call))
     return *Known;
   auto Find = [&]() -> const CallEffect & {
+    // This one names its callee by a distance in dwords.
+    if (const Operand *Distance = Call.find(Operand::Kind::Immediate);
+        Distance && F.FindCallee && Call.Op->Stem == "S_CALL_B64")
+      return F.FindCallee(Call.Origin, 4 * static_cast<int16_t>(Distance->Value));
     if (!F.FindCallee || Call.sources().empty() || !Call.sources().front().isRead())
       return CallEffect::ofUntracedCallee();
     auto &Addresses = Ctx.get<AddressOrigins>();

@@ -90,7 +90,7 @@ void addEdges(const Function &F, const Loops &Nest, Graph &G) {
   for (const Block &B : F.Blocks)
     for (BlockId To : B.Successors)
       if (CanReturn[To] == CanReturn[B.Id] && GoesOn[To] == GoesOn[B.Id] &&
-          !(IsEndless[To] && Nest.isBackEdge(B.Id, To))) {
+          !(IsEndless[To] && F.isBackEdge(B.Id, To))) {
         G.Nodes[B.Id].Successors.push_back(&G.Nodes[To]);
         G.Nodes[To].Predecessors.push_back(&G.Nodes[B.Id]);
       }
@@ -144,12 +144,9 @@ std::optional<BlockId> successorIfExecEmpty(const Function &F, const Block &B) {
 Loops::Loops(Context &Ctx) {
   const Function &F = Ctx.function();
   size_t Count = F.Blocks.size();
-  Ranks.assign(Count, NoBlock);
   Parents.assign(Count, NoBlock);
   IsHeader.resize(Count);
   Bodies.resize(Count);
-  for (auto [Rank, B] : llvm::enumerate(F.Order))
-    Ranks[B] = Rank;
   std::vector<BlockId> Outermost(Count);
   std::iota(Outermost.begin(), Outermost.end(), 0);
   for (BlockId B : llvm::reverse(F.Order))
@@ -169,7 +166,7 @@ void Loops::collect(const Function &F, BlockId Header, std::vector<BlockId> &Out
   llvm::SmallVector<BlockId> Pending;
   auto AddPredecessors = [&](BlockId B) {
     for (BlockId From : F.Blocks[B].Predecessors)
-      if (isBackEdge(From, Header))
+      if (F.isBackEdge(From, Header))
         Pending.push_back(From);
   };
   AddPredecessors(Header);

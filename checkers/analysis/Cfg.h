@@ -7,8 +7,6 @@
 
 namespace amdgpulint {
 
-constexpr BlockId NoBlock = ~0U;
-
 /// \p Start and the blocks that \p Edges lead to from it, nearest first, but none that \p Stops.
 std::vector<BlockId> blocksReached(const Function &F, BlockId Start,
                                    llvm::SmallVector<BlockId, 2> Block::*Edges,
@@ -23,16 +21,10 @@ class Loops {
 public:
   explicit Loops(Context &Ctx);
 
-  /// Walks through a nest take time by its depth. Past this one, only the ranks may be asked for.
+  /// Walks through a nest take time by its depth. Past this one, nothing else may be asked.
   static constexpr unsigned MaxDepth = 256;
   static constexpr const char *TooDeepReason = "its loops nest more than 256 deep";
   bool isTooDeep() const { return TooDeep; }
-
-  /// The place of \p B in `Function::Order`; `NoBlock` if nothing reaches it.
-  unsigned rankOf(BlockId B) const { return Ranks[B]; }
-  bool isBackEdge(BlockId From, BlockId To) const {
-    return Ranks[From] != NoBlock && Ranks[To] <= Ranks[From];
-  }
 
   /// The header of the innermost loop that holds \p B; `NoBlock` if none does.
   BlockId innermost(BlockId B) const { return IsHeader[B] ? B : Parents[B]; }
@@ -45,7 +37,6 @@ public:
 private:
   void collect(const Function &F, BlockId Header, std::vector<BlockId> &Outermost);
 
-  std::vector<unsigned> Ranks;
   /// The header of the innermost loop around a block, leaving aside a loop that it heads.
   std::vector<BlockId> Parents;
   std::vector<bool> IsHeader;

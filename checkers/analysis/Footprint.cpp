@@ -165,15 +165,6 @@ private:
   std::optional<llvm::SetVector<llvm::StringRef>> Taken;
 };
 
-/// `s_call_b64` names its callee by a distance in dwords.
-const CallEffect &effectOf(Context &Ctx, const Instruction &Call) {
-  const Function &F = Ctx.function();
-  const Operand *Distance = Call.find(Operand::Kind::Immediate);
-  return Distance && F.FindCallee && Call.Op->Stem == "S_CALL_B64"
-             ? F.FindCallee(Call.Origin, 4 * static_cast<int16_t>(Distance->Value))
-             : Ctx.get<Calls>().effectOf(Call);
-}
-
 /// The functions of a compile, by name.
 class NotedFootprints {
 public:
@@ -222,7 +213,7 @@ Footprint wholeFootprint(Context &Ctx) {
   Footprint Whole = Ctx.get<OwnFootprint>();
   for (const Footprint::Call &Site : std::exchange(Whole.Calls, {}))
     if (const Footprint *Callee = F.WrittenAs == Form::Encoded
-                                      ? effectOf(Ctx, F[Site.At]).Needs.get()
+                                      ? Ctx.get<Calls>().effectOf(F[Site.At]).Needs.get()
                                       : Ctx.module().get<NotedFootprints>().wholeOf(Site.Callee))
       Whole.addCallee(Site, *Callee);
   return Whole;

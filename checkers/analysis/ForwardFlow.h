@@ -48,9 +48,6 @@ public:
 private:
   /// Sweeps the changed blocks in reverse post-order, so code without loops is walked once.
   void solve() {
-    std::vector<unsigned> Rank(F.Blocks.size());
-    for (auto [Position, B] : llvm::enumerate(F.Order))
-      Rank[B] = Position;
     llvm::BitVector Changed(F.Order.size());
     AtStart[0] = Rules.entry();
     for (int Position = 0; Position >= 0;) {
@@ -61,7 +58,7 @@ private:
         Rules.step(Now, I);
       for (BlockId Next : F.Blocks[B].Successors)
         if (propagate(Now, B, Next))
-          Changed.set(Rank[Next]);
+          Changed.set(F.Blocks[Next].Rank);
       Position = Changed.find_next(Position);
       if (Position < 0)
         Position = Changed.find_first();

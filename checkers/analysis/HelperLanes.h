@@ -33,8 +33,6 @@ public:
 
   explicit HelperLanes(Context &Ctx);
 
-  /// What `exec` holds before \p I; `Unknown` if nothing reaches it.
-  Lanes execBefore(InstrId I) const { return Exec[I]; }
   bool runsWithHelpers(InstrId I) const { return Exec[I] == Lanes::WithHelpers; }
   bool runsWithoutHelpers(InstrId I) const {
     return Exec[I] == Lanes::Live || Exec[I] == Lanes::Launched;
@@ -44,6 +42,7 @@ public:
   std::vector<std::pair<InstrId, const Operand *>> OutdatedUses;
 
 private:
+  /// What `exec` holds before each instruction; `Unknown` if nothing reaches it.
   std::vector<Lanes> Exec;
 };
 

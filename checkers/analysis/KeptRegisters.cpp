@@ -2,7 +2,6 @@
 
 #include "checkers/analysis/Calls.h"
 #include "checkers/analysis/lanes/ExecWrites.h"
-#include "checkers/model/SavedRegisters.h"
 
 #include "llvm/ADT/StringMap.h"
 

@@ -1,6 +1,7 @@
 #include "checkers/analysis/Moves.h"
 
 #include "checkers/analysis/StackAccess.h"
+#include "checkers/model/Modifiers.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -109,11 +110,11 @@ void addLaneMove(MoveList &Moves, const Instruction &I, Register To, llvm::Array
     (I.is(Role::WriteLane) ? M.To : M.From).Lane = From[1].Value & 63;
 }
 
-/// Each source follows its modifiers, in which bit 2 picks the high dword.
+/// Each source follows its modifiers, which may pick its high dword.
 void addPackedMove(MoveList &Moves, Register To, llvm::ArrayRef<Operand> From) {
   for (unsigned N = 0; N < To.Count && 2 * N + 1 < From.size(); ++N) {
     Operand Source = From[2 * N + 1];
-    Source.Reg.First += From[2 * N].Value >> 2 & 1;
+    Source.Reg.First += From[2 * N].Value & modifier::OpSel ? 1 : 0;
     addCopy(Moves, {To.First + N, 1}, Source);
   }
 }

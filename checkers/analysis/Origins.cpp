@@ -44,10 +44,7 @@ ValueOrigin ValueOrigin::before(const Function &F, const Instruction &I,
   return {Kind::Computed, At, F.idOf(I)};
 }
 
-Origins::Origins(Context &Ctx, Through Follows)
-    : Ctx(Ctx), F(Ctx.function()), Follows(Follows), IsReached(F.Blocks.size()) {
-  for (BlockId B : F.Order)
-    IsReached[B] = true;
+Origins::Origins(Context &Ctx, Through Follows) : Ctx(Ctx), F(Ctx.function()), Follows(Follows) {
   if (Follows != Through::Additions)
     llvm::copy_if(F.ids(), std::back_inserter(CallSites),
                   [&](InstrId I) { return F[I].is(Role::Call); });
@@ -116,7 +113,7 @@ void Origins::expand(uint32_t N) {
   if (B.Id == 0)
     add(N, {Kind::Held, At});
   for (BlockId From : B.Predecessors)
-    if (IsReached[From])
+    if (F.Blocks[From].isReached())
       link(nodeBefore(From, F.Blocks[From].End, At), N, 0);
 }
 

@@ -80,7 +80,6 @@ private:
   Context &Ctx;
   const Function &F;
   Through Follows;
-  std::vector<bool> IsReached;
   std::vector<InstrId> CallSites;
   /// In layout order, by cell. Scalar and other cells are each indexed when first asked for.
   llvm::DenseMap<Cell, llvm::SmallVector<InstrId, 2>> Writers;

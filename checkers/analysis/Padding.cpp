@@ -4,6 +4,7 @@
 
 #include "checkers/analysis/Origins.h"
 #include "checkers/model/CrossLane.h"
+#include "checkers/model/Modifiers.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -44,19 +45,19 @@ std::optional<uint32_t> bitsReached(Context &Ctx, const Instruction &I, const Op
   };
   auto Is = [&](llvm::StringRef Patterns) { return I.Op->matches(Patterns); };
   uint64_t OfPair = uint64_t{Bits} << (Index ? 0 : 32);
-  bool InPicked = Bits & (O.Reg.Part != Half::Both ? All : Modifiers & 4 ? High : Low);
+  bool InPicked = Bits & (O.Reg.Part != Half::Both      ? All
+                          : Modifiers & modifier::OpSel ? High
+                                                        : Low);
 
   if (I.has(Trait::Sdwa)) {
     // The list ends with a selector for each source: a byte, a half, or all.
     int64_t Pick = From.end()[From.size() >= 9 && !Index ? -2 : -1].Value & 7;
-    return Bits & (Pick < 4   ? 0xffU << 8 * Pick
-                   : Pick < 6 ? Low << 16 * (Pick - 4)
-                              : All)
-               ? std::nullopt
-               : std::optional(0U);
+    auto [Start, Width] = sdwa::extentOf(Pick);
+    bool IsPicked = Pick >= sdwa::WholeDword || Bits >> Start & ((1U << Width) - 1);
+    return IsPicked ? std::nullopt : std::optional(0U);
   }
   if (Is("V_PK_*16"))
-    return (InPicked ? Low : 0) | (Bits & (Modifiers & 8 ? High : Low) ? High : 0);
+    return (InPicked ? Low : 0) | (Bits & (Modifiers & modifier::OpSelHi ? High : Low) ? High : 0);
   if (Is("V_PACK_B32_F16"))
     return !InPicked ? 0 : Index ? High : Low;
   if (Is("*_U16 *_I16 *_B16 *_F16") && !Is("V_DOT* V_CVT_* V_MAD_*32* *_MIX* *MMA* *MFMA*"))

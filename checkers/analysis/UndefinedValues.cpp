@@ -91,8 +91,7 @@ const OpcodeTable<Facts> Table([](const Opcode &Op) {
                    (Op.has(Trait::Dpp) && Op.matches("*16") && !Op.matches("*MAC_* V_DOT*")),
       .Cancels = Op.matches("*_XOR_* *_XNOR_* *_SUB_* *_SUBB* *_SUBREV_* *_ANDN2_* *_CMP*"),
       .Absorbs = Op.matches("*_AND_B* *_MUL_*"),
-      .AccessesMemory = Op.has(Trait::Load) || Op.has(Trait::Store) || Op.has(Trait::Atomic) ||
-                        Op.is(Unit::Export),
+      .AccessesMemory = Op.accessesMemory() || Op.is(Unit::Export),
       .HasHiddenEffect =
           Op.is(Role::Call) || Op.is(Unit::Scratch) || Op.Name.contains("_indirect") ||
           Op.matches("*_MOVRELD_* *_MOVRELSD_* V_SWAPREL_* S_SET_GPR_IDX_ON S_SETREG_*"),
@@ -128,12 +127,10 @@ public:
   using State = Cells;
 
   Flow(const Function &F, const CellSet &AtEntry, bool PartsCount, UndefinedValues &Into)
-      : F(F), PartsCount(PartsCount), Into(Into), Ranks(F.Blocks.size()) {
+      : F(F), PartsCount(PartsCount), Into(Into) {
     for (Cell C : llvm::seq(cell::PhysicalEnd))
       if (AtEntry[C])
         Start.assign({C, 1}, 1);
-    for (auto [Rank, B] : llvm::enumerate(F.Order))
-      Ranks[B] = Rank;
   }
 
   /// Which paths count: those without loops, or those that do not pass the block `Cut`.
@@ -145,7 +142,7 @@ public:
   State entry() const { return Start; }
   static bool join(State &Known, const State &From) { return Known.intersect(From); }
   bool follow(State & /*Now*/, BlockId From, BlockId To) const {
-    return SkipsLoops ? Ranks[From] < Ranks[To] : From != Cut;
+    return SkipsLoops ? !F.isBackEdge(From, To) : From != Cut;
   }
 
   void step(State &Now, const Instruction &I) const {
@@ -320,7 +317,6 @@ private:
   bool PartsCount;
   UndefinedValues &Into;
   Cells Start;
-  std::vector<unsigned> Ranks;
 };
 
 } // namespace

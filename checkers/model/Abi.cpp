@@ -4,33 +4,48 @@
 
 namespace amdgpulint {
 
+namespace {
+
+/// Every other eight, from \p First on.
+CellSet stripes(Cell First, Cell End) {
+  constexpr unsigned Stripe = 8;
+  CellSet Striped;
+  for (; First < End; First += 2 * Stripe)
+    Striped |= cellsBetween(First, First + Stripe);
+  return Striped;
+}
+
+/// A callee may change all that gfx1250 has beyond v255.
+constexpr Cell SavedVgprsEnd = cell::Vgpr + 256;
+
+const CellSet SavedVgprs = stripes(cell::Vgpr + 40, SavedVgprsEnd),
+              SavedAgprs = cellsBetween(cell::Agpr + 32, cell::PhysicalEnd),
+              SgprsOfShaders = cellsBetween(cell::Sgpr + 4, abi::ReturnAddress) |
+                               cellsBetween(cell::Sgpr + 64, cell::Vcc);
+
+} // namespace
+
+CellSet abi::formerlySaved() { return stripes(cell::Sgpr + 40, cell::Sgpr + 96); }
+
+CellSet abi::alwaysSaved(SavedSet Which, const Target &Chip) {
+  static const CellSet Usual = cellsBetween(FramePointer, cell::Vcc) & ~formerlySaved();
+  CellSet Saved = SavedVgprs | (Which == SavedSet::Shader ? SgprsOfShaders : Usual);
+  return Saved.set(FramePointer) | (Chip.Hazards & Gfx90aUp ? SavedAgprs : CellSet());
+}
+
 CellSet abi::keptByConvention(llvm::StringRef MaskName) {
-  CellSet Kept;
-  auto Keep = [&](Cell First, Cell End) {
-    for (Cell C : llvm::seq(First, End))
-      Kept.set(C);
-  };
   if (MaskName.ends_with("_noregs"))
-    return Kept;
-  if (MaskName.ends_with("_chainpreserve")) {
-    Keep(cell::Vgpr + 8, cell::Agpr);
-    return Kept;
-  }
-  if (MaskName.contains("_si_gfx")) {
-    Keep(cell::Sgpr + 4, BasePointer + 1);
-    Keep(cell::Sgpr + 64, cell::Vcc);
-  } else {
-    // From release 21 on, the callee may change every other eight from s40 up.
-    Keep(ReturnAddress, cell::Vcc);
-  }
+    return {};
+  if (MaskName.ends_with("_chainpreserve"))
+    return cellsBetween(cell::Vgpr + 8, cell::Agpr);
+  CellSet Kept = MaskName.contains("_si_gfx")
+                     ? SgprsOfShaders | cellsBetween(ReturnAddress, BasePointer + 1)
+                     : cellsBetween(ReturnAddress, cell::Vcc);
   // Release 10 keeps every VGPR from v32 up, and 11 to 14 give their mask the same name.
-  bool KeepsAllHigh = MaskName.ends_with("_highregs");
-  // A callee may change all that gfx1250 has beyond v255.
-  for (Cell First = cell::Vgpr + 32; First < cell::Vgpr + 256; First += 8)
-    if (KeepsAllHigh || (First - cell::Vgpr) % 16)
-      Keep(First, First + 8);
+  Kept |=
+      MaskName.ends_with("_highregs") ? cellsBetween(cell::Vgpr + 32, SavedVgprsEnd) : SavedVgprs;
   if (MaskName.contains("_gfx90a") || MaskName.contains("_agprs"))
-    Keep(cell::Agpr + 32, cell::PhysicalEnd);
+    Kept |= SavedAgprs;
   return Kept;
 }
 
@@ -43,10 +58,9 @@ const CallEffect &CallEffect::ofUntracedCallee() {
 const CallEffect &CallEffect::ofForeignCallee() {
   static const CallEffect Effect = [] {
     CallEffect Known = ofUntracedCallee();
-    Known.Changes |= ~abi::keptByConvention("csr_amdgpu_gfx90ainsts") >> cell::Vgpr << cell::Vgpr;
+    Known.Changes |= cellsBetween(cell::Vgpr, cell::PhysicalEnd) & ~SavedVgprs & ~SavedAgprs;
     // The convention of shaders keeps these, and the usual one does not.
-    for (Cell C : llvm::seq(cell::Sgpr + 4, abi::ReturnAddress))
-      Known.MayChange.set(C);
+    Known.MayChange |= cellsBetween(cell::Sgpr + 4, abi::ReturnAddress);
     return Known;
   }();
   return Effect;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "checkers/model/Register.h"
+#include "checkers/model/Target.h"
 
 #include <bitset>
 #include <memory>
@@ -11,6 +12,10 @@ namespace amdgpulint {
 
 /// A set of physical cells.
 using CellSet = std::bitset<cell::PhysicalEnd>;
+
+inline CellSet cellsBetween(Cell First, Cell End) {
+  return ~CellSet() >> (cell::PhysicalEnd - (End - First)) << First;
+}
 
 /// Which registers a callable function has to keep for its caller.
 enum class SavedSet : uint8_t {
@@ -26,6 +31,14 @@ constexpr Cell ReturnAddress = cell::Sgpr + 30, StackPointer = cell::Sgpr + 32,
                FramePointer = cell::Sgpr + 33, BasePointer = cell::Sgpr + 34;
 /// Arguments and results take up to this many VGPRs, from v0 on.
 constexpr unsigned ArgumentVgprs = 32;
+/// A function that is called like a shader's returns its result in up to this many.
+constexpr unsigned ShaderResultVgprs = 136;
+
+/// What a function keeps whichever release compiled it, without the return address and the stack
+/// pointer. \p Which must be known.
+CellSet alwaysSaved(SavedSet Which, const Target &Chip);
+/// The SGPRs that the usual convention also keeps up to release 20.
+CellSet formerlySaved();
 
 /// What a callee keeps, by the name that MIR gives the mask of a call: `csr_amdgpu_si_gfx`. Where
 /// releases differ, it has what any of them keeps.

@@ -33,9 +33,9 @@ M0Use m0UseOf(const Opcode &Op) {
     return M0Use::Message;
   if (Op.matches("V_INTERP_*"))
     return M0Use::Interpolation;
-  bool Accesses = Op.has(Trait::Load) || Op.has(Trait::Store) || Op.has(Trait::Atomic);
-  return Op.is(Unit::Lds) && Accesses && !Op.matches("DS_BVH_* *_GS_REG_RTN") ? M0Use::LdsLimit
-                                                                              : M0Use::Never;
+  return Op.is(Unit::Lds) && Op.accessesMemory() && !Op.matches("DS_BVH_* *_GS_REG_RTN")
+             ? M0Use::LdsLimit
+             : M0Use::Never;
 }
 
 Half halfOf(const Opcode &Op) {
@@ -136,13 +136,9 @@ bool isKeptHalf(const Instruction &I, const Operand &O) {
                       [](const Operand &Later) { return Later.isRegister() && !Later.IsImplicit; });
 }
 
-/// An export has a target, four sources, `vm`, `compr` and the mask of the sources that it uses.
 bool isDisabledExportSource(const Instruction &I, const Operand &O) {
   size_t Source = &O - I.Operands.data() - 1;
-  if (!I.is(Unit::Export) || Source >= 4 || I.sources().size() != 8)
-    return false;
-  int64_t Enabled = I.Operands[7].Value;
-  return I.Operands[6].Value ? !(Enabled >> 2 * Source & 3) : !(Enabled >> Source & 1);
+  return I.is(Unit::Export) && Source < 4 && !exportsSource(I, Source);
 }
 
 const Operand *operandFor(const Instruction &I, Cell C, const Target &Chip, bool IsDef) {
@@ -214,6 +210,13 @@ bool obeysExec(const Instruction &I) {
 bool leavesUndefined(const Instruction &I) {
   return I.is(Role::Undef) || (I.is(Unit::Meta) && !I.results().empty() && !I.sources().empty() &&
                                I.sources().front().IsUndef);
+}
+
+bool exportsSource(const Instruction &Export, unsigned Index) {
+  // It has a target, four sources, `vm`, `compr` and the mask of the sources that it uses.
+  llvm::ArrayRef<Operand> Given = Export.sources();
+  return Given.size() != 8 ||
+         (Given[6].Value ? Given[7].Value >> 2 * Index & 3 : Given[7].Value >> Index & 1);
 }
 
 bool usesGds(const Instruction &I, const Target &Chip) {

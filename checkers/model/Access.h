@@ -44,6 +44,8 @@ bool obeysExec(const Instruction &I);
 /// `IMPLICIT_DEF`, or the `KILL` that a copy of an undefined register becomes.
 bool leavesUndefined(const Instruction &I);
 
+/// Whether that one of its four sources is enabled.
+bool exportsSource(const Instruction &Export, unsigned Index);
 /// Whether a DS instruction has its `gds` bit set.
 bool usesGds(const Instruction &I, const Target &Chip);
 

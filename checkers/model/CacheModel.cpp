@@ -11,12 +11,13 @@ namespace amdgpulint {
 namespace {
 
 using enum CacheOperation;
+using policy::ScopeField;
 
-constexpr uint8_t GlcBit = 1, SlcBit = 2, DlcBit = 4, Sc0Bit = 1, Sc1Bit = 16, ScopeField = 3 << 3;
-
-constexpr CacheBits Glc{GlcBit, GlcBit, "glc"}, GlcDlc{GlcBit | DlcBit, GlcBit | DlcBit, "glc dlc"};
-constexpr CacheBits Sc0{Sc0Bit | Sc1Bit, Sc0Bit, "sc0"}, Sc1{Sc0Bit | Sc1Bit, Sc1Bit, "sc1"},
-    Sc0Sc1{Sc0Bit | Sc1Bit, Sc0Bit | Sc1Bit, "sc0 sc1"};
+constexpr CacheBits Glc{policy::Glc, policy::Glc, "glc"},
+    GlcDlc{policy::Glc | policy::Dlc, policy::Glc | policy::Dlc, "glc dlc"};
+constexpr CacheBits Sc0{policy::Sc0 | policy::Sc1, policy::Sc0, "sc0"},
+    Sc1{policy::Sc0 | policy::Sc1, policy::Sc1, "sc1"},
+    Sc0Sc1{policy::Sc0 | policy::Sc1, policy::Sc0 | policy::Sc1, "sc0 sc1"};
 constexpr CacheBits Se{ScopeField, 1 << 3, "scope:SCOPE_SE"},
     Dev{ScopeField, 2 << 3, "scope:SCOPE_DEV"}, Sys{ScopeField, 3 << 3, "scope:SCOPE_SYS"};
 
@@ -34,7 +35,7 @@ struct Row {
   CacheDemands Demands;
 };
 
-constexpr Families Gfx10 = Gfx101x | Gfx103x, Gcn = Gfx6 | Gfx7 | Gfx8 | Gfx900 | Gfx908;
+constexpr Families Gcn = Gfx6 | Gfx7 | Gfx8 | Gfx900 | Gfx908;
 
 /// The first match decides. A work-group counts only where it spans compute units.
 // clang-format off
@@ -49,10 +50,10 @@ constexpr Row Rows[] = {
     {Gfx10 | Gfx11,   Scope::Workgroup, {Glc,    {},     {},     {},               {Gl0}}},
     {Gfx10,           Scope::System,    {GlcDlc, {},     {},     {},               {Gl1, Gl0}}},
     {Gfx11,           Scope::System,    {Glc,    {},     {},     {},               {Gl1, Gl0}}},
-    {Gfx120x | Gfx125x, Scope::Cluster, {Se,     Se,     Se,     {},               {globalInv(Se)}}},
+    {Gfx12,           Scope::Cluster,   {Se,     Se,     Se,     {},               {globalInv(Se)}}},
     {Gfx120x,         Scope::Agent,     {Dev,    Dev,    Dev,    {},               {globalInv(Dev)}}},
     {Gfx125x,         Scope::Agent,     {Dev,    Dev,    Dev,    globalWb(Dev),    {globalInv(Dev)}}},
-    {Gfx120x | Gfx125x, Scope::System,  {Sys,    Sys,    Sys,    globalWb(Sys),    {globalInv(Sys)}}},
+    {Gfx12,           Scope::System,    {Sys,    Sys,    Sys,    globalWb(Sys),    {globalInv(Sys)}}},
 };
 // clang-format on
 
@@ -107,8 +108,7 @@ std::string CacheStep::str() const {
 
 const CacheDemands *CacheDemands::of(const Target &Chip, Scope Among) {
   static constexpr CacheDemands Nothing;
-  bool Spans = Chip.has(feature::WorkgroupProcessors) ? !Chip.CuMode : Chip.TgSplit;
-  if (Among < Scope::Workgroup || (Among == Scope::Workgroup && !Spans))
+  if (Among < Scope::Workgroup || (Among == Scope::Workgroup && !Chip.workgroupSpansCaches()))
     return &Nothing;
   if (Among == Scope::Cluster && !Chip.has(feature::Clusters))
     Among = Scope::Agent;
@@ -154,13 +154,12 @@ std::optional<unsigned> cachePolicyOf(const Instruction &I) {
   if (!hasSplitCachePolicy(I))
     return Fields[0].Value;
   // glc, slc, tfe if it is a buffer access, and dlc.
-  return (Fields[0].Value ? GlcBit : 0) | (Fields[1].Value ? SlcBit : 0) |
-         (Fields[I.is(Unit::Buffer) ? 3 : 2].Value ? DlcBit : 0);
+  return (Fields[0].Value ? policy::Glc : 0) | (Fields[1].Value ? policy::Slc : 0) |
+         (Fields[I.is(Unit::Buffer) ? 3 : 2].Value ? policy::Dlc : 0);
 }
 
 bool accessesCachedMemory(const Instruction &I) {
-  return I.Op->isVmem() && accessesSharedMemory(I) &&
-         I.AddressSpaces != 1U << static_cast<unsigned>(AddressSpace::Local);
+  return I.Op->isVmem() && accessesSharedMemory(I) && !I.accessesOnly(AddressSpace::Local);
 }
 
 bool loadsThroughScalarCache(const Instruction &I) {

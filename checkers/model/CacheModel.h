@@ -8,6 +8,14 @@
 
 namespace amdgpulint {
 
+/// The bits of the cache policy operand. They overlap, since each chip has only some.
+namespace policy {
+constexpr uint8_t Glc = 1, Slc = 2, Dlc = 4, Sc0 = 1, Sc1 = 16;
+/// From gfx12 on. The field is full for the system.
+constexpr uint8_t ScopeField = 3 << 3;
+constexpr unsigned ScaleOffset = 1 << 11;
+} // namespace policy
+
 /// A demand on the cache policy operand of an instruction.
 struct CacheBits {
   /// The bits under `Field`, read as a number, are at least `Least`.

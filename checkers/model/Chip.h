@@ -35,8 +35,10 @@ enum : Families {
   Gfx942Up = Gfx942 | Gfx950,
   Gfx90aUp = Gfx90a | Gfx942Up,
   Gfx9 = Gfx900 | Gfx908 | Gfx90aUp,
+  Gfx10 = Gfx101x | Gfx103x,
   Gfx11 = Gfx110x | Gfx115x,
   Gfx125x = Gfx1250 | Gfx1251,
+  Gfx12 = Gfx120x | Gfx125x,
 };
 
 /// Which wait counters and wait instructions a chip has, named by the first generation with them.
@@ -111,7 +113,7 @@ enum Feature : uint64_t {
 struct ChipFacts {
   /// The generation, which fixes how instructions are encoded: 9 for gfx90a. 0 if it is unknown.
   unsigned Major = 0;
-  /// 0 if its hazards are not known.
+  /// Its families, by which the tables of hazards, caches, operands and launches go. 0 if unknown.
   Families Hazards = 0;
   WaitSet Waits = WaitSet::Gfx6;
   uint64_t Features = 0;

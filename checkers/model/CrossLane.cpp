@@ -1,5 +1,7 @@
 #include "checkers/model/CrossLane.h"
 
+#include "checkers/model/Modifiers.h"
+
 using llvm::StringRef;
 
 namespace amdgpulint {
@@ -83,8 +85,7 @@ bool fetchesInactiveLanes(const Instruction &I) {
   llvm::ArrayRef<Operand> Sources = I.sources();
   if (Sources.size() < 2)
     return false;
-  constexpr int64_t OpSel = 4;
-  return I.is(Unit::Valu) ? Sources.front().Value & OpSel : Sources.end()[-2].Value;
+  return I.is(Unit::Valu) ? Sources.front().Value & modifier::OpSel : Sources.end()[-2].Value;
 }
 
 StringRef symbolOf(const Function &F, const Instruction &I) {

@@ -22,6 +22,10 @@ struct Evidence {
   llvm::StringRef Source;
 };
 
+constexpr Evidence documented(llvm::StringRef Source) { return {Grade::Documented, Source}; }
+constexpr Evidence believed(llvm::StringRef Source) { return {Grade::Believed, Source}; }
+constexpr Evidence cautious(llvm::StringRef Source) { return {Grade::Cautious, Source}; }
+
 inline llvm::StringRef nameOf(Grade Strength) {
   return Strength == Grade::Documented ? "documented"
          : Strength == Grade::Believed ? "believed"

@@ -35,6 +35,14 @@ Progress Progress::operator&(Progress Other) const {
           Fences && Other.Fences, SgprWaits && Other.SgprWaits};
 }
 
+bool Function::hasPreloadProlog() const {
+  return CalledAs == Convention::Entry && Blocks.size() > 2 && Blocks[1].empty() &&
+         Blocks[1].Predecessors.empty() && Blocks[0].Successors == Blocks[1].Successors &&
+         llvm::all_of(body(0), [](const Instruction &I) {
+           return I.is(Unit::Smem) || I.is(Role::Wait) || I.is(Role::Branch);
+         });
+}
+
 Block &Function::openBlock() {
   Block &B = Blocks.emplace_back();
   B.Id = Blocks.size() - 1;
@@ -83,10 +91,12 @@ void Function::finish() {
   for (const Block *B : llvm::post_order(static_cast<const Function *>(this)))
     Order.push_back(B->Id);
   std::reverse(Order.begin(), Order.end());
+  for (auto [Rank, B] : llvm::enumerate(Order))
+    Blocks[B].Rank = Rank;
 
   for (const Instruction &I : Instructions) {
-    HasStructuredControlFlow |= I.Op->isStructuredControlFlow() || I.is(Role::Phi) ||
-                                (I.is(Unit::Pseudo) && I.Op->Stem.starts_with("G_"));
+    HasStructuredControlFlow |=
+        I.Op->isStructuredControlFlow() || I.is(Role::Phi) || I.Op->isGeneric();
     if (I.is(Unit::Unknown) && !FirstUnknown)
       FirstUnknown = idOf(I);
     if (WrittenAs == Form::Encoded)

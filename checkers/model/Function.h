@@ -17,6 +17,8 @@
 
 namespace amdgpulint {
 
+constexpr BlockId NoBlock = ~0U;
+
 /// Only the last few instructions of a block branch. Block 0 is the entry, and ids follow layout.
 struct Block {
   BlockId Id = 0;
@@ -24,9 +26,12 @@ struct Block {
   llvm::SmallVector<BlockId, 2> Successors, Predecessors;
   /// The IR block that it is or was made from, if that is known and has a name.
   llvm::StringRef IrName;
+  /// Its place in `Function::Order`; `NoBlock` if nothing reaches it.
+  unsigned Rank = NoBlock;
 
   auto ids() const { return llvm::seq(Begin, End); }
   bool empty() const { return Begin == End; }
+  bool isReached() const { return Rank != NoBlock; }
 };
 
 enum class Form : uint8_t {
@@ -150,8 +155,22 @@ struct Function {
   llvm::ArrayRef<Instruction> body(BlockId B) const {
     return llvm::ArrayRef(Instructions).slice(Blocks[B].Begin, Blocks[B].End - Blocks[B].Begin);
   }
+  /// The parts of its block that come before \p I, and after it.
+  llvm::ArrayRef<Instruction> before(const Instruction &I) const {
+    return {body(I.Block).begin(), &I};
+  }
+  llvm::ArrayRef<Instruction> after(const Instruction &I) const {
+    return {&I + 1, body(I.Block).end()};
+  }
+  /// Whether the edge leads back in reverse post-order.
+  bool isBackEdge(BlockId From, BlockId To) const {
+    return Blocks[From].isReached() && Blocks[To].Rank <= Blocks[From].Rank;
+  }
   /// Machine code whose control flow is spelled out in masks.
   bool hasExplicitMasks() const { return WrittenAs != Form::Ir && !HasStructuredControlFlow; }
+  /// Whether the first block only loads a kernel's preloaded arguments, for firmware that does not.
+  /// Other firmware starts in the empty block after it.
+  bool hasPreloadProlog() const;
   bool isReturn(const Instruction &I) const {
     return I.is(Role::Return) || (I.is(Role::IndirectJump) && Blocks[I.Block].Successors.empty());
   }

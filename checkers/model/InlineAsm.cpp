@@ -3,17 +3,16 @@
 namespace amdgpulint {
 
 /// The text and its options come first, then for each value a flag and the value's registers. Logs
-/// print flags as words.
+/// print flags as words, of which only `ImmediateFlag` is turned back into its number.
 llvm::SmallVector<const Operand *> asmValuesOf(const Instruction &Asm) {
   llvm::ArrayRef<Operand> All = Asm.Operands;
-  auto IsWord = [&](size_t At) { return At >= All.size() || All[At].Is == Operand::Kind::Other; };
   llvm::SmallVector<const Operand *> Values;
   for (size_t Flag = 2; Flag + 1 < All.size();) {
     Values.push_back(&All[Flag + 1]);
     if (All[Flag].isImmediate())
       Flag += 1 + (All[Flag].Value >> 3 & 0x1fff);
     else
-      for (Flag += 2; !IsWord(Flag);)
+      for (Flag += 2; Flag < All.size() && All[Flag].isRegister();)
         ++Flag;
   }
   return Values;

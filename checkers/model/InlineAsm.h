@@ -6,6 +6,9 @@
 
 namespace amdgpulint {
 
+/// The flag that stands before a value which is one immediate.
+constexpr int64_t ImmediateFlag = 13;
+
 /// What `$0`, `$1` and so on stand for.
 llvm::SmallVector<const Operand *> asmValuesOf(const Instruction &Asm);
 

@@ -126,6 +126,11 @@ struct Instruction {
   bool accesses(AddressSpace Space) const {
     return AddressSpaces >> static_cast<unsigned>(Space) & 1;
   }
+  bool accessesOnly(AddressSpace Space) const {
+    return AddressSpaces == 1U << static_cast<unsigned>(Space);
+  }
+  /// Its memory operand promises that nothing writes there.
+  bool accessesConstant() const { return Access.IsInvariant || accesses(AddressSpace::Constant); }
 
   auto writes() const { return llvm::make_filter_range(Operands, std::mem_fn(&Operand::isWrite)); }
   auto reads() const { return llvm::make_filter_range(Operands, std::mem_fn(&Operand::isRead)); }
@@ -146,6 +151,11 @@ struct Instruction {
     return Operands.drop_front(results().size()).take_while([](const Operand &O) {
       return !O.IsImplicit;
     });
+  }
+  /// Null if it has too few.
+  const Operand *source(size_t Index) const {
+    llvm::ArrayRef<Operand> All = sources();
+    return Index < All.size() ? &All[Index] : nullptr;
   }
   /// The first operand of that kind, or null. Input is not verified, so any may be missing.
   const Operand *find(Operand::Kind K) const {

@@ -9,6 +9,8 @@
 namespace amdgpulint {
 namespace {
 
+constexpr uint32_t Expert = 2;
+
 bool mayEnableRunningAhead(const Instruction &I) {
   constexpr uint32_t MultiGroupReplay = 1 << 25;
   std::optional<HardwareWrite> Write = hardwareWriteOf(I, hwreg::Mode);
@@ -41,11 +43,15 @@ Interlocks::Interlocks(const Function &F) {
 }
 
 std::optional<bool> expertModeSetBy(const Instruction &I) {
-  constexpr uint32_t Expert = 2;
   std::optional<HardwareWrite> Write = hardwareWriteOf(I, hwreg::SchedulingMode);
   if (!Write || !Write->Value || !(Write->Bits & Expert))
     return std::nullopt;
   return (*Write->Value & Expert) != 0;
+}
+
+bool setsUnknownSchedulingMode(const Instruction &I) {
+  std::optional<HardwareWrite> Write = hardwareWriteOf(I, hwreg::SchedulingMode);
+  return Write && Write->Bits & Expert && !Write->Value;
 }
 
 bool usesExpertMode(const Function &F) {

@@ -27,6 +27,8 @@ struct Interlocks {
 
 /// Whether \p I switches expert scheduling mode on or off, if it is known to do either.
 std::optional<bool> expertModeSetBy(const Instruction &I);
+/// Whether it may do either, from a register.
+bool setsUnknownSchedulingMode(const Instruction &I);
 bool usesExpertMode(const Function &F);
 
 /// What \p I raises xcnt for.

@@ -41,8 +41,7 @@ LaunchFacts::LaunchFacts(const Target &Chip)
       HasAgprs(Chip.Hazards & (Gfx908 | Gfx90aUp)), HasUnifiedFile(Chip.Hazards & Gfx90aUp),
       SetsFlatScratch(Chip.Hazards & Gfx942Up || Chip.has(feature::ParameterLoads) ||
                       Chip.has(feature::VgprBanks)),
-      PacksWorkItemIds(HasUnifiedFile || SetsFlatScratch),
-      HasIdsInTtmps(Chip.Hazards & (Gfx120x | Gfx125x)),
+      PacksWorkItemIds(HasUnifiedFile || SetsFlatScratch), HasIdsInTtmps(Chip.Hazards & Gfx12),
       HasXnackMask(!(Chip.Hazards & (Gfx6 | Gfx7))) {}
 
 unsigned LaunchFacts::specialSgprs(bool Vcc, bool XnackMask, bool FlatScratch) const {

@@ -2,7 +2,7 @@
 /// What a kernel asks its launch for, and what the hardware then gives it.
 #pragma once
 
-#include "checkers/model/CellRange.h"
+#include "checkers/model/Abi.h"
 #include "checkers/model/Target.h"
 
 namespace amdgpulint {

@@ -4,6 +4,7 @@
 #include "checkers/model/MemoryEvent.h"
 
 #include "checkers/model/KernelDescriptor.h"
+#include "checkers/model/WaveEffects.h"
 
 using llvm::StringRef;
 
@@ -134,22 +135,13 @@ Event exportEventOf(const Instruction &I) {
   return Number >= 12 && Number <= 16 ? Event::ExportPosition : Event::ExportOther;
 }
 
-bool accessesMemory(const Instruction &I) {
-  return I.has(Trait::Load) || I.has(Trait::Store) || I.has(Trait::Atomic);
-}
-
 bool mayBeGeneric(const Instruction &I) {
   return !I.AddressSpaces || I.accesses(AddressSpace::Generic);
 }
 
-bool accessesOnly(const Instruction &I, AddressSpace Space) {
-  return I.AddressSpaces == 1U << static_cast<unsigned>(Space);
-}
-
 bool mayLeadToLds(const Instruction &I) {
-  constexpr int64_t Apertures = 15;
   bool ReadsApertures = I.is(Unit::Salu) && I.Op->Stem.starts_with("S_GETREG") &&
-                        !I.sources().empty() && (I.sources().front().Value & 63) == Apertures;
+                        hardwareRegisterOf(I) == hwreg::Apertures;
   return I.is(Unit::Lds) || I.has(Trait::LdsDma) || I.isCall() || ReadsApertures ||
          I.reads(cell::SharedBase) || I.reads(cell::SharedBase + 1);
 }
@@ -187,9 +179,9 @@ const MemoryTraits &MemoryTraits::of(const Opcode &Op) {
 Reach reachOf(const Instruction &I) {
   if (I.has(Trait::LdsDma))
     return Reach::Shared;
-  if (I.is(Unit::Scratch) || accessesOnly(I, AddressSpace::Private))
+  if (I.is(Unit::Scratch) || I.accessesOnly(AddressSpace::Private))
     return Reach::Private;
-  if (accessesOnly(I, AddressSpace::Constant) && I.has(Trait::Load))
+  if (I.accessesOnly(AddressSpace::Constant) && I.has(Trait::Load))
     return Reach::Constant;
   return I.is(Unit::Flat) && mayBeGeneric(I) && !I.AvoidsScratch ? Reach::Any : Reach::Shared;
 }
@@ -243,7 +235,7 @@ llvm::SmallVector<Event, 2> CounterModel::eventsOf(const Instruction &I) const {
 }
 
 llvm::SmallVector<Event, 2> CounterModel::eventsOfFlat(const Instruction &I, bool Returns) const {
-  if (accessesOnly(I, AddressSpace::Local))
+  if (I.accessesOnly(AddressSpace::Local))
     return {Event::Lds};
   if (FlatIsGlobal || (!mayBeGeneric(I) && !I.accesses(AddressSpace::Local)))
     return {Returns ? Event::Load : Event::Store};
@@ -271,8 +263,8 @@ bool CounterModel::mustFinish(Event E, const Synchronization &Order) const {
   if (!isOrdered(E) || !Order.ordersGlobal())
     return false;
   // A work-group that stays on one compute unit goes through one cache, in order.
-  bool SpansCaches = Chip.has(feature::WorkgroupProcessors) ? !Chip.CuMode : Chip.TgSplit;
-  return Order.Among >= Scope::Cluster || SpansCaches || Chip.has(feature::TwoPortCache);
+  return Order.Among >= Scope::Cluster || Chip.workgroupSpansCaches() ||
+         Chip.has(feature::TwoPortCache);
 }
 
 bool CounterModel::mustFinishForOthers(Event E, const Synchronization &Order) const {
@@ -281,11 +273,12 @@ bool CounterModel::mustFinishForOthers(Event E, const Synchronization &Order) co
 }
 
 bool accessesSharedMemory(const Instruction &I) {
-  return (I.Op->isVmem() || I.is(Unit::Lds)) && accessesMemory(I) && reachOf(I) >= Reach::Shared;
+  return (I.Op->isVmem() || I.is(Unit::Lds)) && I.Op->accessesMemory() &&
+         reachOf(I) >= Reach::Shared;
 }
 
 bool accessesLds(const Instruction &I, llvm::ArrayRef<Event> Events) {
-  return accessesMemory(I) && !Events.empty() &&
+  return I.Op->accessesMemory() && !Events.empty() &&
          (Events.back() == Event::Lds || Events.back() == Event::FlatLds);
 }
 
@@ -330,7 +323,7 @@ Synchronization orderingOf(const Instruction &I) {
   Synchronization Order = I.Sync;
   if (reachOf(I) == Reach::Private)
     return {};
-  if (I.is(Unit::Lds) || accessesOnly(I, AddressSpace::Local))
+  if (I.is(Unit::Lds) || I.accessesOnly(AddressSpace::Local))
     Order.Among = std::min(Order.Among, Order.OneAddressSpace ? Scope::Wave : Scope::Workgroup);
   return Order;
 }

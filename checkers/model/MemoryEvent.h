@@ -146,6 +146,11 @@ bool accessesLds(const Instruction &I, llvm::ArrayRef<Event> Events);
 /// The registers that the event \p E of \p I writes, or reads, after \p I has issued.
 llvm::SmallVector<Register, 4> registersHeldBy(const Instruction &I, Event E, const Target &Chip);
 
+/// The barrier that \p I names by a constant: -1 for the work-group's, and above 0 for a named one.
+inline std::optional<int16_t> barrierNamedBy(const Instruction &I) {
+  const Operand *Id = I.find(Operand::Kind::Immediate);
+  return Id ? std::optional<int16_t>(Id->Value) : std::nullopt;
+}
 /// `llvm.trap`, after which nothing runs, whatever code follows it.
 bool aborts(const Instruction &I);
 

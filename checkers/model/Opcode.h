@@ -131,10 +131,20 @@ struct Opcode {
   bool is(Unit U) const { return RunsOn == U; }
   bool has(Trait T) const { return Traits & static_cast<uint16_t>(T); }
   bool isVmem() const { return RunsOn >= Unit::Buffer && RunsOn <= Unit::Scratch; }
+  bool accessesMemory() const {
+    return has(Trait::Load) || has(Trait::Store) || has(Trait::Atomic);
+  }
   /// A real instruction that works lane by lane.
   bool isVector() const { return RunsOn >= Unit::Valu; }
   /// A direct branch, conditional or not.
   bool isBranch() const { return Does >= Role::Branch && Does <= Role::BranchOther; }
+  /// A branch that is taken if the `exec`, VCC or SCC that it tests is 0.
+  bool branchesIfZero() const {
+    return is(Role::BranchExecZero) || is(Role::BranchVccZero) ||
+           (is(Role::BranchScc) && Stem.ends_with("0"));
+  }
+  /// One of GlobalISel's, before selection.
+  bool isGeneric() const { return is(Unit::Pseudo) && Stem.starts_with("G_"); }
   bool isStructuredControlFlow() const { return Does >= Role::If && Does <= Role::EndIf; }
 };
 

@@ -5,6 +5,7 @@
 #include "checkers/model/Access.h"
 #include "checkers/model/CacheModel.h"
 #include "checkers/model/KernelDescriptor.h"
+#include "checkers/model/Modifiers.h"
 
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/MathExtras.h"
@@ -16,12 +17,10 @@ using llvm::ArrayRef;
 namespace amdgpulint {
 namespace {
 
-constexpr Families Gfx10 = Gfx101x | Gfx103x, Gfx12 = Gfx120x | Gfx125x;
 constexpr Families UpToGfx9 = Gfx6 | Gfx7 | Gfx8 | Gfx9,
                    AllChips = UpToGfx9 | Gfx10 | Gfx11 | Gfx12;
 
-/// The bits of a source's modifiers that pick a half, or a byte.
-constexpr int64_t OpSel = 4, OpSelHi = 8;
+using modifier::OpSel, modifier::OpSelHi;
 
 template <typename Test> const Operand *findIn(ArrayRef<Operand> Operands, Test Breaks) {
   const Operand *Found = llvm::find_if(Operands, Breaks);
@@ -38,10 +37,6 @@ ArrayRef<Operand> explicitOperandsOf(const Instruction &I) {
   return I.Operands.take_front(I.results().size() + I.sources().size());
 }
 
-const Operand *sourceAt(const Instruction &I, size_t Index) {
-  return Index < I.sources().size() ? &I.sources()[Index] : nullptr;
-}
-
 //===--- A result that overlaps a source ---===//
 
 const Operand *overlapBut(const Instruction &I, const Operand *Accumulator) {
@@ -55,7 +50,7 @@ const Operand *anyOverlap(const Function &, const Instruction &I) { return overl
 
 /// It writes a byte, and lists its destination again for the rest.
 const Operand *overlapButKeptBytes(const Function &, const Instruction &I) {
-  return overlapBut(I, sourceAt(I, 6));
+  return overlapBut(I, I.source(6));
 }
 
 const Operand *overlapButAccumulator(const Function &, const Instruction &I) {
@@ -65,7 +60,7 @@ const Operand *overlapButAccumulator(const Function &, const Instruction &I) {
 }
 
 const Operand *partlyOverlappedAddend(const Function &, const Instruction &I) {
-  const Operand *Addend = sourceAt(I, 2);
+  const Operand *Addend = I.source(2);
   return keepIf(Addend && Addend->isRead() && Addend->Reg.overlaps(resultOf(I)) &&
                     Addend->Reg != resultOf(I),
                 Addend);
@@ -113,15 +108,15 @@ const Operand *misreadScale(const Function &, const Instruction &I) {
   for (size_t Which : {0, 1}) {
     // Behind the operands of the MFMA, or in an instruction of their own.
     bool IsFused = I.has(Trait::Matrix);
-    const Operand *Scale = sourceAt(I, IsFused ? 5 + Which : 1 + 2 * Which);
-    if (isScaleMisread(Scale, sourceAt(I, IsFused ? 7 + Which : 2 * Which)))
+    const Operand *Scale = I.source(IsFused ? 5 + Which : 1 + 2 * Which);
+    if (isScaleMisread(Scale, I.source(IsFused ? 7 + Which : 2 * Which)))
       return Scale;
   }
   return nullptr;
 }
 
 const Operand *constantAddend(const Function &, const Instruction &I) {
-  const Operand *Addend = sourceAt(I, 2);
+  const Operand *Addend = I.source(2);
   return keepIf(Addend && Addend->isImmediate(), Addend);
 }
 
@@ -179,11 +174,11 @@ const Operand *negativeScalarOffset(const Function &, const Instruction &I) {
 }
 
 const Operand *misalignedAcrossUnits(const Function &F, const Instruction &I) {
-  return keepIf(I.Access.IsUnderAligned && !F.Chip.CuMode, sourceAt(I, 0));
+  return keepIf(I.Access.IsUnderAligned && !F.Chip.CuMode, I.source(0));
 }
 
 const Operand *sourceOfShortForm(const Function &, const Instruction &I) {
-  return keepIf(I.Op->Name.contains("_e32"), sourceAt(I, 0));
+  return keepIf(I.Op->Name.contains("_e32"), I.source(0));
 }
 
 /// A wave's VGPRs end at a multiple of 16.
@@ -281,10 +276,9 @@ const Operand *specialResult(const Function &, const Instruction &I) {
 const Operand *secondOfDpp(const Function &, const Instruction &I) {
   if (!I.has(Trait::Dpp))
     return nullptr;
-  auto IsImmediate = [&](size_t At) { return sourceAt(I, At) && sourceAt(I, At)->isImmediate(); };
+  auto IsImmediate = [&](size_t At) { return I.source(At) && I.source(At)->isImmediate(); };
   size_t First = !I.is(Role::Compare) && !I.is(Role::CompareExec);
-  const Operand *Second =
-      sourceAt(I, First + (IsImmediate(First) ? 2 + IsImmediate(First + 2) : 1));
+  const Operand *Second = I.source(First + (IsImmediate(First) ? 2 + IsImmediate(First + 2) : 1));
   return keepIf(Second && !Second->Reg.isPerLane(), Second);
 }
 
@@ -371,9 +365,6 @@ const Operand *literalInLongForm(const Function &, const Instruction &I) {
   return findIn(I.sources(),
                 [](const Operand &O) { return O.isImmediate() && isSurelyLiteral(O.Value); });
 }
-
-constexpr Evidence documented(llvm::StringRef Source) { return {Grade::Documented, Source}; }
-constexpr Evidence believed(llvm::StringRef Source) { return {Grade::Believed, Source}; }
 
 /// The texts that several rows share.
 constexpr llvm::StringRef

@@ -24,6 +24,10 @@ struct Target : ChipFacts {
   bool selects(const Target &Other) const;
   /// Whether a memory instruction may run again after a page fault, with the rest of its clause.
   bool mayReplay() const { return has(feature::Xnack) && Xnack != Replay::Off; }
+  /// Whether the waves of a work-group may run on several compute units, each with its own cache.
+  bool workgroupSpansCaches() const {
+    return has(feature::WorkgroupProcessors) ? !CuMode : TgSplit;
+  }
   bool isWave32() const { return WaveSize == 32; }
 };
 

@@ -69,12 +69,15 @@ bool releasesVgprs(const Instruction &I, const Target &Chip) {
   return Message && Message->Value == Deallocate;
 }
 
+unsigned hardwareRegisterOf(const Instruction &I) {
+  return I.sources().empty() ? 0 : I.sources().back().Value & 63;
+}
+
 std::optional<HardwareWrite> hardwareWriteOf(const Instruction &I, unsigned Number) {
-  if (!I.is(Unit::Salu) || Table[*I.Op].Mode != ModeOperands::ValueAndField || I.sources().empty())
+  if (!I.is(Unit::Salu) || Table[*I.Op].Mode != ModeOperands::ValueAndField ||
+      hardwareRegisterOf(I) != Number)
     return std::nullopt;
   int64_t Field = I.sources().back().Value;
-  if ((Field & 63) != Number)
-    return std::nullopt;
   return writeOf(I.sources().front(), Field >> 6 & 31, (Field >> 11 & 31) + 1);
 }
 

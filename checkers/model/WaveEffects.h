@@ -16,10 +16,13 @@ bool releasesVgprs(const Instruction &I, const Target &Chip);
 /// The numbers of hardware registers, as `hwreg()` takes them.
 namespace hwreg {
 constexpr unsigned Mode = 1, SchedulingMode = 26;
-constexpr unsigned Status = 2, TrapStatus = 3;
+constexpr unsigned Status = 2, TrapStatus = 3, Apertures = 15;
 /// These are gfx1250's. The base of scratch takes two.
 constexpr unsigned PrivilegedState = 4, PrivilegedFlags = 17, UserFlags = 18, ScratchBase = 20;
 } // namespace hwreg
+
+/// The number of the hardware register that `s_setreg` or `s_getreg` names.
+unsigned hardwareRegisterOf(const Instruction &I);
 
 struct HardwareWrite {
   uint32_t Bits = 0;

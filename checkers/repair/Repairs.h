@@ -23,7 +23,7 @@ std::optional<InstrId> clauseHolding(const Function &F, InstrId Id);
 std::optional<Repair> moveWritesPastRestore(Context &Ctx, const Skip &S);
 
 namespace hazard {
-/// What is missing, for a message: `s_waitcnt_depctr with va_vdst 0`.
+/// What is missing, for a message: `s_waitcnt_depctr for va_vdst`.
 std::string nameOfCure(const Breach &B, const Function &F);
 
 /// Empty where there is no cure, or no room for one.

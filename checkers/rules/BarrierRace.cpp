@@ -136,8 +136,7 @@ void reportRace(const Function &F, const lds::Race &Race, Reporter &R) {
 
 /// The work-group's barrier, which the wave must wait for before it signals again.
 bool signalsWorkGroup(const Instruction &I) {
-  return MemoryTraits::of(*I.Op).IsBarrier && I.find(Operand::Kind::Immediate) &&
-         lds::isForWorkGroup(I);
+  return MemoryTraits::of(*I.Op).IsBarrier && barrierNamedBy(I) == -1;
 }
 
 void checkSignal(const Function &F, InstrId At, Reporter &R) {
@@ -168,8 +167,7 @@ bool leavesBarrier(const Instruction &I) { return I.Op->Stem.starts_with("S_BARR
 bool needsJoin(const Instruction &I) {
   if (!MemoryTraits::of(*I.Op).IsBarrierWait)
     return MemoryTraits::of(*I.Op).Raises == Event::BarrierScc && leavesBarrier(I);
-  const Operand *Id = I.find(Operand::Kind::Immediate);
-  return Id && static_cast<int16_t>(Id->Value) > 0;
+  return barrierNamedBy(I) > 0;
 }
 
 void checkJoined(const Function &F, InstrId At, Reporter &R) {
@@ -221,6 +219,8 @@ struct BarrierRace final : Checker {
     if (wavesOf(F) < 2 || (!HasTransfers && llvm::none_of(Barriers, FollowsAccess)))
       return;
     lds::Suspects Open = withAccessInFlight(Now, Barriers, R.wants(Overwrite));
+    if (Now.get<InFlight>().exceededBudget())
+      R.giveUp(InFlight::OverBudgetReason);
     if (Open.Barriers.empty())
       return;
     lds::Rehearsed Seen = lds::rehearse(Now, wavesOf(F), Open);

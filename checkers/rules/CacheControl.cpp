@@ -114,7 +114,7 @@ public:
 
   /// With `glc` a scalar store writes through.
   static bool dirtiesScalarCache(const Instruction &I) {
-    return I.is(Unit::Smem) && I.has(Trait::Store) && !(cachePolicyOf(I).value_or(0) & 1);
+    return I.is(Unit::Smem) && I.has(Trait::Store) && !(cachePolicyOf(I).value_or(0) & policy::Glc);
   }
 
 private:

@@ -40,7 +40,8 @@ std::optional<ValueOrigin> launchValueOf(Context &Ctx, const Instruction &I) {
 uint64_t argumentsEnd(const Function &F, const Instruction &I, int32_t Added, uint64_t Size) {
   // An offset of 0 may be spelt as the register `null`, and gfx6 and gfx7 count dwords.
   const Operand *Offset = I.Op->Stem.ends_with("_IMM") ? I.find(Operand::Kind::Immediate) : nullptr;
-  int64_t Start = Added + (Offset ? Offset->Value : 0) * (F.Chip.Hazards & (Gfx6 | Gfx7) ? 4 : 1);
+  int64_t Start =
+      Added + (Offset ? Offset->Value : 0) * (F.Chip.has(feature::BufferPointers) ? 4 : 1);
   Register Loaded = I.results()[0].Reg;
   // Compilers round loads up, and may then copy what they never use.
   for (Cell C :

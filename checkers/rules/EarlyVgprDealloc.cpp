@@ -71,7 +71,7 @@ struct EarlyVgprDealloc final : Checker {
         return R.giveUp(*Lack);
       InFlight &Flight = Now.get<InFlight>();
       if (Flight.exceededBudget())
-        R.giveUp("too many memory operations are in flight");
+        R.giveUp(InFlight::OverBudgetReason);
       Flight.forEachIn(B.Id, [&](const Instruction &I, llvm::ArrayRef<Pending> Events) {
         if (const Pending *Store =
                 releasesVgprs(I, F.Chip) ? scratchStoreAmong(Events, F) : nullptr)

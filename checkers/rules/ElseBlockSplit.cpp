@@ -33,9 +33,9 @@ std::vector<const Instruction *> codeBetween(const Function &F, BlockId Target, 
 /// itself.
 std::vector<const Instruction *> killsAheadOf(const Function &F, const Instruction &Else) {
   std::vector<const Instruction *> Kills;
-  for (InstrId Id : llvm::seq(F.Blocks[Else.Block].Begin, F.idOf(Else)))
-    if (isKill(F[Id]) && F[Id].Op->Stem.starts_with("SI_KILL_"))
-      Kills.push_back(&F[Id]);
+  for (const Instruction &I : F.before(Else))
+    if (isKill(I) && I.Op->Stem.starts_with("SI_KILL_"))
+      Kills.push_back(&I);
   return Kills;
 }
 

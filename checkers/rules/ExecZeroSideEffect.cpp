@@ -245,11 +245,8 @@ bool isLoneModeWrite(const Function &F, const Instruction &I) {
     std::optional<ModeWrite> Second = modeWriteOf(Other);
     return Second && Second->Bits & Write->Bits;
   };
-  const Block &Home = F.Blocks[I.Block];
-  llvm::ArrayRef<Instruction> Body = F.body(I.Block);
-  size_t Index = F.idOf(I) - Home.Begin;
-  return Write && llvm::none_of(llvm::reverse(Body.take_front(Index)), Overlaps) &&
-         llvm::none_of(Body.drop_front(Index + 1), Overlaps);
+  return Write && llvm::none_of(llvm::reverse(F.before(I)), Overlaps) &&
+         llvm::none_of(F.after(I), Overlaps);
 }
 
 llvm::StringRef effectOf(const Function &F, const Instruction &I) {

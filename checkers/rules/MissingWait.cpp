@@ -173,13 +173,7 @@ void report(const Function &F, InFlight &Flight, bool OfFences, Reporter &R) {
       R.giveUp("it repeats too many scalar comparisons to tell whether its errors can happen");
   }
   if (Flight.exceededBudget())
-    R.giveUp(llvm::formatv("more than {0} memory operations are in flight", InFlight::Budget));
-}
-
-bool setsUnknownSchedulingMode(const Instruction &I) {
-  constexpr uint32_t Expert = 2;
-  std::optional<HardwareWrite> Write = hardwareWriteOf(I, hwreg::SchedulingMode);
-  return Write && Write->Bits & Expert && !Write->Value;
+    R.giveUp(InFlight::OverBudgetReason);
 }
 
 struct MissingWait final : Checker {

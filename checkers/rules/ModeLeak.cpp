@@ -39,23 +39,21 @@ const Instruction *nearest(Range &&Code, Predicate Test) {
 
 Loan loanBy(const Function &F, const Instruction &I, ModeWrite Write) {
   uint8_t Set = Write.Value.value_or(0);
-  size_t Index = F.idOf(I) - F.Blocks[I.Block].Begin;
-  llvm::ArrayRef<Instruction> Before = F.body(I.Block).take_front(Index),
-                              After = F.body(I.Block).drop_front(Index + 1);
   auto Matching = [](llvm::StringRef Patterns) {
     return [=](const Instruction &Other) { return Other.Op->matches(Patterns); };
   };
   // A single-precision division turns denormals on between its first and last steps.
   if ((Set & mode::Denorm32) == mode::Denorm32 && !(Write.Bits & mode::Round32))
-    return {nearest(llvm::reverse(Before), Matching("V_DIV_SCALE_F32")) &&
-                    nearest(After, Matching("V_DIV_FMAS_F32"))
+    return {nearest(llvm::reverse(F.before(I)), Matching("V_DIV_SCALE_F32")) &&
+                    nearest(F.after(I), Matching("V_DIV_FMAS_F32"))
                 ? mode::Denorm32
                 : uint8_t()};
 
   // Instruction selection gives a write that the source asks for the `_mode` form.
   if (!Set || Write.Bits & ~mode::RoundWide || I.Op->Name.ends_with("_mode"))
     return {};
-  const Instruction *User = nearest(After, [](const Instruction &I) { return I.is(Unit::Valu); });
+  const Instruction *User =
+      nearest(F.after(I), [](const Instruction &I) { return I.is(Unit::Valu); });
   bool IsMir = F.WrittenAs == Form::Mir;
   if (User && User->Op->matches("V_CVT_F16_F32 V_CVT_F32_F64 V_INTERP_*"))
     return {Set, IsMir};

@@ -177,8 +177,7 @@ struct SccRewiring {
     if (Suspects.empty())
       return;
     // Selection is what makes readers of SCC, such as the one that takes the carry of `G_UADDO`.
-    if (llvm::any_of(Old.Instructions,
-                     [](const Instruction &I) { return I.Op->Stem.starts_with("G_"); })) {
+    if (llvm::any_of(Old.Instructions, [](const Instruction &I) { return I.Op->isGeneric(); })) {
       Suspects.clear();
       return;
     }

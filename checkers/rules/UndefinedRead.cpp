@@ -16,15 +16,6 @@ namespace {
 
 using Use = UndefinedUse::Kind;
 
-/// Whether its first block only loads the preloaded arguments, for firmware that does not. The
-/// live-ins of that block leave out the rest of what the launch writes.
-bool hasPreloadProlog(const Function &F) {
-  llvm::ArrayRef<Instruction> First = F.body(0);
-  return F.CalledAs == Convention::Entry && !First.empty() && First.back().is(Role::Branch) &&
-         llvm::none_of(First, [](const Instruction &I) { return I.Op->isVector(); }) &&
-         llvm::any_of(First, [](const Instruction &I) { return I.is(Unit::Smem); });
-}
-
 /// `scalar-clobber` follows the special registers.
 CellSet undefinedAtEntry(const Function &F) {
   CellSet General =
@@ -37,8 +28,9 @@ CellSet undefinedAtEntry(const Function &F) {
   if (F.Descriptor && F.LiveIns)
     return General & Listed & ~F.Descriptor->filledAtLaunch();
   constexpr unsigned MostSystemSgprs = 5, MostIdVgprs = 3;
-  // Inline assembly may name what the launch writes, and the compiler then sees no use of it.
-  if (hasPreloadProlog(F) ||
+  // The live-ins of a preload prolog leave out the rest of what the launch writes. Inline assembly
+  // may name that too, and the compiler then sees no use of it.
+  if (F.hasPreloadProlog() ||
       (F.CalledAs == Convention::Entry &&
        llvm::any_of(F.Instructions, std::mem_fn(&Instruction::IsFromInlineAsm))))
     Listed |= cellsBetween(cell::Sgpr, LaunchFacts(F.Chip).MostUserSgprs + MostSystemSgprs) |

@@ -17,7 +17,7 @@ namespace amdgpulint::hazard {
 namespace {
 
 /// Numbered from the start of the row's register file.
-using CellSet = std::bitset<256>;
+using FileCells = std::bitset<256>;
 
 /// Limits only the path that is shown, so that many findings do not take quadratic time.
 constexpr unsigned WitnessLimit = 200;
@@ -25,13 +25,13 @@ constexpr unsigned WitnessLimit = 200;
 class LatchFlow {
 public:
   struct State {
-    CellSet Primed, Armed;
+    FileCells Primed, Armed;
   };
 
   LatchFlow(const ProfiledCode &Code, const Latch &Row)
       : F(Code.F), Profiles(Code.Profiles), Row(Row) {}
 
-  State entry() const { return {Row.Primer.AnyOf ? CellSet() : ~CellSet(), {}}; }
+  State entry() const { return {Row.Primer.AnyOf ? FileCells() : ~FileCells(), {}}; }
 
   bool join(State &Into, const State &From) const {
     State Old = Into;
@@ -58,7 +58,7 @@ public:
   void report(BlockId B, State S, std::vector<Breach> &Found) const {
     for (const Instruction &I : F.body(B)) {
       if (Row.Trip.admits(classesOf(I)) && S.Armed.any())
-        if (CellSet Hit = S.Armed & touched(Row.Trip, I); Hit.any()) {
+        if (FileCells Hit = S.Armed & touched(Row.Trip, I); Hit.any()) {
           Found.push_back(explain(F.idOf(I), Hit));
           // The cure that goes here ends the hazard for all registers.
           S.Armed.reset();
@@ -71,7 +71,7 @@ private:
   Classes classesOf(const Instruction &I) const { return Profiles[F.idOf(I)].Is; }
   bool disarms(Classes Is) const { return Is & (Row.About.ClearedBy | Opaque); }
 
-  void add(CellSet &Cells, const Step &As, const Instruction &I, const Operand &O,
+  void add(FileCells &Cells, const Step &As, const Instruction &I, const Operand &O,
            bool Pairs) const {
     if (!O.Reg.overlaps(Row.File) || !passes(As.Via, I, O, F.Chip))
       return;
@@ -80,8 +80,8 @@ private:
         Cells[C - Row.File.First] = Cells[(C - Row.File.First) ^ Pairs] = true;
   }
 
-  CellSet touched(const Step &As, const Instruction &I, bool Pairs = false) const {
-    CellSet Cells;
+  FileCells touched(const Step &As, const Instruction &I, bool Pairs = false) const {
+    FileCells Cells;
     if (As.Via == Port::None)
       return ~Cells;
     for (const Operand &O : I.Operands)
@@ -89,9 +89,9 @@ private:
     return Cells;
   }
 
-  const Operand *operandIn(const CellSet &Wanted, const Step &As, const Instruction &I) const {
+  const Operand *operandIn(const FileCells &Wanted, const Step &As, const Instruction &I) const {
     for (const Operand &O : I.Operands) {
-      CellSet Cells;
+      FileCells Cells;
       add(Cells, As, I, O, false);
       if ((Cells & Wanted).any())
         return &O;
@@ -100,7 +100,7 @@ private:
   }
 
   /// From the nearest instruction before \p Last that takes that step on one of \p Cells.
-  CodePath pathFrom(const Step &As, const CellSet &Cells, Classes Barriers, InstrId Last) const {
+  CodePath pathFrom(const Step &As, const FileCells &Cells, Classes Barriers, InstrId Last) const {
     unsigned Visited = 0;
     bool Pairs = &As == &Row.Primer && Row.PrimesPairs;
     return shortestPathTo(F, Last, [&](const Instruction &I) {
@@ -111,7 +111,7 @@ private:
     });
   }
 
-  Breach explain(InstrId Trip, CellSet Hit) const {
+  Breach explain(InstrId Trip, FileCells Hit) const {
     Breach Result{&Row.About, pathFrom(Row.Arm, Hit, Row.About.ClearedBy | Opaque, Trip)};
     if (Result.Path.empty()) {
       Result.Path = {Trip};

@@ -1,6 +1,7 @@
 /// \file
 /// The hazards that are about a run of instructions or a whole function, not about a pair.
 #include "checkers/analysis/hazard/Hazards.h"
+#include "checkers/model/KernelDescriptor.h"
 #include "checkers/model/Wait.h"
 #include "checkers/model/hazard/Sources.h"
 
@@ -146,7 +147,12 @@ void findLastShifts(const ProfiledCode &Code, std::vector<Breach> &Found) {
     for (const Operand &O : I.Operands)
       if (O.Reg.File == Bank::Vector)
         End = std::max(End, O.Reg.end());
-  if (End % 8 || (Code.Present & Opaque && End != Vgprs.end()))
+  // A descriptor may ask for more than the code uses.
+  const KernelDescriptor *Asked = F.Descriptor.get();
+  bool HasSpare =
+      Asked && Asked->Unresolved.empty() &&
+      cell::Vgpr + std::min(Asked->Vgprs, Asked->AgprOffset.value_or(Asked->Vgprs)) > End;
+  if (End % 8 || HasSpare || (Code.Present & Opaque && End != Vgprs.end()))
     return;
   for (InstrId At : F.ids()) {
     if (!(Code.Profiles[At].Is & Shift64) || F[At].sources().empty())

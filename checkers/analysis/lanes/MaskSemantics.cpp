@@ -35,8 +35,7 @@ MaskInput source(const Move &M) {
 /// What last wrote \p In, if that is close by. Missing it costs time, and hides no fault.
 const Instruction *nearbyWriter(const Function &F, const Instruction &User, MaskInput In) {
   constexpr size_t Reach = 32;
-  auto Before = F.body(User.Block).take_front(F.idOf(User) - F.Blocks[User.Block].Begin);
-  for (const Instruction &I : llvm::reverse(Before.take_back(Reach)))
+  for (const Instruction &I : llvm::reverse(F.before(User).take_back(Reach)))
     if (I.writes(In.At.Where))
       return &I;
   return nullptr;

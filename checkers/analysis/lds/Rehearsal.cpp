@@ -201,8 +201,7 @@ private:
                           ? W.Registers.anyIn(cell::Vcc)
                       : I.is(Role::BranchOther) ? Quantity::unknown(F.idOf(I))
                                                 : W.Registers.anyIn(cell::Exec);
-    bool IfZero = I.is(Role::BranchExecZero) || I.is(Role::BranchVccZero) ||
-                  (I.is(Role::BranchScc) && I.Op->Stem.ends_with("0"));
+    bool IfZero = I.Op->branchesIfZero();
     if (Tested.isKnown())
       return !Tested.in(0) == IfZero;
     bool IsOnMask = I.is(Role::BranchExecZero) || I.is(Role::BranchExecNonZero);
@@ -387,8 +386,8 @@ private:
 } // namespace
 
 bool isForWorkGroup(const Instruction &I) {
-  const Operand *Id = I.find(Operand::Kind::Immediate);
-  return Id ? static_cast<int16_t>(Id->Value) == -1 : !I.Op->Stem.ends_with("_M0");
+  std::optional<int16_t> Id = barrierNamedBy(I);
+  return Id ? Id == -1 : !I.Op->Stem.ends_with("_M0");
 }
 
 Rehearsed rehearse(Context &Ctx, unsigned Waves, const Suspects &Open) {

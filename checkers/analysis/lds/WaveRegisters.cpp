@@ -1,6 +1,7 @@
 #include "checkers/analysis/lds/WaveRegisters.h"
 
 #include "checkers/analysis/Calls.h"
+#include "checkers/model/Modifiers.h"
 
 using llvm::ArrayRef;
 
@@ -13,7 +14,7 @@ constexpr unsigned WaveNumberShift = 25;
 
 /// What an instruction computes, or each half of a dual one.
 struct Meanings {
-  const Arithmetic *Parts[2] = {};
+  Arithmetic::Halves Parts = {};
 
   static bool isFollowed(const Arithmetic *Means) {
     return Means && !Means->Packed && !Means->TakesTable && !Means->MergesAtBit &&
@@ -27,11 +28,8 @@ struct Meanings {
         const Arithmetic *Means = Arithmetic::of(Op);
         return Meanings{{isFollowed(Means) && !Op.has(Trait::Dpp) ? Means : nullptr}};
       }
-      auto [First, Second] = Op.Stem.drop_front(llvm::StringRef("V_DUAL_").size()).split("_X_");
-      auto Of = [](llvm::StringRef Part) {
-        return Arithmetic::of(Opcode::named("V_" + Part.str()));
-      };
-      return Of(First) && Of(Second) ? Meanings{{Of(First), Of(Second)}} : Meanings();
+      const Arithmetic::Halves &Both = Arithmetic::halvesOf(Op);
+      return Both[0] && Both[1] ? Meanings{Both} : Meanings();
     });
     return Table[Op];
   }
@@ -41,11 +39,10 @@ Quantity constant(uint32_t Number) { return Quantity::known(Number); }
 
 /// The byte, the word or the dword that an SDWA selector names.
 Quantity selectField(const Quantity &Whole, int64_t Selector) {
-  constexpr int64_t FirstWord = 4, Dword = 6;
-  if (Selector == Dword)
+  if (Selector == sdwa::WholeDword)
     return Whole;
-  unsigned Width = Selector < FirstWord ? 8 : 16;
-  return apply(Micro::Field, Whole, constant(Width * (Selector & 3)), constant(Width));
+  auto [Start, Width] = sdwa::extentOf(Selector);
+  return apply(Micro::Field, Whole, constant(Start), constant(Width));
 }
 
 } // namespace
@@ -178,7 +175,7 @@ bool WaveRegisters::takeSources(const Instruction &I, const Arithmetic &Means,
   for (size_t Index : llvm::seq(Count))
     Into[Index].Low =
         selectField(read(I.sources()[2 * Index + 1]), Given.take_back(2)[Index].Value);
-  return IsPlain && Given.end()[-4].Value == 6;
+  return IsPlain && Given.end()[-4].Value == sdwa::WholeDword;
 }
 
 void WaveRegisters::compare(const Instruction &I, const Arithmetic &Means, ArrayRef<Pair> In,

@@ -40,10 +40,8 @@ std::array<Purpose, 3> purposesOf(const Opcode &Op) {
 
 /// The addition that forms the target of a long branch.
 bool feedsJump(const Function &F, const Instruction &I) {
-  const Block &Home = F.Blocks[I.Block];
-  return F[Home.End - 1].is(Role::IndirectJump) && I.is(Unit::Salu) && takesCarry(*I.Op) &&
-         llvm::none_of(llvm::seq(F.idOf(I) + 1, Home.End),
-                       [&](InstrId Later) { return F[Later].reads(cell::Scc); });
+  return F.body(I.Block).back().is(Role::IndirectJump) && I.is(Unit::Salu) && takesCarry(*I.Op) &&
+         llvm::none_of(F.after(I), [](const Instruction &Later) { return Later.reads(cell::Scc); });
 }
 
 } // namespace

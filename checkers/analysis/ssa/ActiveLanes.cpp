@@ -66,7 +66,7 @@ void ActiveLanes::nameControls(const Reconvergence &Meets) {
   for (BlockId From : F.Order) {
     Controls[From] = controlOf(From, Deciders[From]);
     for (BlockId To : F.Blocks[From].Successors)
-      if (!Nest.isBackEdge(From, To))
+      if (!F.isBackEdge(From, To))
         for (BlockId B = To; B != NoBlock && B != Meets.after(From); B = Meets.after(B))
           Deciders[B].emplace_back(From, To);
   }
@@ -113,7 +113,7 @@ bool ActiveLanes::nameMasks(std::vector<bool> &StartsAnew) {
     for (const Instruction &I : F.body(B))
       Masks[F.idOf(I)] = Mask = changesMask(I) ? maskAfter(I) : Mask;
     for (BlockId To : F.Blocks[B].Successors) {
-      if (!Nest.isBackEdge(B, To)) {
+      if (!F.isBackEdge(B, To)) {
         Arriving[To] = Arriving[To].value_or(Mask) == Mask ? Mask : F.Instructions.size() + To;
       } else if (MaskAtStart[To] != Mask && !StartsAnew[To]) {
         StartsAnew[To] = true;

@@ -94,7 +94,7 @@ void Divergence::markInstruction(const Instruction &I) {
 
 void Divergence::markBranch(const Instruction &Branch) {
   BlockId B = Branch.Block;
-  if (F.Blocks[B].Successors.size() < 2 || Nest.rankOf(B) == NoBlock)
+  if (F.Blocks[B].Successors.size() < 2 || !F.Blocks[B].isReached())
     return;
   Branches[B] = F.idOf(Branch);
   BlockId Meeting = Meets.after(B);
@@ -118,8 +118,8 @@ void Divergence::markJoins(const Instruction &Branch) {
     }
     if (To == Meeting)
       return;
-    if (!Nest.isBackEdge(From, To))
-      Open.emplace(Nest.rankOf(To), To);
+    if (!F.isBackEdge(From, To))
+      Open.emplace(F.Blocks[To].Rank, To);
     else if (Nest.contains(To, Branch.Block))
       markLoop(To, F.idOf(Branch));
   };

@@ -37,7 +37,7 @@ bool picksKey(const Function &F, const Instruction &I) {
   if (!I.is(Role::ReadFirstLane) || I.sources().empty())
     return false;
   Cell Key = I.results().front().Reg.First;
-  for (const Instruction &Next : llvm::ArrayRef(&I + 1, F.body(I.Block).end())) {
+  for (const Instruction &Next : F.after(I)) {
     if ((Next.is(Role::Compare) || Next.is(Role::CompareExec)) && Next.reads(Key) &&
         Next.reads(I.sources().front().Reg.First))
       return true;

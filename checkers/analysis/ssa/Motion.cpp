@@ -159,7 +159,7 @@ private:
              Is.around(Match.blockAfter(B)).size() >= Around.size();
     });
     bool RunsEveryTrip = llvm::all_of(Old.Blocks[Header].Predecessors, [&](BlockId Latch) {
-      return !Was.isBackEdge(Latch, Header) || liesOnEveryWayTo(Old, From.Block, Latch);
+      return !Old.isBackEdge(Latch, Header) || liesOnEveryWayTo(Old, From.Block, Latch);
     });
     bool IsNew = !Match.survives(Old.idOf(From)) && To.Block != Match.blockAfter(From.Block);
     return !LoopRemains || (IsNew && (!RunsEveryTrip || variesIn(Header, From)))
@@ -197,9 +197,8 @@ private:
       return After.get<ActiveLanes>().changesIn(To.Block, New.idOf(To)).size() >
              Before.get<ActiveLanes>().changesIn(From.Block, Old.idOf(From)).size();
     if (Home != NoBlock)
-      return After.get<Loops>().rankOf(Home) < After.get<Loops>().rankOf(To.Block);
-    return Target != NoBlock &&
-           Before.get<Loops>().rankOf(From.Block) < Before.get<Loops>().rankOf(Target);
+      return New.Blocks[Home].Rank < New.Blocks[To.Block].Rank;
+    return Target != NoBlock && Old.Blocks[From.Block].Rank < Old.Blocks[Target].Rank;
   }
 
   Context &Before, &After;
@@ -228,7 +227,7 @@ LaneDependence::LaneDependence(Context &Ctx) {
   const Values &Uses = Ctx.get<Values>();
   std::vector<bool> IsData = F.WrittenAs == Form::Mir ? readAsData(F, Uses) : std::vector<bool>();
   llvm::erase_if(Operations, [&](const Operation &Op) {
-    return !Uses.isUsed(F[Op.Id]) || Ctx.get<Loops>().rankOf(F[Op.Id].Block) == NoBlock ||
+    return !Uses.isUsed(F[Op.Id]) || !F.Blocks[F[Op.Id].Block].isReached() ||
            (F[Op.Id].is(Role::Compare) && !IsData[Op.Id]);
   });
 

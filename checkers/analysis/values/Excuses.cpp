@@ -26,10 +26,7 @@ bool isFormatted(const Instruction &I) {
 /// \p ByChance says that the pointers were made to collide, and need not be one in the source.
 bool mayBeTakenApart(const Function &F, const Instruction &A, const Instruction &B, Space In,
                      bool ByChance) {
-  auto IsConstant = [](const Instruction &I) {
-    return I.Access.IsInvariant || I.accesses(AddressSpace::Constant);
-  };
-  if (IsConstant(A) || IsConstant(B) || isFormatted(A) || isFormatted(B) ||
+  if (A.accessesConstant() || B.accessesConstant() || isFormatted(A) || isFormatted(B) ||
       (A.Access.HasScopes && B.Access.HasScopes) ||
       (A.Access.Type && B.Access.Type && A.Access.Type != B.Access.Type))
     return true;

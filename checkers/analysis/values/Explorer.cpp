@@ -27,7 +27,6 @@ void Explorer::drawInputs() {
     Current.Are = Mixed;
   if (!Allowed.AllowsAliases && Current.Are == Alike)
     Current.Are = Wide;
-  Current.ScalarsSeeStores = Allowed.ScalarsSeeStores;
   Current.IsHonest = RunCount == 1;
   Current.OthersWrite = Allowed.Synchronizes && RunCount % 5 == 3;
   // With some lanes off, whole-wave code has something to harm.

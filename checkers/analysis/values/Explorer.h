@@ -18,7 +18,7 @@ public:
     /// All lanes have to be alike, or those of each quad.
     bool IsUniform = false, HasQuads = false;
     bool AllowsAliases = true;
-    bool Synchronizes = false, ScalarsSeeStores = false;
+    bool Synchronizes = false;
   };
 
   /// \p Effort multiplies how often a block is tried for.

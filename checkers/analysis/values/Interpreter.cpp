@@ -18,10 +18,8 @@ public:
       const Step &S = *Next++;
       if (S.is(Action::Enter)) {
         StepsRun += Code.BlockStarts[S.Constant + 1] - Code.BlockStarts[S.Constant];
-        if (StepsRun > Owner.MostSteps) {
-          Outside.Seen.RanOut = true;
+        if (StepsRun > Owner.MostSteps)
           Ended = Ending::Cut;
-        }
       }
       if constexpr (IsTraced)
         beginEntry(S);

@@ -1,6 +1,7 @@
 /// \file
 /// Reads the sources of an ALU instruction, in whichever encoding, and applies its formula.
 #include "checkers/analysis/values/Lowering.h"
+#include "checkers/model/Modifiers.h"
 #include "checkers/model/semantics/Arithmetic.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -9,19 +10,8 @@ namespace amdgpulint::values {
 namespace {
 
 using enum Micro;
-
-/// LLVM's `SISrcMods`. The bit that extends an SDWA source's sign moved in release 22.
-enum Modifier : unsigned {
-  Negate = 1,
-  Absolute = 2,
-  NegateHigh = 2,
-  LowFromHigh = 4,
-  HighFromHigh = 8,
-  ResultToHigh = 8,
-  ExtendSign = 16,
-};
-/// An SDWA field: the bytes are 0 to 3.
-constexpr int64_t FirstWord = 4, WholeDword = 6;
+using enum modifier::Bit;
+using sdwa::extentOf, sdwa::WholeDword;
 
 struct Source {
   /// Null for VCC or SCC.
@@ -29,7 +19,7 @@ struct Source {
   std::optional<unsigned> Modifiers;
   int64_t Field = WholeDword;
 
-  bool has(Modifier M) const { return Modifiers.value_or(0) & M; }
+  bool has(modifier::Bit M) const { return Modifiers.value_or(0) & M; }
 };
 
 /// What the name of an opcode says of its operands.
@@ -59,7 +49,6 @@ uint64_t bitsOfFloat(ValueType T, unsigned Scale) {
 }
 
 Slot emitComparison(Emitter &E, SlotPair A, SlotPair B, Site Made) {
-  Made.StepIndex = E.Made.Steps.size();
   Made.IsConstant = E.holdsConstant(A.Low) && E.holdsConstant(B.Low);
   E.Made.Sites.push_back(Made);
   return E.emit(Action::Compare, {.A = A.Low,
@@ -183,7 +172,7 @@ private:
 
   /// Part \p Upper of a packed source: a half of its register, or a register of its pair.
   Slot readPart(const Source &From, ValueType T, bool Upper) {
-    bool TakesHigh = From.Modifiers ? From.has(Upper ? HighFromHigh : LowFromHigh) : Upper;
+    bool TakesHigh = From.Modifiers ? From.has(Upper ? OpSelHi : OpSel) : Upper;
     Slot Part = is16Bit(T) ? narrow(bits(Shr, E.read(*From.Value), TakesHigh ? 16 : 0), T)
                            : E.read(*From.Value, TakesHigh && From.Value->isRegister());
     return withSign(Part, is16Bit(T) ? 0x8000 : 0x80000000, false,
@@ -206,7 +195,7 @@ private:
     if (T == ValueType::Halves)
       return {E.emit(Or, readPart(From, ValueType::Half, false),
                      bits(Shl, readPart(From, ValueType::Half, true), 16))};
-    bool Widens = T == ValueType::Mixed && From.has(HighFromHigh);
+    bool Widens = T == ValueType::Mixed && From.has(OpSelHi);
     if (T == ValueType::Mixed)
       T = Widens ? ValueType::Half : ValueType::Float;
     SlotPair Value{E.read(*From.Value), is64Bit(T) ? E.read(*From.Value, 1) : slot::Zero};
@@ -217,7 +206,7 @@ private:
       auto [Start, Width] = extentOf(From.Field);
       Value.Low =
           E.emit(IsSigned ? SignedField : Field, Value.Low, E.constant(Start), E.constant(Width));
-    } else if (is16Bit(T) && From.has(LowFromHigh) && From.Value->part() == Half::Both) {
+    } else if (is16Bit(T) && From.has(OpSel) && From.Value->part() == Half::Both) {
       Value.Low = bits(Shr, Value.Low, 16);
     }
     Value.Low = narrow(Value.Low, T);
@@ -226,11 +215,6 @@ private:
     if (Widens)
       Value.Low = E.emit(Hash, Value.Low);
     return Value;
-  }
-
-  static std::pair<unsigned, unsigned> extentOf(int64_t Field) {
-    return Field < FirstWord ? std::pair<unsigned, unsigned>(8 * (Field & 3), 8)
-                             : std::pair<unsigned, unsigned>(16 * (Field & 1), 16);
   }
 
   struct Outputs {
@@ -461,18 +445,10 @@ private:
 };
 
 void lowerDual(Emitter &E, const Instruction &I) {
-  using Halves = std::array<const Arithmetic *, 2>;
-  static const OpcodeTable<Halves> Table([](const Opcode &Op) {
-    auto [X, Y] = Op.Stem.drop_front(strlen("V_DUAL_")).split("_X_");
-    auto Named = [](llvm::StringRef Half) {
-      return Arithmetic::of(Opcode::named(("V_" + Half).str()));
-    };
-    return Halves{Named(X), Named(Y)};
-  });
   llvm::ArrayRef<Operand> Given = I.sources();
   if (I.results().size() != 2)
     return E.refuse(I);
-  for (auto [Means, Result] : llvm::zip(Table[*I.Op], I.results())) {
+  for (auto [Means, Result] : llvm::zip(Arithmetic::halvesOf(*I.Op), I.results())) {
     if (Means)
       Operation(E, I, *Means, false).lowerHalf(Result, Given);
     else

@@ -3,6 +3,7 @@
 /// world outside sees, such as calls, returns, barriers and exports.
 #include "checkers/analysis/values/Lowering.h"
 #include "checkers/model/Access.h"
+#include "checkers/model/InlineAsm.h"
 #include "checkers/model/WaveEffects.h"
 #include "checkers/model/semantics/Arithmetic.h"
 
@@ -125,13 +126,10 @@ void lowerInlineAsm(Emitter &E, const Instruction &I) {
   for (auto [Previous, O] : llvm::zip(I.Operands, I.Operands.drop_front()))
     if (O.Reg.Count && (!O.IsImplicit || !Previous.isRegister()) && !O.Reg.contains(cell::Exec))
       (O.IsDef ? Results : Inputs).push_back(O);
-  constexpr int64_t OneImmediate = 13;
   uint32_t Numbers = 0;
-  for (size_t At = 2; At + 1 < I.Operands.size(); ++At)
-    if (I.Operands[At].isImmediate() && I.Operands[At].Value == OneImmediate) {
-      const Operand &Number = I.Operands[++At];
-      Numbers = Numbers * 0x9e3779b1U + (Number.isImmediate() ? Number.Value : 0);
-    }
+  for (const Operand *Number : asmValuesOf(I))
+    if (Number[-1].isImmediate() && Number[-1].Value == ImmediateFlag)
+      Numbers = Numbers * 0x9e3779b1U + (Number->isImmediate() ? Number->Value : 0);
   Slot Value = E.constant(Seed + Numbers);
   if (I.Operands[1].Value & 1) {
     Value = E.emit(Action::Fresh, {.Constant = Seed});
@@ -174,15 +172,11 @@ void lowerExport(Emitter &E, const Instruction &I) {
   llvm::ArrayRef<Operand> Given = I.sources();
   if (Given.size() < 5)
     return E.refuse(I);
-  // The target, four sources, and last the bits that enable them.
-  for (unsigned Index : llvm::seq(4U)) {
-    bool IsCompressed = Given.size() > 7 && Given[6].Value;
-    int64_t Enabled = IsCompressed ? (Index < 2 ? Given.back().Value >> 2 * Index & 3 : 0)
-                                   : Given.back().Value >> Index & 1;
-    if (Enabled)
+  // The target comes first.
+  for (unsigned Index : llvm::seq(4U))
+    if (exportsSource(I, Index))
       show(E, Showing::Export, seedOfOpcode(*I.Op), E.read(Given[0]), Index,
            E.read(Given[1 + Index]));
-  }
 }
 
 } // namespace

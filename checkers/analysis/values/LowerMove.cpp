@@ -1,6 +1,7 @@
 /// \file
 /// Instructions that move values between registers and between lanes.
 #include "checkers/analysis/values/Lowering.h"
+#include "checkers/model/Modifiers.h"
 
 namespace amdgpulint::values {
 namespace {
@@ -185,8 +186,7 @@ void lowerMove(Emitter &E, const Instruction &I, Behaviour Kind) {
     if (Given.size() < 4)
       return E.refuse(I);
     auto Pick = [&](size_t At) {
-      constexpr int64_t FromHigh = 4;
-      return E.read(Given[At + 1], Given[At + 1].isRegister() && Given[At].Value & FromHigh);
+      return E.read(Given[At + 1], Given[At + 1].isRegister() && Given[At].Value & modifier::OpSel);
     };
     return E.writeAll(Result, {Pick(0), Pick(2)});
   }

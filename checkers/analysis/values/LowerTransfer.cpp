@@ -2,6 +2,7 @@
 /// Loads, stores, atomics and spills, one dword at a time, so that merged accesses agree.
 #include "checkers/analysis/values/Lowering.h"
 #include "checkers/model/Access.h"
+#include "checkers/model/CacheModel.h"
 #include "checkers/model/semantics/Transfer.h"
 
 namespace amdgpulint::values {
@@ -15,8 +16,8 @@ public:
 
   void run() {
     How.IsScalar = I.is(Unit::Smem);
-    How.IsInvariant = I.Access.IsInvariant || I.accesses(AddressSpace::Constant);
-    How.IsOrdered = I.Access.IsVolatile || I.Sync.isAtomic();
+    How.IsInvariant = I.accessesConstant();
+    How.IsOrdered = isAtomicOrVolatile(I);
     llvm::ArrayRef<Operand> Given = I.sources();
     bool IsKnown = I.is(Unit::Buffer) ? readBuffer(Given) : readOther(Given);
     if (!IsKnown || (isLoad() ? I.results().empty() : Data.empty()))
@@ -96,9 +97,8 @@ private:
       return false;
     if (!isLoad())
       Data = Values.slice(DataAt, I.is(Unit::Lds) ? Values.size() - 1 : 1);
-    constexpr int64_t ScaleOffset = 1 << 11;
     IsScaled = E.F.Chip.has(feature::VgprBanks) && !I.is(Unit::Lds) &&
-               Given.size() > Values.size() + 1 && Given[Values.size() + 1].Value & ScaleOffset;
+               cachePolicyOf(I).value_or(0) & policy::ScaleOffset;
     if (How.IsScalar)
       return readScalar(Values);
     How.In = I.is(Unit::Lds)       ? (usesGds(I, E.F.Chip) ? Space::Region : Space::Local)

@@ -58,7 +58,7 @@ private:
     E.begin(std::min<InstrId>(B.Begin, F.Instructions.size() - 1));
     E.act(Action::Enter, {.Constant = B.Id});
     llvm::ArrayRef<Instruction> Body = F.body(B.Id);
-    if (B.Id == 0 && !E.isEarlier() && reloadsArguments(F) && !reloadsArguments(E.Earlier))
+    if (B.Id == 0 && !E.isEarlier() && F.hasPreloadProlog() && !E.Earlier.hasPreloadProlog())
       Body = {};
     Hoisted.clear();
     IsIndexing = false;
@@ -97,16 +97,6 @@ private:
 
   bool endsInInlineAsm(const Block &B) const { return !B.empty() && F[B.End - 1].IsFromInlineAsm; }
 
-  /// Firmware that preloads a kernel's arguments skips the first block, which loads them for
-  /// firmware that does not, and starts in the empty one after it.
-  static bool reloadsArguments(const Function &F) {
-    return F.CalledAs == Convention::Entry && F.Blocks.size() > 2 && F.Blocks[1].empty() &&
-           F.Blocks[1].Predecessors.empty() && F.Blocks[0].Successors == F.Blocks[1].Successors &&
-           llvm::all_of(F.body(0), [](const Instruction &I) {
-             return I.is(Unit::Smem) || I.is(Role::Wait) || I.is(Role::Branch);
-           });
-  }
-
   static bool narrowsMask(const Instruction &I) {
     return I.is(Role::If) || I.is(Role::Else) || I.is(Role::Loop) || I.is(Role::KillLanes);
   }
@@ -129,11 +119,10 @@ private:
     if (I.sources().empty())
       return false;
     Register Mask = I.sources().front().Reg;
-    return llvm::none_of(F.body(I.Block).take_front(F.idOf(I) - F.Blocks[I.Block].Begin),
-                         [&](const Instruction &Other) {
-                           return !Other.is(Role::Phi) && !Other.results().empty() &&
-                                  Other.Operands.front().Reg.overlaps(Mask);
-                         });
+    return llvm::none_of(F.before(I), [&](const Instruction &Other) {
+      return !Other.is(Role::Phi) && !Other.results().empty() &&
+             Other.Operands.front().Reg.overlaps(Mask);
+    });
   }
 
   void hoist(const Instruction &I) {
@@ -266,8 +255,8 @@ private:
     switch (Kind) {
       using enum Behaviour;
     case Unknown:
-      return E.refuse(I.Op->Stem.starts_with("G_") ? "its instructions are not selected yet"
-                                                   : "what " + I.Op->Stem + " does is not known");
+      return E.refuse(I.Op->isGeneric() ? "its instructions are not selected yet"
+                                        : "what " + I.Op->Stem + " does is not known");
     case Computes:
     case Dual:
       return lowerArithmetic(E, I, Kind, SetsScc);
@@ -406,6 +395,7 @@ private:
   }
 
   void lowerByRole(const Instruction &I) {
+    Action When = I.Op->branchesIfZero() ? Action::JumpIfZero : Action::JumpUnlessZero;
     switch (I.Op->Does) {
       using enum Role;
     case Undef:
@@ -433,15 +423,14 @@ private:
       return jump(I, Action::JumpIfZero);
     case BranchExecZero:
     case BranchExecNonZero:
-      return jump(I, I.is(BranchExecZero) ? Action::JumpIfZero : Action::JumpUnlessZero, E.exec());
+      return jump(I, When, E.exec());
     case BranchVccZero:
     case BranchVccNonZero:
-      return jump(I, I.is(BranchVccZero) ? Action::JumpIfZero : Action::JumpUnlessZero,
+      return jump(I, When,
                   isUndefined(I) ? SlotPair{slot::Undefined}
                                  : E.readMask(E.maskRegister(cell::Vcc)));
     case BranchScc:
-      return jump(I, I.Op->Stem.ends_with("0") ? Action::JumpIfZero : Action::JumpUnlessZero,
-                  {isUndefined(I) ? slot::Undefined : E.slotOf(cell::Scc)});
+      return jump(I, When, {isUndefined(I) ? slot::Undefined : E.slotOf(cell::Scc)});
     case BranchOther:
       return jump(I, Action::JumpIfZero, {slot::Undefined});
     case IndirectJump:

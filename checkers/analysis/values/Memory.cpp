@@ -44,7 +44,7 @@ void Memory::reset(const Scenario &Given) {
   if (std::exchange(HasStored, false))
     MayBeStored.reset();
   if (IsEarlier)
-    Constant.clear();
+    Constant.Words.clear();
 }
 
 Memory::Word &Memory::wordAt(Space In, uint32_t Low, uint32_t High) {
@@ -72,8 +72,9 @@ bool Memory::noteInvariants(const Addresses &From, Access How, LaneSet Wanted, L
     if (!(Wanted >> Lane & 1))
       continue;
     uint64_t Key = From.keyOf(Lane);
-    auto Known = IsEarlier ? Constant.try_emplace(Key, Claims).first : Constant.find(Key);
-    bool IsConstant = Known == Constant.end() || Known->second;
+    auto Known =
+        IsEarlier ? Constant.Words.try_emplace(Key, Claims).first : Constant.Words.find(Key);
+    bool IsConstant = Known == Constant.Words.end() || Known->second;
     if (IsEarlier && Claims && !IsConstant)
       return false;
     Epochs[Lane] = IsConstant ? 0 : Epoch;

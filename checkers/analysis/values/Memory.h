@@ -25,8 +25,13 @@ struct Contents {
   Lanes Bits, Undefined;
 };
 
-/// By word: whether the earlier code took it for one that never changes.
-using Invariants = llvm::DenseMap<uint64_t, bool>;
+/// What the memories of the two snapshots both go by.
+struct Invariants {
+  /// By word: whether the earlier code took it for one that never changes, in this run.
+  llvm::DenseMap<uint64_t, bool> Words;
+  /// Of scalar loads, only those that are marked so are of memory that never changes.
+  bool ScalarsSeeStores = false;
+};
 
 class Memory {
 public:
@@ -39,7 +44,7 @@ public:
 
   /// A scalar load that does sees the stores of the first lane that has made one there.
   bool seesStores(Access How) const {
-    return !How.IsScalar || (Run->ScalarsSeeStores && !How.IsInvariant);
+    return !How.IsScalar || (Constant.ScalarsSeeStores && !How.IsInvariant);
   }
   /// Sets the lanes \p Wanted of \p Into. False if the access shows the run to be undefined.
   bool load(const Addresses &From, Access How, LaneSet Wanted, Contents &Into);

@@ -52,7 +52,6 @@ struct Record {
   Ending Ended = Ending::Returned;
   Moment End;
   uint64_t StepsRun = 0;
-  bool RanOut = false;
   /// A quad has had both active and inactive lanes.
   bool SplitQuad = false;
 

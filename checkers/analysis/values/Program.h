@@ -132,7 +132,6 @@ struct Step {
 
 /// A comparison, whose outcome a run may choose.
 struct Site {
-  uint32_t StepIndex = 0;
   /// See `Arithmetic`.
   uint32_t Seed = 0;
   uint8_t HoldsFor = 0;

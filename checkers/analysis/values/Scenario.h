@@ -26,7 +26,6 @@ struct Scenario {
   LaneSet Active = AllLanes;
   /// Other waves change memory at each barrier and call.
   bool OthersWrite = false;
-  bool ScalarsSeeStores = false;
   /// By site: the lanes in which it says yes, the first time that it runs.
   std::vector<LaneSet> Answers;
   /// Comparisons tell the truth instead, until they have run a few times.

@@ -52,6 +52,12 @@ bool mayBeUnusedHalf(const Difference &Found, const Instruction &Maker) {
          Found.Earlier.Value == (Found.Later.Value & 0xffff);
 }
 
+size_t changeableScalarLoads(const Program &Code) {
+  return llvm::count_if(Code.Steps, [](const Step &S) {
+    return S.is(Action::Load) && S.access().IsScalar && !S.access().IsInvariant;
+  });
+}
+
 /// One snapshot, ready to run.
 struct Side {
   Side(const Function &F, const Snapshots &Both, const Wave &Shape, Agreement &Agreed,
@@ -75,6 +81,9 @@ public:
     Result.WhyNot = Old.Code.Obstacle.empty() ? New.Code.Obstacle : Old.Code.Obstacle;
     if (!Result.WhyNot.empty())
       return Result;
+    // A pass may forget that a load is of constant memory.
+    Agreed.Constant.ScalarsSeeStores =
+        changeableScalarLoads(Old.Code) == changeableScalarLoads(New.Code);
     Explorer Guide(Old.Code, limits(), Effort);
     uint64_t Size = Old.Code.Steps.size() + New.Code.Steps.size(), Exploring = 0;
     unsigned Compared = 0, Repeats = 0;
@@ -107,16 +116,9 @@ public:
 private:
   Explorer::Limits limits() const {
     auto Synchronizes = [](const Step &S) { return S.is(Action::Synchronize); };
-    auto ChangeableScalars = [](const Program &Code) {
-      return llvm::count_if(Code.Steps, [](const Step &S) {
-        return S.is(Action::Load) && S.access().IsScalar && !S.access().IsInvariant;
-      });
-    };
     return {.IsUniform = Old.Code.CopiesLanesToScalars,
             .HasQuads = usesQuads(Later),
-            .Synchronizes = llvm::any_of(Old.Code.Steps, Synchronizes),
-            // A pass may forget that a load is of constant memory.
-            .ScalarsSeeStores = ChangeableScalars(Old.Code) == ChangeableScalars(New.Code)};
+            .Synchronizes = llvm::any_of(Old.Code.Steps, Synchronizes)};
   }
 
   const Record &runEarlier(Side &Which, const Scenario &Run, Trace *Into = nullptr) {

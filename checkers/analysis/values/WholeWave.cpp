@@ -40,9 +40,9 @@ llvm::BitVector awaitsWholeWave(const Function &F) {
       if (O.isRead() && O.Reg.isVirtual())
         llvm::for_each(Writers.lookup(O.Reg.virtualNumber()), Follow);
       else if (O.isRead() && !O.Reg.contains(cell::Exec) && !O.Reg.contains(cell::Mode))
-        for (InstrId Earlier = F.idOf(I); Earlier-- > F.Blocks[I.Block].Begin;)
-          if (F[Earlier].writes(O.Reg.First)) {
-            Follow(Earlier);
+        for (const Instruction &Earlier : llvm::reverse(F.before(I)))
+          if (Earlier.writes(O.Reg.First)) {
+            Follow(F.idOf(Earlier));
             break;
           }
   }

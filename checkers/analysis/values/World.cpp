@@ -33,7 +33,7 @@ void World::reset(const Scenario &Given, std::vector<TracedAccess> *Log) {
   for (std::vector<OrderedEvent> &Events : Seen.Ordered)
     Events.clear();
   Seen.OrderedMet = {};
-  Seen.SplitQuad = Seen.RanOut = false;
+  Seen.SplitQuad = false;
   Counts.clear();
   Outgoing.clear();
   Alive = AliveAtEntry;
@@ -105,11 +105,13 @@ void World::noteOrder(const Now &N, LaneSet Wanted, bool IsOrdered, const Lanes 
   });
 }
 
+/// A generic address whose aperture was read from memory is not known for one on the stack.
+bool World::mayHideUnplaced(Access How) const {
+  return How.In == Space::Generic && Stack.hasUnplaced();
+}
+
 void World::trace(const Now &N, const Addresses &Where, LaneSet Wanted, const Lanes &Values) {
-  // An object on the stack may have moved, and a generic address of one is not always known as
-  // such.
-  bool MayHaveMoved =
-      Where.In == Space::Private || (N.S.access().In == Space::Generic && Stack.hasUnplaced());
+  bool MayHaveMoved = Where.In == Space::Private || mayHideUnplaced(N.S.access());
   // A scalar load runs in lanes that may be off.
   if (!N.S.access().IsScalar)
     noteOrder(N, Wanted, N.S.access().IsOrdered, MayHaveMoved ? Lanes() : Where.Low);
@@ -127,8 +129,7 @@ bool World::load(const Now &N, const Lanes &Low, const Lanes &High, Contents &In
       return false;
     forEachLane(trespassers(Where, Wanted, How.Bytes),
                 [&](unsigned Lane) { Into.Undefined[Lane] = ~0U; });
-    // This may be an object that has moved, behind an aperture that was read from memory.
-    if (IsEarlier && How.In == Space::Generic && Where.In == Space::Global && Stack.hasUnplaced())
+    if (IsEarlier && Where.In == Space::Global && mayHideUnplaced(How))
       forEachLane(Wanted, [&](unsigned Lane) {
         Into.Undefined[Lane] |= StackLayout::isUnplaced(Where.Low[Lane]) ? ~0U : 0;
       });

@@ -69,6 +69,7 @@ private:
   bool forEachSpace(const Now &N, const Lanes &Low, const Lanes &High, Visitor Visit);
   /// The lanes in which the earlier code may not use those addresses.
   LaneSet trespassers(const Addresses &Where, LaneSet Wanted, unsigned Bytes) const;
+  bool mayHideUnplaced(Access How) const;
   void noteOutgoing(const Now &N, const Addresses &Where, LaneSet Wanted);
   void noteOrder(const Now &N, LaneSet Wanted, bool IsOrdered, const Lanes &Tags);
   void trace(const Now &N, const Addresses &Where, LaneSet Wanted, const Lanes &Values);

@@ -40,14 +40,13 @@ bool endsGeometry(const Instruction &I, const Target &Chip) {
 
 /// An atomic store is exempt, and only its memory operand tells it from a plain one.
 bool isPlainSystemStore(const Instruction &I) {
-  constexpr unsigned SystemScope = 3 << 3;
   return I.Op->isVmem() && I.has(Trait::Store) && I.AddressSpaces && !I.Sync.isAtomic() &&
-         (cachePolicyOf(I).value_or(0) & SystemScope) == SystemScope;
+         (cachePolicyOf(I).value_or(0) & policy::ScopeField) == policy::ScopeField;
 }
 
 /// The nearest instruction before \p I in its block that writes \p R, or null.
 const Instruction *writerBefore(const Function &F, const Instruction &I, Register R) {
-  auto Before = llvm::reverse(F.body(I.Block).take_front(F.idOf(I) - F.Blocks[I.Block].Begin));
+  auto Before = llvm::reverse(F.before(I));
   auto Found = llvm::find_if(Before, [&](const Instruction &Earlier) {
     return llvm::any_of(Earlier.writes(), [&](const Operand &O) { return O.Reg.overlaps(R); });
   });

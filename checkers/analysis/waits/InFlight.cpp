@@ -151,13 +151,9 @@ private:
   bool answers(const Instruction &BarrierWait, const Pending &P) const {
     if (P.Kind != Event::BarrierScc)
       return false;
-    const Operand *Awaited = BarrierWait.find(Operand::Kind::Immediate);
-    const Operand *Signalled = F[P.Origin].find(Operand::Kind::Immediate);
-    if (!Awaited || !Signalled)
-      return true;
+    std::optional<int16_t> One = barrierNamedBy(BarrierWait), Other = barrierNamedBy(F[P.Origin]);
     // A wait for a named barrier goes to the one last joined, whichever it names.
-    int16_t One = Awaited->Value, Other = Signalled->Value;
-    return One == Other || (One > 0 && Other > 0);
+    return !One || !Other || One == Other || (One > 0 && Other > 0);
   }
 
   template <typename Test> void finish(State &S, std::optional<InstrId> At, Test IsDone) const {

@@ -42,6 +42,7 @@ class InFlight {
 public:
   /// The most events that a state may hold. The largest register file has room for fewer.
   static constexpr size_t Budget = 4096;
+  static constexpr const char *OverBudgetReason = "more than 4096 memory operations are in flight";
 
   explicit InFlight(Context &Code) : InFlight(Code.function(), {}) {}
   /// The chip must be one that `CounterModel` has the facts for. \p Cautious adds the faults of

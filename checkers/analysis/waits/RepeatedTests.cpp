@@ -69,7 +69,7 @@ RepeatedTests::RepeatedTests(const Function &F) : Exits(F.Blocks.size()) {
     Tests.push_back(Decisions.front().Test);
     for (auto [Test, Branch] : Decisions) {
       Exit &Way = Exits[Branch->Block];
-      bool TakenIfHeld = Branch->Op->Stem.ends_with("1") != isInverted(*Test);
+      bool TakenIfHeld = Branch->Op->branchesIfZero() == isInverted(*Test);
       Way.IfTaken = TakenIfHeld ? Held : Failed;
       Way.IfNot = TakenIfHeld ? Failed : Held;
       Way.Target = Branch->find(Operand::Kind::Block)->Value;

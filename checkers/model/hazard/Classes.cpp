@@ -1,5 +1,6 @@
 #include "checkers/model/hazard/Classes.h"
 
+#include "checkers/model/Modifiers.h"
 #include "checkers/model/Wait.h"
 #include "checkers/model/WaveEffects.h"
 #include "checkers/model/hazard/Hazard.h"
@@ -206,13 +207,13 @@ bool writesPart(const Instruction &I, Classes Is) {
   if (I.has(Trait::Sdwa)) {
     // The list ends with dst_sel, dst_unused and a selector for each source. The shortest forms
     // have no dst_sel.
-    constexpr int64_t WholeDword = 6;
+    using sdwa::WholeDword;
     size_t Count = I.sources().size();
     return Count >= 6 && immediateAt(I, Count >= 9 ? -4 : -3).value_or(WholeDword) != WholeDword;
   }
   // Only an instruction with source modifiers is this long and starts with an immediate.
-  if (!(Is & HalfSelect) || !(immediateAt(I, 0).value_or(0) & 8 ||
-                              (Is & ByteSelect && immediateAt(I, 4).value_or(0) & 4)))
+  if (!(Is & HalfSelect) || !(immediateAt(I, 0).value_or(0) & modifier::ResultToHigh ||
+                              (Is & ByteSelect && immediateAt(I, 4).value_or(0) & modifier::OpSel)))
     return false;
   return I.sources().size() >= 5;
 }
@@ -315,7 +316,7 @@ Classes classesOfOperands(const Instruction &I, Classes Is, const Target &Chip) 
 
 /// The hardware ignores the higher bits of the count, though the assembler takes them.
 unsigned waitStatesOfNop(const Instruction &I, Families Family) {
-  unsigned Bits = Family & (Gfx6 | Gfx7) ? 3 : Family & (Gfx120x | Gfx125x) ? 7 : 4;
+  unsigned Bits = Family & (Gfx6 | Gfx7) ? 3 : Family & Gfx12 ? 7 : 4;
   return (immediateAt(I, 0).value_or(-1) & ((1 << Bits) - 1)) + 1;
 }
 
@@ -327,8 +328,6 @@ std::optional<int64_t> immediateAt(const Instruction &I, int Index) {
   return At < Sources.size() && Sources[At].isImmediate() ? std::optional(Sources[At].Value)
                                                           : std::nullopt;
 }
-
-unsigned hardwareRegisterOf(const Instruction &I) { return immediateAt(I, -1).value_or(0) & 63; }
 
 unsigned valusLeftInFlight(const Instruction &Load, const Target &Chip) {
   return immediateAt(Load, Chip.has(feature::WaitAlu) ? -2 : -1).value_or(0) & 15;

@@ -171,9 +171,6 @@ struct Profile {
 /// The explicit source at \p Index if it is an immediate. A negative index counts from the end.
 std::optional<int64_t> immediateAt(const Instruction &I, int Index);
 
-/// The number of the hardware register that `s_setreg` or `s_getreg` names.
-unsigned hardwareRegisterOf(const Instruction &I);
-
 /// How many VALUs a parameter load lets stay in flight.
 unsigned valusLeftInFlight(const Instruction &Load, const Target &Chip);
 

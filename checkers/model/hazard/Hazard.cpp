@@ -3,11 +3,6 @@
 namespace amdgpulint::hazard {
 namespace {
 
-const Operand *sourceAt(const Instruction &I, size_t Index) {
-  llvm::ArrayRef<Operand> Sources = I.sources();
-  return Index < Sources.size() ? &Sources[Index] : nullptr;
-}
-
 const Operand *lastRegisterSource(const Instruction &I) {
   const Operand *Last = nullptr;
   for (const Operand &O : I.sources())
@@ -18,18 +13,18 @@ const Operand *lastRegisterSource(const Instruction &I) {
 /// The old value of the destination, or a modifier, stands before it.
 const Operand *permutedSource(const Instruction &I) {
   for (const Operand &O : I.sources())
-    if (O.isRegister() && &O != sourceAt(I, 0))
+    if (O.isRegister() && &O != I.source(0))
       return &O;
   return nullptr;
 }
 
 const Operand *accumulatorOf(const Instruction &I) {
   if (I.Op->Stem.starts_with("V_MFMA_"))
-    return sourceAt(I, 2);
+    return I.source(2);
   // The full form of a dot product has a modifier before each source; the others end with the sum.
   bool IsDot = I.Op->Stem.starts_with("V_DOT");
   if (IsDot && !I.Op->Stem.contains("C_"))
-    return sourceAt(I, 5);
+    return I.source(5);
   if (IsDot || I.Op->Stem.starts_with("V_SMFMAC_"))
     return lastRegisterSource(I);
   // Modifiers stand between the sources of a WMMA, but A and B are always registers. Where C
@@ -68,7 +63,7 @@ bool passes(Port Via, const Instruction &I, const Operand &O, const Target &Chip
   case Port::DppSource:
     return Reads && &O == permutedSource(I);
   case Port::LaneSelect:
-    return Reads && &O == sourceAt(I, 1);
+    return Reads && &O == I.source(1);
   case Port::LaneMask:
     return Reads && isLaneMask(I, O);
   case Port::WideData:

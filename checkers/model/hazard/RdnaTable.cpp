@@ -65,7 +65,7 @@ constexpr Window Windows[] = {
     {{Gfx101x, "nsa-buffer", documented("nsa-to-vmem-bug in LLVM's AMDGPU.td"),
       "a long image instruction runs, then a buffer instruction with bit 1 or 2 of its offset set"},
      {LongImage}, {SkewedOffset}, {}, 1},
-    {{Gfx101x | Gfx103x, "atomic-denorm-mode", LlvmPads,
+    {{Gfx10, "atomic-denorm-mode", LlvmPads,
       "a floating-point atomic runs, then s_denorm_mode", Cure::WaitStates, Valu | CounterWait},
      {FloatAtomic}, {DenormMode}, {}, 3},
     {{Gfx11Up, "valu-param-load", MesaErrata,

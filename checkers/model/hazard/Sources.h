@@ -7,10 +7,6 @@
 
 namespace amdgpulint::hazard {
 
-constexpr Evidence documented(llvm::StringRef Source) { return {Grade::Documented, Source}; }
-constexpr Evidence believed(llvm::StringRef Source) { return {Grade::Believed, Source}; }
-constexpr Evidence cautious(llvm::StringRef Source) { return {Grade::Cautious, Source}; }
-
 inline constexpr Evidence WaitStateTable =
     documented("AMD's ISA manuals, 4.5: Required Software-inserted Wait States");
 inline constexpr Evidence MatrixTable =

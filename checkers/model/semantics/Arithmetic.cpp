@@ -347,6 +347,14 @@ const Arithmetic *Arithmetic::of(const Opcode &Op) {
   return Found ? &*Found : nullptr;
 }
 
+const Arithmetic::Halves &Arithmetic::halvesOf(const Opcode &Dual) {
+  static const OpcodeTable<Halves> Table([](const Opcode &Op) {
+    auto [X, Y] = Op.Stem.drop_front(StringRef("V_DUAL_").size()).split("_X_");
+    return Halves{of(Opcode::named("V_" + X.str())), of(Opcode::named("V_" + Y.str()))};
+  });
+  return Table[Dual];
+}
+
 uint32_t seedOf(StringRef Name) { return llvm::xxh3_64bits(Name); }
 
 } // namespace amdgpulint

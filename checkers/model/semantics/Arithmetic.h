@@ -71,6 +71,9 @@ struct Arithmetic {
 
   /// Null if the opcode has no row.
   static const Arithmetic *of(const Opcode &Op);
+  /// The same for the two operations of a dual instruction.
+  using Halves = std::array<const Arithmetic *, 2>;
+  static const Halves &halvesOf(const Opcode &Dual);
 };
 
 /// The same on every run of the program.

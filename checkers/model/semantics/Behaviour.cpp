@@ -63,7 +63,7 @@ Behaviour describe(const Opcode &Op) {
     return Computes;
   if (Transfer::of(Op))
     return Transfers;
-  if (Op.Stem.starts_with("G_") || Op.matches("SI_BLOCK_SPILL_* *_WholeWave *_DVGPR") ||
+  if (Op.isGeneric() || Op.matches("SI_BLOCK_SPILL_* *_WholeWave *_DVGPR") ||
       (Op.is(Role::BranchOther) && Op.Stem != "SI_BR_UNDEF"))
     return Unknown;
   if (!Op.is(Role::Other))

@@ -29,8 +29,8 @@ void readSize(StringRef Word, Transfer &Into) {
 
 std::optional<Transfer> describe(const Opcode &Op) {
   bool IsAtomic = Op.has(Trait::Atomic);
-  if ((!IsAtomic && !Op.has(Trait::Load) && !Op.has(Trait::Store)) || Op.is(Unit::Image) ||
-      Op.is(Unit::LdsParam) || (Op.is(Unit::Smem) && (IsAtomic || Op.has(Trait::Store))) ||
+  if (!Op.accessesMemory() || Op.is(Unit::Image) || Op.is(Unit::LdsParam) ||
+      (Op.is(Unit::Smem) && (IsAtomic || Op.has(Trait::Store))) ||
       Op.matches("*_LDS* *_ADDTID* *_TR* *_BLOCK* *_TFE* *_SRC2_* *_GS_REG_* *_BARRIER_* *_BVH_* "
                  "CLUSTER_* S_SCRATCH_* DS_APPEND DS_CONSUME DS_ORDERED_* DS_WRXCHG2*"))
     return std::nullopt;

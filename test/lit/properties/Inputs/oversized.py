@@ -14,7 +14,7 @@ def ir(name: str, body: str) -> None:
 Path("transfers.s").write_text(
     "k:\ns_mov_b32 m0, 0\ns_nop 0\n"
     + "buffer_load_dword off, s[0:3], 0 lds\n" * 4200
-    + "s_endpgm\n"
+    + "s_barrier\ns_endpgm\n"
 )
 
 # Only the last comparison shows that the wait is skipped where the load was.
