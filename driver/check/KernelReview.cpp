@@ -1,5 +1,6 @@
 #include "driver/check/KernelReview.h"
 
+#include "checkers/analysis/Footprint.h"
 #include "driver/input/mc/Assembler.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -10,6 +11,20 @@ using llvm::StringRef;
 
 namespace amdgpulint {
 namespace {
+
+/// A second compile of all kernels would add a fifth to the cost of a named llc. So it takes the
+/// plain ones only up to this many instructions.
+constexpr size_t MostPlainCode = 2000;
+
+/// Its needs are no more than the highest registers that the compiler itself has chosen, and a
+/// frame of a fixed size.
+bool isPlain(const Function &F) {
+  return !hasVariableObject(F) && llvm::none_of(F.Instructions, [](const Instruction &I) {
+    return I.isCall() || (I.is(Unit::InlineAsm) && llvm::any_of(I.Operands, [](const Operand &O) {
+                            return O.Reg.isPerLane() || O.IsDef;
+                          }));
+  });
+}
 
 /// The descriptors, the symbols that they use, and the metadata.
 std::string descriptorText(StringRef Assembly) {
@@ -85,7 +100,23 @@ void KernelReview::takeAssembly(StringRef Text) {
   }
 }
 
+void KernelReview::leaveOutLargePlainKernels() {
+  std::vector<std::pair<size_t, std::string>> Plain;
+  for (const Function &F : llvm::make_first_range(Kernels))
+    if (isPlain(F))
+      Plain.emplace_back(F.Instructions.size(), F.Name);
+  llvm::sort(Plain);
+  llvm::StringSet<> LeftOut;
+  for (size_t Sum = 0; const auto &[Size, Name] : Plain)
+    if ((Sum += Size) > MostPlainCode)
+      LeftOut.insert(Name);
+  Rules.outcome().UnseenDescriptors += LeftOut.size();
+  llvm::erase_if(Kernels, [&](auto &Kernel) { return LeftOut.contains(Kernel.first.Name); });
+}
+
 void KernelReview::compileAgain(Compiler &Llc, const Source &Module, ModuleCutter &Cutter) {
+  if (Rules.job().Effort <= 1 && !Llc.hasTimeToSpare())
+    leaveOutLargePlainKernels();
   if (Kernels.empty())
     return;
   auto Names =

@@ -28,6 +28,7 @@ public:
   void compileAgain(Compiler &Llc, const Source &Module, ModuleCutter &Cutter);
 
 private:
+  void leaveOutLargePlainKernels();
   void giveUp(const std::string &Reason);
 
   SnapshotSink &Next;

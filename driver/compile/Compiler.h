@@ -82,6 +82,8 @@ public:
   }
   void markAsFailing() { Passes.markAsFailing(); }
 
+  /// Whether one more run is a small part of what the user's build takes.
+  virtual bool hasTimeToSpare() const { return false; }
   virtual llvm::Expected<std::string> assembly(const Source &Input) = 0;
 
 protected:

@@ -107,6 +107,7 @@ Report::Report(llvm::ArrayRef<Input> Inputs) : Inputs(Inputs) {
     if (!In.Problem.empty())
       NotChecked.push_back({&In, nullptr, {In.Problem}});
     llvm::StringMap<unsigned> Occurrences;
+    uint64_t Unseen = 0;
     for (const Check &C : In.Checks) {
       for (auto [Index, D] : llvm::enumerate(C.details().Findings)) {
         Cause Behind{D.Rule, D.Kind, D.Guilty ? passInCause(D.Guilty->Pass) : "", familyOf(D.Cpu),
@@ -125,7 +126,12 @@ Report::Report(llvm::ArrayRef<Input> Inputs) : Inputs(Inputs) {
         NotChecked.push_back({&In, &C, U});
       for (const Unchecked &U : C.Result.NotCompared)
         NotCompared.push_back({&In, &C, U});
+      Unseen += C.Result.UnseenDescriptors;
     }
+    if (Unseen)
+      Notices.push_back({"unchecked-descriptors", In.Path, 0,
+                         "not checked: the descriptors of " + counted(Unseen, "kernel") +
+                             ", for which --effort 2 runs the compiler again"});
     if (llvm::any_of(In.Checks, [](const Check &C) { return C.Result.HasUnreadSettings; }))
       Notices.push_back({"unchecked-settings", In.Path, 0,
                          "not checked by descriptor-resources: the register settings of PAL, Mesa "

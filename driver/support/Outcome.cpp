@@ -11,6 +11,7 @@ void Outcome::add(Outcome Part) {
   Listings.merge(Part.Listings);
   RulesApplied.merge(Part.RulesApplied);
   IsOffTarget |= Part.IsOffTarget;
+  UnseenDescriptors += Part.UnseenDescriptors;
   Functions += Part.Functions;
   Instructions += Part.Instructions;
 }

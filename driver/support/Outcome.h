@@ -159,6 +159,8 @@ struct Outcome {
   /// As `Job::WantsListings`.
   bool WantsListings = true;
   uint64_t Functions = 0, Instructions = 0;
+  /// Kernels whose descriptors a named compiler was not run again to print.
+  uint64_t UnseenDescriptors = 0;
   /// The rules that applied to at least one function.
   std::set<std::string> RulesApplied;
   /// It is a valid binary with no GPU code, or a source that is compiled for no GPU that was asked

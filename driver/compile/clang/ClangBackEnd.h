@@ -19,6 +19,8 @@ public:
       return nullptr;
     return ExternalLlc::log(Input, Wanted);
   }
+  /// The front end takes most of the time, unless the back end runs for each stop point.
+  bool hasTimeToSpare() const override { return printsChanges(); }
 
 private:
   llvm::Expected<ProgramRun> execute(const LlcArguments &Words,
