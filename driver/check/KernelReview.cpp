@@ -19,10 +19,9 @@ constexpr size_t MostPlainCode = 2000;
 /// Its needs are no more than the highest registers that the compiler itself has chosen, and a
 /// frame of a fixed size.
 bool isPlain(const Function &F) {
-  return !hasVariableObject(F) && llvm::none_of(F.Instructions, [](const Instruction &I) {
-    return I.isCall() || (I.is(Unit::InlineAsm) && llvm::any_of(I.Operands, [](const Operand &O) {
-                            return O.Reg.isPerLane() || O.IsDef;
-                          }));
+  auto PinsRegister = [](const Operand &O) { return O.IsDef && O.IsImplicit; };
+  return !hasVariableObject(F) && llvm::none_of(F.Instructions, [&](const Instruction &I) {
+    return I.isCall() || (I.is(Unit::InlineAsm) && llvm::any_of(I.Operands, PinsRegister));
   });
 }
 
