@@ -76,6 +76,9 @@ struct OperandConstraint final : Checker {
     return All;
   }
 
+  /// A run of the code takes each operand as it is meant, so it never meets these faults.
+  bool isAboutValues() const override { return false; }
+
   /// Until registers are assigned, passes still make operands legal.
   bool appliesTo(const Function &F) const override {
     return F.WrittenAs != Form::Ir && !F.VirtualRegisterCount;

@@ -94,6 +94,11 @@ public:
       return true;
     }
     bool IsOnlyFirstJudged = !WasSound && !Likely.empty() && !Passes.lastAfter(Likely, Present);
+    // The rule needed physical registers, so the input or any pass up to here may have done it.
+    if (Rules.isHandWrittenMir() && IsOnlyFirstJudged && IsRewriter) {
+      Reported.clearCompiler(FaultOrigin::Unknown);
+      return true;
+    }
     if ((Rules.isHandWrittenMir() && (IsOnlyFirstJudged || lacksPreparation(Culprit, Reported))) ||
         (Before && isInvited(After.Findings[*After.Shows[Index]], After.Code.function(),
                              Before->Code.function()))) {
