@@ -8,6 +8,8 @@
 #include "checkers/analysis/values/Program.h"
 #include "checkers/analysis/values/StackLayout.h"
 
+#include "llvm/ADT/Twine.h"
+
 namespace amdgpulint::values {
 
 /// A lane mask, an address or a wide operand.

@@ -10,6 +10,8 @@
 #include "checkers/analysis/values/WholeWave.h"
 #include "checkers/model/semantics/Arithmetic.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace amdgpulint::values {
 namespace {
 

@@ -1,5 +1,6 @@
 #include "driver/input/mir/MirOperands.h"
 
+#include "checkers/model/InlineAsm.h"
 #include "driver/support/QuickText.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -179,7 +180,7 @@ std::optional<SyntaxError> MirOperandReader::read(StringRef Text, bool IsResult,
   } else if (Text.size() > 1 && Text[0] == '$' && llvm::isDigit(Text[1])) {
     // How a pass log describes an operand of inline assembly: `$0:[reguse]`.
     if (Text.contains(":[imm]"))
-      Into = Operand::of(Operand::Kind::Immediate, 13);
+      Into = Operand::of(Operand::Kind::Immediate, ImmediateFlag);
   } else if (Text.starts_with("[")) {
     Into = Operand::of(Operand::Kind::Immediate, flagsOfInlineAsm(Text));
   } else if (Text.consume_front("$") || Text == "_") {
