@@ -19,18 +19,19 @@ std::optional<std::string> observedPass(const LocatedFinding &Found) {
 
 } // namespace
 
+const Checker &ruleOf(const Job &Task, const LocatedFinding &Found) {
+  return **llvm::find_if(Task.Rules, [&](auto *Rule) { return Rule->name() == Found.Rule; });
+}
+
 void dropExplained(const Job &Task, std::vector<LocatedFinding> &Findings, size_t First) {
-  auto RuleOf = [&](const LocatedFinding &Found) {
-    return *llvm::find_if(Task.Rules, [&](auto *Rule) { return Rule->name() == Found.Rule; });
-  };
   std::map<std::string, std::set<std::optional<std::string>>> PassesByFunction;
   for (const LocatedFinding &Found : llvm::drop_begin(Findings, First))
-    if (Found.Severity == Level::Error && RuleOf(Found)->isAboutValues() &&
-        !RuleOf(Found)->samples())
+    if (Found.Severity == Level::Error && ruleOf(Task, Found).isAboutValues() &&
+        !ruleOf(Task, Found).samples())
       PassesByFunction[Found.Function].insert(observedPass(Found));
   auto IsExplained = [&](const LocatedFinding &Found) {
     auto Others = PassesByFunction.find(Found.Function);
-    if (Others == PassesByFunction.end() || !RuleOf(Found)->samples())
+    if (Others == PassesByFunction.end() || !ruleOf(Task, Found).samples())
       return false;
     std::optional<std::string> Pass = observedPass(Found);
     return !Pass || Others->second.contains(Pass) || Others->second.contains(std::nullopt);

@@ -7,6 +7,8 @@
 
 namespace amdgpulint {
 
+const Checker &ruleOf(const Job &Task, const LocatedFinding &Found);
+
 /// Removes what a rule that samples has found in a function where a rule about values has an
 /// error, unless blame has observed that they come from different passes. The findings from index
 /// \p First on are those of one compile.

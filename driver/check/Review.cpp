@@ -11,8 +11,8 @@ constexpr size_t MostCasesInBatch = 64, MostInstructionsInBatch = 4000;
 
 /// Tests show values to `S_NOP`s, which runs tell apart only by their order. Older schedulers need
 /// not keep that.
-bool restsOnOrderOfNops(const LocatedFinding &Found) {
-  return findChecker(Found.Rule)->samples() && llvm::StringRef(Found.Signature).contains("S_NOP") &&
+bool restsOnOrderOfNops(const Job &Task, const LocatedFinding &Found) {
+  return ruleOf(Task, Found).samples() && llvm::StringRef(Found.Signature).contains("S_NOP") &&
          Found.Guilty && llvm::StringRef(Found.Guilty->Pass).contains("sched");
 }
 
@@ -106,10 +106,11 @@ void Review::conclude(History &Past) {
   if (Rules.job().WantsBlame)
     blame(Past);
   std::vector<LocatedFinding> &Findings = Rules.outcome().Findings;
-  auto Doubtful = std::stable_partition(Findings.begin() + FirstFinding, Findings.end(),
-                                        std::not_fn(restsOnOrderOfNops));
+  auto Doubtful = std::stable_partition(
+      Findings.begin() + FirstFinding, Findings.end(),
+      [&](const LocatedFinding &Found) { return !restsOnOrderOfNops(Rules.job(), Found); });
   for (const LocatedFinding &Found : llvm::make_range(Doubtful, Findings.end())) {
-    Rules.notCompared(*findChecker(Found.Rule), Found.Function,
+    Rules.notCompared(ruleOf(Rules.job(), Found), Found.Function,
                       "a scheduler may have reordered the S_NOPs that keep its values alive");
     --Rules.outcome().Compared.Functions;
   }
