@@ -10,11 +10,12 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from measure import Command, Cost, measure  # noqa: E402
+from measure import Command, Cost, measure, run_once  # noqa: E402
 from shapes import SHAPES, findings  # noqa: E402
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -25,6 +26,7 @@ LIBCLC = Path("/usr/lib/clc/amdgcn-amd-amdhsa.bc")
 FAT_LIBRARY = Path("/usr/lib/x86_64-linux-gnu/librocrand.so.1")
 TARGET = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx942"]
 LLC = ["llc-22", *TARGET]
+COMPILERS: dict[str, list[str]] = {"embedded": [], "`--llc`": ["--llc", "llc-22"]}
 
 Row = tuple[str, Cost, str, Cost]
 
@@ -44,8 +46,7 @@ def each_form(size: str, source: Path, scratch: Path) -> Iterator[Row]:
     verifier = measure([*LLC, "-verify-machineinstrs", source, "-o", "-"])
     plain = measure([*LLC, source, "-o", "-"])
     yield f"(Plain `llc`, {size})", plain, "`llc -verify-machineinstrs`", verifier
-    compilers: dict[str, list[str]] = {"embedded": [], "`--llc`": ["--llc", "llc-22"]}
-    for name, llc in compilers.items():
+    for name, llc in COMPILERS.items():
         ours = measure([LINT, source, *llc, "--", *TARGET])
         yield f"IR, {name}, {size}", ours, "`llc -verify-machineinstrs`", verifier
 
@@ -138,11 +139,36 @@ def print_growth(scratch: Path) -> None:
     print(f"\nTwo cores check 500 files {speedup:.2f} times as fast as one.")
 
 
+def print_modules(folder: Path) -> None:
+    """Each command runs once on each module, in turn, so that a busy spell slows them all."""
+    seconds: dict[str, float] = defaultdict(float)
+    for module in sorted(folder.glob("*.*.bc")):
+        chip = f"-mcpu={module.suffixes[-2][1:]}"
+        llc = ["llc-22", chip, module, "-o", "-"]
+        try:
+            seconds["verifier"] += run_once([*llc, "-verify-machineinstrs"]).cpu_seconds
+        except subprocess.CalledProcessError:
+            print(f"Left out, as the verifier rejects it: {module.name}")
+            continue
+        seconds["plain"] += run_once(llc).cpu_seconds
+        for name, compiler in COMPILERS.items():
+            seconds[name] += run_once([LINT, module, *compiler, "--", chip]).cpu_seconds
+    print("\n| IR | CPU s | Beside `llc -verify-machineinstrs` | Beside plain `llc` |")
+    print("|---" * 4 + "|")
+    for name in COMPILERS:
+        ratios = [f"{seconds[name] / seconds[peer]:.2f}" for peer in ("verifier", "plain")]
+        print(f"| {name} | {seconds[name]:.0f} | {ratios[0]} | {ratios[1]} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--library", type=Path, default=FAT_LIBRARY, help="another fat library")
     parser.add_argument("--only", choices=["interfaces", "growth"], help="print one table")
+    parser.add_argument("--modules", type=Path, help="time only this folder of NAME.CHIP.bc files")
     options = parser.parse_args()
+    if options.modules:
+        print_modules(options.modules)
+        return
     make(ROOT / "scripts/install-packages", "libclc-22", "librocrand1")
     with tempfile.TemporaryDirectory() as scratch:
         if options.only != "growth":

@@ -109,19 +109,6 @@ bool isData(const Instruction &I, const Operand &O) {
                                                                    : IsFirst;
 }
 
-/// The register in which a load with `tfe` or `lwe` reports a failure. It writes nothing there
-/// otherwise, so the code has to clear it first.
-Register statusOf(const Instruction &I) {
-  if (!Table[*I.Op].MayHaveStatus || I.results().empty())
-    return {};
-  Register Result = I.results().front().Reg;
-  const Operand *Channels = I.find(Operand::Kind::Immediate);
-  bool HasOne = I.is(Unit::Buffer) ||
-                (Channels && Channels->Value &&
-                 Result.Count == llvm::popcount(static_cast<uint8_t>(Channels->Value)) + 1);
-  return HasOne && Result.Count ? Register::physical(Result.end() - 1) : Register();
-}
-
 class Flow {
 public:
   using State = Cells;
@@ -320,6 +307,17 @@ private:
 };
 
 } // namespace
+
+Register statusOf(const Instruction &I) {
+  if (!Table[*I.Op].MayHaveStatus || I.results().empty())
+    return {};
+  Register Result = I.results().front().Reg;
+  const Operand *Channels = I.find(Operand::Kind::Immediate);
+  bool HasOne = I.is(Unit::Buffer) ||
+                (Channels && Channels->Value &&
+                 Result.Count == llvm::popcount(static_cast<uint8_t>(Channels->Value)) + 1);
+  return HasOne && Result.Count ? Register::physical(Result.end() - 1) : Register();
+}
 
 UndefinedValues::UndefinedValues(const Function &F, const CellSet &AtEntry, bool PartsCount) {
   // Without the loops, one walk finds every block that may have such a use. Most code has none.

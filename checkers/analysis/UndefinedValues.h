@@ -24,6 +24,10 @@ struct UndefinedUse {
   bool IsPartial = false;
 };
 
+/// The register in which a load with `tfe` or `lwe` reports a failure. It writes nothing there
+/// otherwise, so the code has to clear it first.
+Register statusOf(const Instruction &I);
+
 class UndefinedValues {
 public:
   /// \p AtEntry are the cells that are undefined as the function starts. With \p PartsCount, one

@@ -157,6 +157,11 @@ void report(const Function &F, const UndefinedUse &U, llvm::ArrayRef<InstrId> Ch
   bool IsOfFrame = Root - abi::StackPointer <= 2 || Root - cell::FlatScratch < 2;
   if (F.WrittenAs == Form::Mir && IsOfFrame)
     Found.LikelyPass = "prologepilog";
+  auto HasStatusThere = [Root](const Instruction &I) { return statusOf(I).contains(Root); };
+  if (llvm::any_of(F.Instructions, HasStatusThere)) {
+    Found.Why = "a load writes its status there only if it fails, so it has to be cleared first";
+    Found.LikelyPass = "amdgpu-isel";
+  }
   if (F.WrittenAs == Form::Mir && U.As == Use::Data && !F.Descriptor && !IsOfFrame &&
       !F[First].IsFromInlineAsm) {
     Found.Severity = Level::Warning;

@@ -54,6 +54,24 @@ bool isInArguments(const Request &Asked, const LlcArguments &Arguments) {
                               : Arguments.value(Asked.Name) == Asked.Value);
 }
 
+/// Whether \p Function has a call whose arguments or convention are not those of its callee.
+bool hasMismatchedCall(const IrText &Ir, StringRef Function) {
+  auto Fits = [](const IrOperand &Given, const IrOperand &Taken) {
+    return Given.Type == Taken.Type && Given.IsInreg == Taken.IsInreg;
+  };
+  auto IsGfx = [](StringRef Text) { return Text.split('@').first.contains(" amdgpu_gfx "); };
+  for (const IrBlock &Block : splitDefinition(Ir.textOf(Function)).Blocks)
+    for (const IrStatement &Statement : Block.Statements) {
+      std::optional<IrCall> Made = splitCall(Statement);
+      StringRef Callee = Made ? headerOf(Ir.textOf(Made->Callee)) : "";
+      if (!Callee.empty() && !Callee.contains("...") &&
+          (IsGfx(Callee) != IsGfx(Statement.Whole) ||
+           !llvm::equal(Made->Arguments, parametersOf(Callee), Fits)))
+        return true;
+    }
+  return false;
+}
+
 /// At a constant offset from the stack object that it names.
 bool storesOutsideObject(const Function &F) {
   return llvm::any_of(F.Instructions, [&](const Instruction &I) {
@@ -111,6 +129,11 @@ bool isInvited(const Finding &Found, const Function &After, const Function &Befo
 
 void noteRequest(LocatedFinding &Found, const Job &Task, const IrText *Ir) {
   std::string Fault = fullName(Found.Rule, Found.Kind);
+  if (Ir && Fault == "undefined-read/argument" && hasMismatchedCall(*Ir, Found.Function)) {
+    Found.Why =
+        "the input calls a function with other arguments, or another convention, than it has";
+    return Found.clearCompiler(FaultOrigin::Input);
+  }
   for (const Request &Asked : Requests) {
     if (!StringRef(Fault).starts_with(Asked.Fault))
       continue;

@@ -10,8 +10,8 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
-/// Of one kind, without `--all`.
-constexpr size_t MostNotices = 20;
+/// Without `--all`, a kind with more notices is shown by a few examples.
+constexpr size_t MostNotices = 20, ExampleNotices = 3;
 
 /// With more causes, a report is for skimming: examples go without context, and one serves the
 /// causes that differ only in the chips' family.
@@ -83,13 +83,16 @@ private:
   }
 
   void notices() {
-    std::map<StringRef, size_t> Counts;
+    std::map<StringRef, size_t> Counts, Shown;
     for (const Notice &N : Verdict.Notices)
-      if (++Counts[N.Kind] <= MostNotices || Style.ListsAll)
+      ++Counts[N.Kind];
+    auto IsCut = [&](StringRef Kind) { return Counts[Kind] > MostNotices && !Style.ListsAll; };
+    for (const Notice &N : Verdict.Notices)
+      if (!IsCut(N.Kind) || ++Shown[N.Kind] <= ExampleNotices)
         notice(N.Kind, position({N.File, N.Line}) + ": " + printable(N.Message));
     for (auto [Kind, Count] : Counts)
-      if (Count > MostNotices && !Style.ListsAll)
-        notice(Kind, "--all lists " + llvm::utostr(Count - MostNotices) + " more");
+      if (IsCut(Kind))
+        notice(Kind, "--all lists " + llvm::utostr(Count - ExampleNotices) + " more");
   }
   void notice(StringRef Kind, StringRef Text) {
     Out << Style.paint(TextStyle::Yellow, "notice[" + Kind + "]") << ": " << Text << '\n';

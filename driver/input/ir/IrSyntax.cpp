@@ -70,7 +70,30 @@ IrOperand splitOperand(llvm::ArrayRef<StringRef> Words) {
     return llvm::is_contained<StringRef>(
         {"splat", "bitcast", "addrspacecast", "getelementptr", "inttoptr", "ptrtoint"}, Word);
   });
-  return {Type, spanning(Value == Words.end() ? Words.back() : *Value, Words.back())};
+  return {Type, spanning(Value == Words.end() ? Words.back() : *Value, Words.back()),
+          llvm::is_contained(Words, "inreg")};
+}
+
+/// Those in the first round brackets of \p Text.
+llvm::SmallVector<IrOperand> operandsBehindName(StringRef Text) {
+  size_t Open = 0;
+  while (Open < Text.size() && Text[Open] != '(')
+    Open = endOfToken(Text, Open);
+  Text = Text.substr(Open + 1);
+  llvm::SmallVector<IrOperand> Operands;
+  llvm::SmallVector<StringRef> Words;
+  for (StringRef Word = takeIrWord(Text); !Word.empty(); Word = takeIrWord(Text)) {
+    if (Word != "," && Word != ")") {
+      Words.push_back(Word);
+      continue;
+    }
+    if (!Words.empty())
+      Operands.push_back(splitOperand(Words));
+    Words.clear();
+    if (Word == ")")
+      break;
+  }
+  return Operands;
 }
 
 } // namespace
@@ -171,24 +194,12 @@ std::optional<IrCall> splitCall(const IrStatement &Statement) {
   else if (Words.front().starts_with("\""))
     Call.Assembly = Words.front();
 
-  StringRef Rest = spanning(Words.front(), Words.back());
-  size_t Open = 0;
-  while (Open < Rest.size() && Rest[Open] != '(')
-    Open = endOfToken(Rest, Open);
-  Rest = Rest.substr(Open + 1);
-  llvm::SmallVector<StringRef> Argument;
-  for (StringRef Word = takeIrWord(Rest); !Word.empty(); Word = takeIrWord(Rest)) {
-    if (Word != "," && Word != ")") {
-      Argument.push_back(Word);
-      continue;
-    }
-    if (!Argument.empty())
-      Call.Arguments.push_back(splitOperand(Argument));
-    Argument.clear();
-    if (Word == ")")
-      break;
-  }
+  Call.Arguments = operandsBehindName(spanning(Words.front(), Words.back()));
   return Call;
+}
+
+llvm::SmallVector<IrOperand> parametersOf(StringRef Header) {
+  return operandsBehindName(Header.substr(Header.find('@')));
 }
 
 bool blankForeignWord(std::string &Text, size_t Offset, bool LacksArgument) {

@@ -56,6 +56,7 @@ IrDefinition splitDefinition(llvm::StringRef Text);
 
 struct IrOperand {
   llvm::StringRef Type, Value;
+  bool IsInreg = false;
 };
 
 struct IrCall {
@@ -68,6 +69,7 @@ struct IrCall {
 };
 
 std::optional<IrCall> splitCall(const IrStatement &Statement);
+llvm::SmallVector<IrOperand> parametersOf(llvm::StringRef Header);
 
 /// The type that leads \p Words, of which a typed pointer takes several.
 llvm::StringRef leadingType(llvm::ArrayRef<llvm::StringRef> Words);

@@ -13,6 +13,12 @@
 ; RUN: amdgpu-lint %s -- -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 | FileCheck %s --check-prefix=QUIET
 ; QUIET-NOT: notice
 
+; RUN: rm -rf %t.many && mkdir %t.many && for n in $(seq 21); do cp %t.o %t.many/$n.o; done
+; RUN: %build/bin/amdgpu-lint %t.many | FileCheck %s --check-prefix=MANY
+; RUN: amdgpu-lint %t.many --all | grep -c notice | grep -x 21
+; MANY-COUNT-3: notice[unchecked-settings]: {{.*}}.o: not checked
+; MANY-NEXT: notice[unchecked-settings]: --all lists 18 more
+
 define amdgpu_kernel void @nothing() {
   ret void
 }
