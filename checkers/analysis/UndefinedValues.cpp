@@ -219,7 +219,7 @@ private:
     llvm::ArrayRef<Operand> Sources = I.sources();
     if (Known.Absorbs && Sources.size() == 2)
       return llvm::any_of(Sources, [](auto &O) { return O.isImmediate() && !O.Value; });
-    if (I.Op->Truth == truth::Or &&
+    if ((I.Op->Truth == truth::Or || I.Op->Stem == "V_OR_B32") &&
         llvm::any_of(Sources, [](auto &O) { return O.isImmediate() && O.Value == -1; }))
       return true;
     auto Named = llvm::filter_to_vector<3>(Sources, std::mem_fn(&Operand::isRead));

@@ -73,6 +73,11 @@ private:
                           : "does not undo all that was added";
         Found.Why = "the caller finds its own frame, and places that of its next callee, by s32";
         settle(Found, StackPointer, At, F.idOf(*Exit));
+        if (F.IsHandWritten && F[At].Op->matches("S_SUB_*") &&
+            llvm::all_of(F[At].sources(), std::mem_fn(&Operand::isRead))) {
+          Found.Severity = Level::Warning;
+          Found.Label = "may not undo all that was added";
+        }
         return false;
       }
     return true;

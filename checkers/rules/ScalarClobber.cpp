@@ -153,6 +153,8 @@ StringRef operationOf(const Instruction &I) {
   return Operation == "S_ADDK" ? "S_ADD" : Operation;
 }
 
+bool isComparison(const Instruction &I) { return I.Op->Stem.starts_with("S_CMP"); }
+
 /// What lowering puts amid other code: updates of `exec` and of the live mask, and stack addresses.
 bool mayComeFromLowering(const Instruction &I) {
   return I.writes(cell::Exec) ||
@@ -185,6 +187,13 @@ struct SccRewiring {
     for (const DoubtfulRead &Use : incidentalReads(Before))
       for (InstrId Writer : writersOf(Before, Old[Use.Reader]))
         Intended.insert(operationOf(Old[Writer]));
+    // A comparison with 0 is dropped where the operation before it leaves the same in SCC.
+    if (llvm::count_if(New.Instructions, isComparison) <
+        llvm::count_if(Old.Instructions, isComparison))
+      for (const Instruction &I : llvm::make_filter_range(Old.Instructions, isComparison))
+        for (const Operand &O : llvm::make_filter_range(I.sources(), std::mem_fn(&Operand::isRead)))
+          for (InstrId Writer : writersOf(Before, I, O.Reg.First))
+            Intended.insert(operationOf(Old[Writer]));
     // A kill becomes a test of whether any lane is left.
     if (llvm::any_of(Old.Instructions, [](const Instruction &I) { return I.is(Role::KillLanes); }))
       Intended.insert_range(std::array{"S_AND", "S_ANDN2"});
@@ -193,8 +202,9 @@ struct SccRewiring {
     });
   }
 
-  llvm::SmallVector<InstrId> writersOf(Context &Code, const Instruction &Reader) {
-    Origins::Set All = Code.get<LastWrites>().before(Reader, {cell::Scc});
+  llvm::SmallVector<InstrId> writersOf(Context &Code, const Instruction &Reader,
+                                       Cell Read = cell::Scc) {
+    Origins::Set All = Code.get<LastWrites>().before(Reader, {Read});
     IsComplete &= !Origins::isPartial(All);
     llvm::SmallVector<InstrId> Writers;
     for (const ValueOrigin &From : All)

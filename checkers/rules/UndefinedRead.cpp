@@ -176,6 +176,10 @@ void report(const Function &F, const UndefinedUse &U, llvm::ArrayRef<InstrId> Ch
   } else if (F.CalledAs == Convention::Callable && F.IsLocal) {
     Found.Severity = Level::Warning;
     Found.Why += "; but a local function may have a convention of its own";
+  } else if (F.CalledAs == Convention::Callable && U.As == Use::Data && First == U.At &&
+             llvm::any_of(F.Instructions, [Root](auto &I) { return I.writes(Root); })) {
+    Found.Severity = Level::Warning;
+    Found.Why += "; but the function changes that register, so this may save it for the caller";
   }
 }
 

@@ -20,7 +20,7 @@ struct Request {
   StringRef Name;
   /// Of an option or an attribute; empty for any.
   StringRef Value;
-  /// With this call in the function too, it may be the compiler that lost it.
+  /// With this in the function too, it may be the compiler that lost it.
   StringRef Unless;
 };
 
@@ -28,6 +28,11 @@ using enum Request::By;
 constexpr Request Requests[] = {
     {"barrier-race/unanswered-signal", Call, "llvm.amdgcn.s.barrier.signal", "", "barrier.wait"},
     {"barrier-race/unjoined", Call, "llvm.amdgcn.s.barrier", "", "barrier.join"},
+    {"barrier-race/lds-write", Call, "llvm.amdgcn.s.barrier", "", " fence "},
+    {"barrier-race/load-into-lds", Call, "llvm.amdgcn.s.barrier", "", " fence "},
+    {"barrier-race/overwritten-read", Call, "llvm.amdgcn.s.barrier", "", " fence "},
+    {"barrier-race/prefetch", Call, "llvm.amdgcn.s.barrier", "", " fence "},
+    {"callee-saved/exec", Call, "llvm.write_register"},
     {"descriptor-resources/arguments", Call, "llvm.amdgcn.kernarg.segment.ptr"},
     {"descriptor-resources/arguments", Attribute, "amdgpu-implicitarg-num-bytes"},
     {"descriptor-resources/metadata", Attribute, "amdgpu-implicitarg-num-bytes"},
@@ -52,6 +57,12 @@ bool isInArguments(const Request &Asked, const LlcArguments &Arguments) {
   return Asked.Means == Option &&
          (Asked.Value.empty() ? Arguments.isOn(Asked.Name)
                               : Arguments.value(Asked.Name) == Asked.Value);
+}
+
+bool isInline(const Snapshot &Now, const Instruction &I) {
+  const Function &F = Now.function();
+  return I.is(Unit::InlineAsm) || I.IsFromInlineAsm ||
+         Now.Text->writerOf(F, F.idOf(I)) == FaultOrigin::InlineAssembly;
 }
 
 /// Whether \p Function has a call whose arguments or convention are not those of its callee.
@@ -96,9 +107,7 @@ std::optional<InstrId> findFrameClobber(const Finding &Found, const Checker &Rul
                                         const Snapshot &Now) {
   const Function &F = Now.function();
   auto Clobbers = [&](const Instruction &I) {
-    return (I.writes(abi::StackPointer) || I.writes(abi::FramePointer)) &&
-           (I.is(Unit::InlineAsm) || I.IsFromInlineAsm ||
-            Now.Text->writerOf(F, F.idOf(I)) == FaultOrigin::InlineAssembly);
+    return (I.writes(abi::StackPointer) || I.writes(abi::FramePointer)) && isInline(Now, I);
   };
   if (!llvm::is_contained(RulesOnSaves, Rule.name()) || F.CalledAs != Convention::Callable)
     return std::nullopt;
@@ -110,6 +119,18 @@ std::optional<InstrId> findFrameClobber(const Finding &Found, const Checker &Rul
     return std::nullopt;
   CodePath Path = shortestPathTo(F, Found.At.Instr, [&](const Instruction &I) {
     return Clobbers(I) ? Search::Found : Search::Continue;
+  });
+  return Path.empty() ? std::nullopt : std::optional(Path.front());
+}
+
+std::optional<InstrId> findWaker(const Finding &Found, const Checker &Rule, const Snapshot &Now) {
+  const Function &F = Now.function();
+  if (Rule.name() != "wwm-clobber" || F[Found.At.Instr].is(Role::WriteLane))
+    return std::nullopt;
+  CodePath Path = shortestPathTo(F, Found.At.Instr, [&](const Instruction &I) {
+    return !I.writes(cell::Exec) ? Search::Continue
+           : isInline(Now, I)    ? Search::Found
+                                 : Search::DeadEnd;
   });
   return Path.empty() ? std::nullopt : std::optional(Path.front());
 }
@@ -139,6 +160,8 @@ void noteRequest(LocatedFinding &Found, const Job &Task, const IrText *Ir) {
       continue;
     if (Ir && isInIr(Asked, *Ir, Found.Function)) {
       Found.Why += "; the function asks for this with `" + Asked.Name.str() + "`";
+      if (!Asked.Unless.empty())
+        Found.Why += " and no `" + Asked.Unless.trim().str() + "`";
       return Found.clearCompiler(FaultOrigin::Input);
     }
     auto Arguments = llvm::expectedToOptional(LlcArguments::parse(Task.LlcArguments));

@@ -13,6 +13,9 @@ namespace amdgpulint {
 std::optional<InstrId> findFrameClobber(const Finding &Found, const Checker &Rule,
                                         const Snapshot &Now);
 
+/// The statement of inline assembly that switched on the lanes which a whole-wave write harms.
+std::optional<InstrId> findWaker(const Finding &Found, const Checker &Rule, const Snapshot &Now);
+
 /// Whether the code \p Before a pass has undefined behaviour that the pass only brings to light as
 /// \p Found, which is in the code \p After it.
 bool isInvited(const Finding &Found, const Function &After, const Function &Before);

@@ -137,6 +137,7 @@ void Inspector::count(const Function &F) {
   if (F.ModuleHasCode && !Result.Functions)
     notChecked({"its `module asm` holds code; check the assembly or the object for that"});
   ++Result.Functions;
+  Result.Cpus.insert(F.Chip.Cpu);
   Result.Instructions += F.Instructions.size();
 }
 
@@ -231,15 +232,17 @@ LocatedFinding Inspector::describe(const Checker &Rule, const Finding &Found, co
     D.Origin = FaultOrigin::Input;
   if (D.Origin == FaultOrigin::Compiler && !Found.LikelyPass.empty())
     D.Guilty = Blame{Found.LikelyPass};
-  if (std::optional<InstrId> Statement = findFrameClobber(Found, Rule, Now)) {
+  auto LayAt = [&](InstrId Statement, const char *Deed) {
     D.clearCompiler(FaultOrigin::InlineAssembly);
-    if (Statement != Found.At.Instr) {
-      Step &Cause = *D.Notes.insert(D.Notes.begin(), Now.Text->locate(F, *Statement, Result));
-      Cause.Text = "changes the stack or frame pointer, which the compiler does not put back";
-    }
-  } else if (D.Origin == FaultOrigin::Compiler) {
+    if (Statement != Found.At.Instr)
+      D.Notes.insert(D.Notes.begin(), Now.Text->locate(F, Statement, Result))->Text = Deed;
+  };
+  if (std::optional<InstrId> Statement = findFrameClobber(Found, Rule, Now))
+    LayAt(*Statement, "changes the stack or frame pointer, which the compiler does not put back");
+  else if (std::optional<InstrId> Waker = findWaker(Found, Rule, Now))
+    LayAt(*Waker, "switches lanes on, which the compiler does not know");
+  else if (D.Origin == FaultOrigin::Compiler)
     noteRequest(D, Task, irOfInput());
-  }
   if (Found.Fix)
     D.Cure = fixFor(*Found.Fix, Now, Task.Path, Result);
   if (Found.Fix && Found.Fix->Source && Task.ComparedWith.empty() && inputAsIr()) {

@@ -51,6 +51,11 @@ FaultOrigin originOf(const Finding &Found, const Checker &Rule, const Snapshot &
   if (MayBeUndeclared)
     return FaultOrigin::Unknown;
   FaultOrigin Writer = WriterOf(Found.At);
+  // Assembly has also lost the source's fences, and its marks of undefined values.
+  bool MayBeInSource = Rule.name() == "barrier-race" ||
+                       (Rule.name() == "undefined-read" && Found.Severity == Level::Warning);
+  if (Writer == FaultOrigin::Compiler && F.WrittenAs == Form::Encoded && MayBeInSource)
+    return FaultOrigin::Unknown;
   return Writer == FaultOrigin::InlineAssembly ? FaultOrigin::Compiler : Writer;
 }
 

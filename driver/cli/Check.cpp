@@ -220,7 +220,7 @@ llvm::Expected<int> check(Options Opts) {
   skipForeignTritonIr(Inputs);
   Report Verdict(Inputs);
   // Each file gets its own fix.
-  if (!Repairs)
+  if (!Repairs && Opts.ReferenceLlc.empty())
     dropTritonRepeats(Verdict);
   flagEmptyChecks(Verdict, Opts);
   Verdict.FailsOnStale = Opts.FailOnStale;
@@ -231,6 +231,8 @@ llvm::Expected<int> check(Options Opts) {
     Reference = planReference(Verdict, Opts.ReferenceLlc);
     runChecks(Reference, lint, Limits);
     applyReference(Reference, Verdict);
+    if (!Repairs)
+      dropTritonRepeats(Verdict);
   }
   if (llvm::Error Failure = makeFixes(Inputs, Verdict, Opts))
     return Failure;

@@ -249,6 +249,10 @@ llvm::Expected<int> parseAndRun(std::vector<std::string> Arguments) {
     Opts.Common.LlcArguments.assign(Dashes + 1, Arguments.end());
     Arguments.erase(Dashes, Arguments.end());
   }
+  // llvm-mc takes this with one dash.
+  for (std::string &Word : Arguments)
+    if (llvm::StringRef(Word).split('=').first == "-defsym")
+      Word.insert(0, "-");
   CLI::App App(ProgramSummary.str() + ".", ProgramName.str());
   App.formatter(std::make_shared<HelpFormatter>())->footer(Epilogue);
   App.set_help_flag("-h,--help", "Print this help");

@@ -297,8 +297,10 @@ public:
       return Result.takeError();
     LlcArguments Arguments = llvm::cantFail(argumentsOf(Task));
     Target Asked = Target::named(Arguments.value("mcpu"), Arguments.features());
-    for (auto [Old, New] :
-         llvm::zip(partsOfAssembly(Original.text(), Asked), partsOfAssembly(Result->text(), Asked)))
+    auto PartsOf = [&](const Source &Code) {
+      return partsOfAssembly(Code.text(), Original.path(), Asked, Task.Assembler);
+    };
+    for (auto [Old, New] : llvm::zip(PartsOf(Original), PartsOf(*Result)))
       if (llvm::Error Failure = comparePart(Old, New, Task.Assembler))
         return Failure;
     findMisreadLines(LineTable(Result->text()));

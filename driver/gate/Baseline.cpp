@@ -1,5 +1,6 @@
 #include "driver/gate/Baseline.h"
 
+#include "driver/input/TargetId.h"
 #include "driver/report/Fingerprint.h"
 #include "driver/support/Files.h"
 #include "driver/support/Json.h"
@@ -38,7 +39,14 @@ std::string codeOf(const LocatedFinding &D) { return asText(StringRef(D.At.Code.
 
 BaselineEntry entryFor(const ReportedFinding &F) {
   const LocatedFinding &D = F.what();
-  return {F.In->Path, D.Rule, D.Function, F.fingerprint(), codeOf(D), "", asText(F.From->Identity)};
+  return {F.In->Path,
+          D.Rule,
+          D.Function,
+          F.fingerprint(),
+          codeOf(D),
+          "",
+          asText(F.From->Identity),
+          F.From->RunLine ? "" : numberedCpu(D.Cpu).str()};
 }
 
 BaselineEntry entryFor(const ReportedUnchecked &U) {
@@ -48,7 +56,8 @@ BaselineEntry entryFor(const ReportedUnchecked &U) {
           U.shape(),
           "",
           U.What.Reason,
-          U.From ? asText(U.From->Identity) : ""};
+          U.From ? asText(U.From->Identity) : "",
+          U.From && U.From->RunLine ? "" : numberedCpu(U.What.Cpu).str()};
 }
 
 /// Files are named from the baseline's directory, so that it works from anywhere. If the baseline
@@ -117,6 +126,8 @@ public:
 
   /// Empty if this run cannot tell that \p E is stale.
   StringRef whyStale(const BaselineEntry &E) const {
+    if (mayBeForOtherChip(E))
+      return "";
     // Version 1 does not tell the line, but it is not one that the baseline knows to be unchecked.
     auto Lines = llvm::make_filter_range(In.Checks, [&](const Check &C) {
       return E.Run ? asText(C.Identity) == *E.Run : !AcceptedWhole.contains(&C);
@@ -132,6 +143,19 @@ public:
   }
 
 private:
+  /// A build or a bundle may be checked one chip at a time.
+  bool mayBeForOtherChip(const BaselineEntry &E) const {
+    bool HasAny = false;
+    for (const Check &C : In.Checks) {
+      if (!E.Run && !C.Task.Cpu.empty() && kindOfExtension(In.Path) == InputKind::Binary)
+        return true;
+      if (llvm::is_contained(llvm::map_range(C.Result.Cpus, numberedCpu), E.Cpu))
+        return false;
+      HasAny |= !C.Result.Cpus.empty();
+    }
+    return HasAny && !E.Cpu.empty();
+  }
+
   /// Hands out each entry once, by a key. Those with an empty key take no part.
   class Pool {
   public:
@@ -226,7 +250,8 @@ llvm::Expected<Baseline> parseBaseline(StringRef Text) try {
     Entries.push_back(
         {E.at("file"), E.at("rule"), E.at("function"), E.at("fingerprint"), E.value("code", ""),
          E.value("unchecked", ""),
-         E.contains("run") ? std::optional(E["run"].get<std::string>()) : std::nullopt});
+         E.contains("run") ? std::optional(E["run"].get<std::string>()) : std::nullopt,
+         E.value("cpu", "")});
   return Entries;
 } catch (const nlohmann::json::exception &Damage) {
   return llvm::createStringError("it is damaged, or is no baseline: " +
@@ -311,6 +336,8 @@ llvm::Error writeBaseline(const std::string &Path, const Report &Verdict, Baseli
                   {E.Unchecked.empty() ? "code" : "unchecked", E.Code + E.Unchecked}};
     if (E.Run)
       Entry["run"] = *E.Run;
+    if (!E.Cpu.empty())
+      Entry["cpu"] = E.Cpu;
     return Entry;
   };
   return streamOutput(Path, [&](llvm::raw_ostream &Stream) {

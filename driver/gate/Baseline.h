@@ -18,6 +18,8 @@ struct BaselineEntry {
   /// The `Check::Identity` that it was made under. An entry of version 1 does not tell, and stays
   /// as it is until a run matches it.
   std::optional<std::string> Run;
+  /// Its function's chip, where no `RUN:` line settles that; else empty.
+  std::string Cpu;
 };
 using Baseline = std::vector<BaselineEntry>;
 

@@ -98,11 +98,20 @@ void applyKnownCauses(Report &Verdict, llvm::ArrayRef<std::string> WholeDirector
   std::set<const KnownCauses *> Judged = {nullptr};
   for (const Input &In : Verdict.Inputs) {
     auto Holds = [&](const std::string &Directory) { return isBelow(In.Known->File, Directory); };
-    if (!Judged.insert(In.Known.get()).second || llvm::none_of(WholeDirectories, Holds))
+    if (!Judged.insert(In.Known.get()).second)
       continue;
+    std::vector<Notice> Stale;
     for (const KnownCause &Entry : llvm::concat<const KnownCause>(In.Known->Bugs, In.Known->Gaps))
       if (!Used.contains(&Entry) && wasLookedFor(Entry, *In.Known, Verdict))
-        Verdict.Notices.push_back(staleNotice(Entry, *In.Known));
+        Stale.push_back(staleNotice(Entry, *In.Known));
+    if (llvm::any_of(WholeDirectories, Holds))
+      llvm::append_range(Verdict.Notices, Stale);
+    else if (Verdict.FailsOnStale)
+      for (const Notice &Each : Stale)
+        Verdict.Notices.push_back(
+            {"unchecked-known-cause", Each.File, 0,
+             Each.Message +
+                 "; only a run on the whole directory of this file can tell that it is stale"});
   }
 }
 

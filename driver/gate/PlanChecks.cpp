@@ -5,6 +5,7 @@
 #include "driver/gate/RunLines.h"
 #include "driver/gate/SourceCommands.h"
 #include "driver/gate/Suppressions.h"
+#include "driver/gate/TritonKernels.h"
 #include "driver/support/Files.h"
 #include "driver/support/Programs.h"
 
@@ -163,10 +164,15 @@ void planInput(Input &In, const Options &Opts, const Settings &Project) {
 }
 
 /// Every Nth file. A file is never split, so that one shard can judge all its waivers.
+/// The files of a Triton kernel count as one.
 std::vector<Input> shardOf(std::vector<Input> All, Shard Wanted) {
   std::vector<Input> Mine;
-  for (size_t Index = Wanted.Number - 1; Index < All.size(); Index += Wanted.Count)
-    Mine.push_back(std::move(All[Index]));
+  llvm::StringMap<size_t> Numbers;
+  for (Input &In : All)
+    if (Numbers.try_emplace(withoutTritonExtension(In.Path), Numbers.size()).first->second %
+            Wanted.Count ==
+        Wanted.Number - 1)
+      Mine.push_back(std::move(In));
   return Mine;
 }
 

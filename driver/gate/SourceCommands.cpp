@@ -142,6 +142,8 @@ llvm::Expected<CompileCommand> commandFor(const Input &In, const Options &Opts, 
     Cpu = cpuOfAssembly(textOrNothing(In.Path));
 
   std::vector<std::string> Given = withoutOutputs(Opts.Common.LlcArguments);
+  // A command that is pasted whole names the file again.
+  llvm::erase_if(Given, [&](StringRef Word) { return llvm::sys::fs::equivalent(Word, In.Path); });
   std::vector<std::string> &Words = Command.Arguments;
   bool NamesChip = namesOffloadChip(Given) || (!IsHip && hasWordStarting(Given, "-mcpu="));
   // clang would pick gfx906 for HIP, and hipcc this machine's GPU.

@@ -15,7 +15,6 @@ template <typename InputType> struct KernelFiles {
   InputType *Ir = nullptr, *Assembly = nullptr, *Object = nullptr;
 };
 
-/// For each `.llir` among \p Inputs, the other forms of its kernel that are there.
 template <typename InputType>
 std::map<StringRef, KernelFiles<InputType>> kernelsIn(std::span<InputType> Inputs) {
   std::map<StringRef, KernelFiles<InputType>> Kernels;
@@ -26,7 +25,6 @@ std::map<StringRef, KernelFiles<InputType>> kernelsIn(std::span<InputType> Input
       Kernels[Stem].Assembly = &In;
     else if (Stem.consume_back(".hsaco"))
       Kernels[Stem].Object = &In;
-  std::erase_if(Kernels, [](const auto &Entry) { return !Entry.second.Ir; });
   return Kernels;
 }
 
@@ -36,10 +34,16 @@ bool hasCheckedCode(const Input &In) {
 
 } // namespace
 
+StringRef withoutTritonExtension(StringRef Path) {
+  auto [Stem, Extension] = Path.rsplit('.');
+  return llvm::is_contained({"llir", "amdgcn", "hsaco"}, Extension) ? Stem : Path;
+}
+
 void skipForeignTritonIr(std::vector<Input> &Inputs) {
   for (const auto &[Stem, Forms] : kernelsIn<Input>(Inputs)) {
     auto [Ir, Assembly, Object] = Forms;
-    if (!Ir->FoundInDirectory || Ir->Checks.size() != 1 || !Assembly || !hasCheckedCode(*Assembly))
+    if (!Ir || !Ir->FoundInDirectory || Ir->Checks.size() != 1 || !Assembly ||
+        !hasCheckedCode(*Assembly))
       continue;
     const Check &Only = Ir->Checks.front();
     if (Only.Result.NotChecked.empty() || !Only.Task.Llc.empty() ||
@@ -65,7 +69,7 @@ void dropTritonRepeats(Report &Verdict) {
         std::string Fault = llvm::join_items('\n', D.Rule, D.Kind, D.Function, D.Signature);
         if (Unmatched.extract(Fault))
           Repeats.insert(&*F);
-        else
+        else if (F->WaivedBy != Waiver::Reference)
           Shown.insert(Fault);
       }
     }

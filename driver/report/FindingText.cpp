@@ -23,6 +23,7 @@ struct Detail {
 constexpr Detail Details[] = {{2, Unlimited, Unlimited},
                               {1, Unlimited, Unlimited},
                               {0, Unlimited, Unlimited},
+                              {0, 4, 8},
                               {0, 4, 3},
                               {0, 2, 2},
                               {0, 1, 1},
@@ -207,10 +208,11 @@ private:
       Last = R.Line;
       underline(Line, M);
       // The last step is the instruction itself.
+      bool IsCut = M.Expansion.size() > Shown.LinesOfRemark;
       for (const Region &From : M.Expansion.take_back(Shown.LinesOfRemark))
         code(0,
-             "    from " + clippedWithin(position(From), room() / 2) + ": " +
-                 printable(From.LineText),
+             (std::exchange(IsCut, false) ? "... from " : "    from ") +
+                 clippedWithin(position(From), room() / 2) + ": " + printable(From.LineText),
              room());
     }
     if (Last)

@@ -23,7 +23,7 @@ FIELDS(LocatedFinding, Rule, Kind, Ground, Severity, Message, Why, Function, Cpu
 FIELDS(Unchecked, Reason, Function, Rule, Cpu)
 FIELDS(Coverage, Functions, Instructions, Ran)
 FIELDS(Outcome, Findings, NotChecked, Compared, NotCompared, HasUnreadSettings, Listings,
-       WantsListings, Functions, Instructions, UnseenDescriptors, RulesApplied, IsOffTarget)
+       WantsListings, Functions, Instructions, UnseenDescriptors, RulesApplied, Cpus, IsOffTarget)
 #undef FIELDS
 
 template <typename Key, typename Mapped> auto fieldsOf(std::pair<Key, Mapped> &Entry) {

@@ -10,6 +10,7 @@ void Outcome::add(Outcome Part) {
   Compared += Part.Compared;
   Listings.merge(Part.Listings);
   RulesApplied.merge(Part.RulesApplied);
+  Cpus.merge(Part.Cpus);
   IsOffTarget |= Part.IsOffTarget;
   UnseenDescriptors += Part.UnseenDescriptors;
   Functions += Part.Functions;

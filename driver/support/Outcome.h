@@ -163,6 +163,8 @@ struct Outcome {
   uint64_t UnseenDescriptors = 0;
   /// The rules that applied to at least one function.
   std::set<std::string> RulesApplied;
+  /// Of the functions that were checked.
+  std::set<std::string> Cpus;
   /// It is a valid binary with no GPU code, or a source that is compiled for no GPU that was asked
   /// for. `NotChecked` says so too.
   bool IsOffTarget = false;

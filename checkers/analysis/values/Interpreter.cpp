@@ -191,12 +191,14 @@ private:
   void writeLane(const Step &S) {
     unsigned Number = Bits[S.B][0] % Shape.Size, Lane = Shape.laneOf(Number);
     SpillLanes::Value Value = valueIn(S.A, 0);
-    if (Lane == StandIn)
-      Value = Owner.Spilled.write(valueIn(S.C, Lane), Number, Value);
+    SpillLanes::Value Held = valueIn(S.C, Lane);
+    // Other instructions take the name of the writes for the lane's own value, and the snapshots
+    // agree on that name only if all that it is made of is defined.
+    bool IsGarbled = S.Detail && Lane == StandIn && (Held.Undefined || Value.Undefined);
+    if (Lane == StandIn && !IsGarbled)
+      Value = Owner.Spilled.write(Held, Number, Value);
     Contents Result = contents(S.C);
     Result.Bits[Lane] = Value.Bits;
-    // Other instructions would take the name of the spills for the lane's own value.
-    bool IsGarbled = S.Detail && Lane == StandIn;
     Result.Undefined[Lane] = isLost(S, Number) || IsGarbled ? ~0U : Value.Undefined;
     if (doubted(S.B))
       Result.Undefined = Lanes::all(~0U);

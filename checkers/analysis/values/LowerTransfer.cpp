@@ -186,6 +186,9 @@ private:
       Found.push_back(E.emit(Action::Load, S));
       S.C = E.emit(Hash, Found.back(), Change, slot::Zero, Means.Seed);
       E.act(Action::Store, S);
+      // Another wave got there first, so a run can choose whether a loop has to try again.
+      if (I.Op->matches("*CMPSWAP* DS_CMPST*"))
+        Found.back() = E.emit(Hash, Found.back(), slot::Zero);
     }
     if (!I.results().empty())
       E.writeAll(I.results().front(), Found);

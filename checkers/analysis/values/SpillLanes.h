@@ -14,6 +14,7 @@ class SpillLanes {
 public:
   struct Value {
     uint32_t Bits = 0, Undefined = 0;
+    bool operator==(const Value &) const = default;
   };
 
   void clear() {
@@ -32,10 +33,13 @@ public:
     const Row *Found = find(Held);
     Found ? void(Changed = *Found) : Changed.fill(Held);
     Changed[Number] = New;
-    // Both snapshots give the same name to the same writes, unless it is taken.
-    uint32_t Name = hashOf(Held.Undefined ? 0 : Held.Bits, New.Bits, Number, 1);
-    while (!IndexOfName.try_emplace(Name, Contents.size()).second)
-      Name = scramble(Name + Contents.size());
+    // Both snapshots give the same name to the same writes.
+    uint32_t Name =
+        hashOf(Held.Undefined ? ~Number : Held.Bits, New.Bits, Number, 1 + New.Undefined);
+    for (; !IndexOfName.try_emplace(Name, Contents.size()).second;
+         Name = scramble(Name + Contents.size()))
+      if (Contents[IndexOfName[Name]] == Changed)
+        return {Name};
     Contents.push_back(Changed);
     return {Name};
   }

@@ -154,7 +154,10 @@ public:
     Own.emplace(*Parser, Log, Result.Kernels);
   }
 
-  llvm::Error run(const Target &Chip, const AssemblerOptions &Options, BranchTargets &Labels) {
+  llvm::Error run(const Target &Chip, const AssemblerOptions &Options, BranchTargets &Labels,
+                  std::string *Declarations) {
+    if (Declarations)
+      Own->seekTarget(*Declarations);
     Interposer Between(Mc, *Parser, Log, *Own, Labels);
     Parser->setTargetParser(Between);
     Parser->getLexer().setCommentConsumer(&*Own);
@@ -246,7 +249,8 @@ private:
 };
 
 llvm::Expected<Assembled> assembleOnce(StringRef Text, StringRef Path, const Target &Chip,
-                                       const AssemblerOptions &Options, BranchTargets &Labels) {
+                                       const AssemblerOptions &Options, BranchTargets &Labels,
+                                       std::string *Declarations = nullptr) {
   Assembled Result{.Texts = std::make_shared<Expansions>(withSignedLiterals(Text), Path)};
   llvm::SourceMgr &Sources = Result.Texts->sources();
   std::vector<std::string> Directories = Options.IncludeDirectories;
@@ -257,12 +261,21 @@ llvm::Expected<Assembled> assembleOnce(StringRef Text, StringRef Path, const Tar
   std::unique_ptr<llvm::MCObjectFileInfo> Layout(
       Mc.Backend.createMCObjectFileInfo(Mc.Context, /*PIC=*/true));
   Mc.Context.setObjectFileInfo(Layout.get());
-  if (llvm::Error E = Assembly(Mc, Sources, Result).run(Chip, Options, Labels))
+  if (llvm::Error E = Assembly(Mc, Sources, Result).run(Chip, Options, Labels, Declarations))
     return E;
   return Result;
 }
 
 } // namespace
+
+std::optional<std::string> liveDeclarations(StringRef Text, StringRef Path, const Target &Chip,
+                                            const AssemblerOptions &Options) {
+  BranchTargets Labels;
+  std::string Found;
+  bool IsCut =
+      llvm::errorToBool(assembleOnce(Text, Path, Chip, Options, Labels, &Found).takeError());
+  return IsCut && Found.empty() ? std::nullopt : std::optional(Found);
+}
 
 llvm::Expected<Assembled> assemble(StringRef Text, StringRef Path, const Target &Chip,
                                    const AssemblerOptions &Options) {

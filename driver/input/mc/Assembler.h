@@ -57,4 +57,9 @@ struct Assembled {
 llvm::Expected<Assembled> assemble(llvm::StringRef Text, llvm::StringRef Path, const Target &Chip,
                                    const AssemblerOptions &Options = {});
 
+/// What may name the chip among all that the assembler meets: past comments and conditionals, and
+/// through macros and included files. Nothing if it fails before it has met any.
+std::optional<std::string> liveDeclarations(llvm::StringRef Text, llvm::StringRef Path,
+                                            const Target &Chip, const AssemblerOptions &Options);
+
 } // namespace amdgpulint

@@ -141,7 +141,7 @@ llvm::Error readAssembly(const Source &Input, const Target &Asked, const CodeSin
   if (Input.kind() == InputKind::Disassembly)
     Text = Rewritten = assemblyOfListing(Text, Asked);
   bool HasCode = false;
-  for (const AssemblyPart &Part : partsOfAssembly(Text, Asked)) {
+  for (const AssemblyPart &Part : partsOfAssembly(Text, Input.path(), Asked, Options)) {
     llvm::Expected<bool> Read = readPart(Input, Part.Text, Part.Chip, Sink, Options);
     HasCode |= !Read || *Read;
     if (!Read)

@@ -1,6 +1,8 @@
 #include "driver/input/mc/AssemblyText.h"
 
 #include "driver/input/TargetId.h"
+#include "driver/input/mc/Assembler.h"
+#include "driver/input/mc/Decoder.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -9,10 +11,10 @@ using llvm::StringRef;
 namespace amdgpulint {
 namespace {
 
-/// The rest of the first line that starts with \p Name.
+/// The rest of the first line that starts with \p Name, which may be in quotes.
 std::optional<StringRef> argumentsOf(StringRef Text, StringRef Name) {
   for (size_t At = Text.find(Name); At != StringRef::npos; At = Text.find(Name, At + 1)) {
-    StringRef Before = Text.take_front(At).rtrim(" \t");
+    StringRef Before = Text.take_front(At).rtrim(" \t\"'");
     if (Before.empty() || Before.back() == '\n')
       return Text.substr(At + Name.size()).split('\n').first.trim();
   }
@@ -45,31 +47,46 @@ Target fromVersion(StringRef Numbers) {
   return Target::named(Cpu + ":xnack-");
 }
 
-std::optional<Target> declaredTarget(StringRef Text) {
+/// \p Text is \p Whole, or the part of it that counts.
+std::optional<Target> declaredTarget(StringRef Text, StringRef Whole) {
   // An id without XNACK means "any" only from code object version 4 on, which has `amdhsa.target`.
   if (std::optional<StringRef> Id = argumentsOf(Text, ".amdgcn_target"))
-    return fromTargetId(*Id, Text.contains("amdhsa.version") && !Text.contains("amdhsa.target"));
+    return fromTargetId(*Id, Whole.contains("amdhsa.version") && !Whole.contains("amdhsa.target"));
   if (std::optional<StringRef> Id = argumentsOf(Text, ".amd_amdgpu_isa"))
     return fromTargetId(*Id, /*SilenceMeansOff=*/true);
   if (std::optional<StringRef> Numbers = argumentsOf(Text, ".hsa_code_object_isa");
       Numbers && !Numbers->empty())
     return fromVersion(*Numbers);
-  if (std::optional<StringRef> Id = argumentsOf(Text, "amdhsa.target:"); Id && !Id->contains('\\'))
-    return fromTargetId(*Id, /*SilenceMeansOff=*/false);
+  if (std::optional<StringRef> Id = argumentsOf(Text, "amdhsa.target"); Id && !Id->contains('\\'))
+    return fromTargetId(Id->split(':').second, /*SilenceMeansOff=*/false);
   return std::nullopt;
 }
 
-Target targetOfAssembly(StringRef Text, const Target &Asked) {
-  std::optional<Target> Declared = declaredTarget(Text);
+/// Whether only the assembler can tell which chip \p Text names.
+bool mayHideTarget(StringRef Text, const Target &Asked) {
+  size_t First = std::min({Text.find(".amdgcn_target"), Text.find(".amd_amdgpu_isa"),
+                           Text.find(".hsa_code_object_isa")});
+  if (First == StringRef::npos)
+    First = Text.find("amdhsa.target");
+  if (First == StringRef::npos)
+    return Asked.Cpu.empty() && Text.contains(".include");
+  StringRef Before = Text.take_front(First);
+  return Before.contains(".if") || Before.contains(".macro") ||
+         Before.rfind("/*") + 1 > Before.rfind("*/") + 1;
+}
+
+Target chosenTarget(std::optional<Target> Declared, const Target &Asked) {
   // Without `-mcpu`, llc compiles each function for its own chip, and labels the file gfx700.
   if (!Declared || Declared->Cpu.empty() || (Declared->Cpu == "gfx700" && !Asked.Cpu.empty()))
     return Asked;
   return *Declared;
 }
 
-} // namespace
+Target targetOfAssembly(StringRef Text, const Target &Asked) {
+  return chosenTarget(declaredTarget(Text, Text), Asked);
+}
 
-std::vector<AssemblyPart> partsOfAssembly(StringRef Text, const Target &Asked) {
+std::vector<AssemblyPart> partsAsWritten(StringRef Text, const Target &Asked) {
   constexpr StringRef Start = " __CLANG_OFFLOAD_BUNDLE____START__ ";
   if (!Text.contains(Start))
     return {{Text.str(), targetOfAssembly(Text, Asked)}};
@@ -87,8 +104,23 @@ std::vector<AssemblyPart> partsOfAssembly(StringRef Text, const Target &Asked) {
   return Parts;
 }
 
+} // namespace
+
+std::vector<AssemblyPart> partsOfAssembly(StringRef Text, StringRef Path, const Target &Asked,
+                                          const AssemblerOptions &Options) {
+  std::vector<AssemblyPart> Parts = partsAsWritten(Text, Asked);
+  if (Parts.size() != 1 || Parts.front().Text != Text || !mayHideTarget(Text, Asked))
+    return Parts;
+  Target &Chip = Parts.front().Chip;
+  // Any chip will do for the directives.
+  Target Trial = llvm::errorToBool(checkDecodable(Chip)) ? Target::named("gfx942") : Chip;
+  if (std::optional<std::string> Live = liveDeclarations(Text, Path, Trial, Options))
+    Chip = chosenTarget(declaredTarget(*Live, Text), Asked);
+  return Parts;
+}
+
 std::string cpuOfAssembly(StringRef Text) {
-  std::vector<AssemblyPart> Parts = partsOfAssembly(Text, {});
+  std::vector<AssemblyPart> Parts = partsAsWritten(Text, {});
   return Parts.empty() ? "" : Parts.back().Chip.Cpu;
 }
 

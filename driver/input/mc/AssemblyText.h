@@ -3,6 +3,7 @@
 #pragma once
 
 #include "checkers/model/Target.h"
+#include "driver/support/AssemblerOptions.h"
 #include "driver/support/Outcome.h"
 
 namespace amdgpulint {
@@ -16,9 +17,10 @@ struct AssemblyPart {
 
 /// All of \p Text, unless it is a bundle as `hipcc -S` writes: then its GPU parts, or those for
 /// \p Asked if that names a chip.
-std::vector<AssemblyPart> partsOfAssembly(llvm::StringRef Text, const Target &Asked);
+std::vector<AssemblyPart> partsOfAssembly(llvm::StringRef Text, llvm::StringRef Path,
+                                          const Target &Asked, const AssemblerOptions &Options);
 
-/// The chip that \p Text names, or the last of them; empty if it names none.
+/// The chip that \p Text seems to name without being assembled, or the last of them; empty if none.
 std::string cpuOfAssembly(llvm::StringRef Text);
 
 /// \p Line from its first word on, past the number that a profiler or `cat -n` puts before it.

@@ -195,6 +195,8 @@ ParseStatus Directives::skipBlock(StringRef Name, SMLoc At) {
     Current->CuMode = Block.contains("enable_wgp_mode = 0");
   else if (Name == ".amdgpu_metadata")
     readMetadataText(Block.drop_front(Name.size()), Metadata);
+  if (Declarations)
+    (*Declarations += Rest.take_front(Size)) += '\n';
   Parser.getLexer().setBuffer(Buffer, Rest.begin() + Size);
   Parser.getLexer().Lex();
   return skipStatement();
@@ -207,6 +209,11 @@ ParseStatus Directives::parseAmdgpu(StringRef Name, SMLoc At) {
       return Parser.Error(At, "expected the name of a kernel");
     Current = &Kernels[Symbol];
     return skipStatement();
+  }
+  if (Declarations &&
+      llvm::is_contained({".amdgcn_target", ".amd_amdgpu_isa", ".hsa_code_object_isa"}, Name)) {
+    *Declarations += (Name + " " + Parser.parseStringToEndOfStatement() + "\n").str();
+    stop(At, "the chip is known");
   }
   // The old form of PAL's metadata is one line.
   if (Name == ".amd_kernel_code_t" ||

@@ -28,6 +28,9 @@ public:
   /// Fills in what the descriptors ask for, once every symbol has its value.
   void finishKernels(const Target &Chip);
 
+  /// Copies into \p Into what may name the chip, and stops at a directive that does.
+  void seekTarget(std::string &Into) { Declarations = &Into; }
+
   bool isInCode() const;
   bool hasPutDataInCode() const { return HasPutDataInCode; }
 
@@ -47,6 +50,7 @@ private:
   StatementLog &Log;
   llvm::StringMap<Kernel> &Kernels;
   Kernel *Current = nullptr;
+  std::string *Declarations = nullptr;
   /// The `.amdhsa_` directives of each kernel, by the rest of their names.
   std::map<const Kernel *, llvm::StringMap<const llvm::MCExpr *>> Fields;
   MetadataByKernel Metadata;
