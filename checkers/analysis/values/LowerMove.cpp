@@ -70,6 +70,19 @@ void lowerSetInactive(Emitter &E, const Instruction &I) {
         /*InAllLanes=*/true);
 }
 
+/// The word at which a subregister of one or two words starts. MIR gives an indexed pseudo only
+/// LLVM's number for it, which is the same in releases 11 to 22.
+std::optional<unsigned> wordOfSubregister(int64_t Number, bool IsPair) {
+  constexpr int64_t OfOneWord[] = {3,   11,  21,  31,  41,  51,  61,  71,  81,  91,  101,
+                                   111, 121, 131, 141, 151, 161, 171, 180, 189, 198, 207,
+                                   216, 225, 234, 243, 251, 259, 266, 272, 277, 281};
+  // 1 is `sub0` where there are no halves.
+  if (Number == (IsPair ? 4 : 1))
+    return 0;
+  const int64_t *Found = llvm::find(OfOneWord, IsPair ? Number - 3 : Number);
+  return Found == std::end(OfOneWord) ? std::nullopt : std::optional<unsigned>(Found - OfOneWord);
+}
+
 /// An index past the end would be undefined in nearly every run, so it wraps round in both
 /// snapshots.
 class IndexedAccess {
@@ -116,10 +129,11 @@ private:
     Value = &Given[1];
     Written = &I.Operands.front();
     Index = NamesIndex ? E.read(Given[1 + Writes]) : E.slotOf(cell::M0);
-    Base = takesOffset() ? Given.back().Value : 0;
-    // The subregister is a number of LLVM's, which for `sub0` has been one of these.
-    return Tuple->Reg.Count &&
-           (takesOffset() || Given.back().Value == 1 || Given.back().Value == 3);
+    std::optional<unsigned> Offset =
+        takesOffset() ? Given.back().Value
+                      : wordOfSubregister(Given.back().Value, I.Op->Stem.contains("_B64"));
+    Base = Offset.value_or(0);
+    return Tuple->Reg.Count && Offset;
   }
 
   /// The register that the index counts from, the value, and the tuple as an implicit operand.
