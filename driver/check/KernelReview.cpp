@@ -106,9 +106,11 @@ void KernelReview::leaveOutLargePlainKernels() {
       Plain.emplace_back(F.Instructions.size(), F.Name);
   llvm::sort(Plain);
   llvm::StringSet<> LeftOut;
-  for (size_t Sum = 0; const auto &[Size, Name] : Plain)
-    if ((Sum += Size) > MostPlainCode)
+  for (size_t Sum = 0; const auto &[Size, Name] : Plain) {
+    Sum += Size;
+    if (Sum > MostPlainCode)
       LeftOut.insert(Name);
+  }
   Rules.outcome().UnseenDescriptors += LeftOut.size();
   llvm::erase_if(Kernels, [&](auto &Kernel) { return LeftOut.contains(Kernel.first.Name); });
 }

@@ -260,7 +260,9 @@ llvm::Expected<std::shared_ptr<LoggedRun>> ExternalLlc::log(const Source &Input,
       llvm::sys::commandLineFitsWithinSystemLimits(program(), {StringRef(List)}))
     Words.set("filter-print-funcs", List);
   std::optional<ProgramRun> Done;
-  if (!Dumped.empty() && Passes.isWhole() && (Done = llvm::expectedToOptional(run(Words, &Input))))
+  if (!Dumped.empty() && Passes.isWhole())
+    Done = llvm::expectedToOptional(run(Words, &Input));
+  if (Done)
     return loggedRun(irDocumentOf(Dumped).str(), 0, std::move(Done->Log), Printing, WholeMasks);
   if (llvm::Error Failure = runTo(Passes.end(), Words, Input).moveInto(Done)) {
     if (!Passes.isWhole())
