@@ -56,8 +56,12 @@ public:
       }
     // `--fix` and `--diff` hold the text of a real file too.
     if (File != In.Path || !In.HeldBytes ||
-        (File != "-" && File != "/dev/stdin" && llvm::sys::fs::is_regular_file(File)))
-      return add(locationOfFile(File), "");
+        (File != "-" && File != "/dev/stdin" && llvm::sys::fs::is_regular_file(File))) {
+      auto [Entry, IsNew] = LocationOfPath.try_emplace(File);
+      if (IsNew)
+        Entry->second = add(locationOfFile(File), "");
+      return Entry->second;
+    }
     StringRef Bytes = In.HeldBytes->getBuffer();
     return add(
         {{"uri", File == "-" ? "stdin" : "pipes/" + uriPath(llvm::sys::path::filename(File))}},
@@ -88,6 +92,8 @@ private:
 
   Json Artifacts = Json::array();
   std::map<std::string, size_t> IndexOfUri;
+  /// Placing a path asks the file system about each of its parts.
+  std::map<std::string, Json> LocationOfPath;
   /// Two checks may give their listings the same name.
   std::map<const Check *, size_t> CheckNumbers;
   size_t Embedded = 0;
