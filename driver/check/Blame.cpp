@@ -40,8 +40,8 @@ std::string nameInPipeline(llvm::StringRef Pass, const PassList &Passes) {
 
 class Search {
 public:
-  Search(const Case &Open, History &Past, CompileScope Scope, Inspector &Rules)
-      : Open(Open), Past(Past), Passes(Past.passes()), Scope(Scope), Rules(Rules) {}
+  Search(const Case &Open, History &Past, CompileScope Scope, Inspector &Rules, Onsets &Known)
+      : Open(Open), Past(Past), Passes(Past.passes()), Scope(Scope), Rules(Rules), Known(Known) {}
 
   /// Returns false if this history does not show the fault.
   bool settle(size_t Index, LocatedFinding &Reported) {
@@ -59,6 +59,7 @@ public:
     auto [Absent, Present] = narrow(Index, Likely);
     if (!shows(Present, Index))
       return false;
+    Known.insert(Present);
     if (Present == 0 || (!Open.Step.Since && Passes.isMir(Absent) && shows(Absent, Index))) {
       // It came with the input, unless the history starts later than the compile did.
       if (!Past.mayHavePassesMissing(0))
@@ -205,12 +206,17 @@ private:
       (shows(At, Index) ? Present : Absent) = At;
       return true;
     };
-    // Each look is a compile, and the rule's guess is usually right.
-    if (std::optional<Position> Guess = Passes.lastAfter(Likely, Present)) {
-      Try(*Guess);
-      for (Position At = *Guess - 1; Present == *Guess && At > Absent && !Try(At);)
+    auto TryOnset = [&](Position Guess) {
+      Try(Guess);
+      for (Position At = Guess - 1; Present == Guess && At > Absent && !Try(At);)
         --At;
-    }
+    };
+    // Each look is a compile, and the rule's guess is usually right. A rule that samples has none,
+    // but it mostly sees what another rule has seen.
+    if (std::optional<Position> Guess = Passes.lastAfter(Likely, Present))
+      TryOnset(*Guess);
+    else if (Open.Step.Rule->samples() && Known.upper_bound(Absent) != Known.end())
+      TryOnset(*Known.upper_bound(Absent));
     for (unsigned Reach = 0; 2 * Reach < Present - Absent;) {
       Position Middle = Absent + (Present - Absent) / 2;
       Reach = Try(Middle + Reach) || Try(Middle - Reach) ? 0 : Reach + 1;
@@ -279,6 +285,7 @@ private:
   const PassList &Passes;
   CompileScope Scope;
   Inspector &Rules;
+  Onsets &Known;
   Outcome Unreported;
   std::map<Position, std::optional<Sighting>> Sightings;
   std::optional<Sighting> FramedInput;
@@ -287,9 +294,9 @@ private:
 
 } // namespace
 
-void assignBlame(const Case &Open, History &Past, Inspector &Rules) {
-  Search Quick(Open, Past, CompileScope::Batch, Rules);
-  Search Exact(Open, Past, CompileScope::WholeModule, Rules);
+void assignBlame(const Case &Open, History &Past, Inspector &Rules, Onsets &Known) {
+  Search Quick(Open, Past, CompileScope::Batch, Rules, Known);
+  Search Exact(Open, Past, CompileScope::WholeModule, Rules, Known);
   for (auto [KeyIndex, FindingIndex] : Open.New) {
     LocatedFinding &Found = Rules.outcome().Findings[FindingIndex];
     if (!Quick.settle(KeyIndex, Found) && !Exact.settle(KeyIndex, Found) && Found.Guilty)

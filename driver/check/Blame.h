@@ -22,8 +22,11 @@ struct Case {
   std::vector<NewFinding> New;
 };
 
+/// The positions at which the faults of one function were seen to begin.
+using Onsets = std::set<Position>;
+
 /// Sets `LocatedFinding::Guilty` for each new finding. Where the history does not show the fault,
 /// the rule's own guess stays.
-void assignBlame(const Case &Open, History &Past, Inspector &Rules);
+void assignBlame(const Case &Open, History &Past, Inspector &Rules, Onsets &Known);
 
 } // namespace amdgpulint

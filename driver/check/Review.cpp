@@ -119,7 +119,11 @@ void Review::conclude(History &Past) {
 }
 
 void Review::blame(History &Past) {
-  llvm::stable_sort(Cases, [](auto &A, auto &B) { return A.FunctionName < B.FunctionName; });
+  auto Order = [](const Case &C) {
+    return std::pair(llvm::StringRef(C.FunctionName), C.Step.Rule->samples());
+  };
+  llvm::stable_sort(Cases, [&](auto &A, auto &B) { return Order(A) < Order(B); });
+  llvm::StringMap<Onsets> Known;
   for (llvm::ArrayRef<Case> Left = Cases; !Left.empty();) {
     std::vector<llvm::StringRef> Names{Left.front().FunctionName};
     size_t Instructions = Left.front().Instructions;
@@ -132,7 +136,7 @@ void Review::blame(History &Past) {
     }
     Past.startBatch(Names);
     for (const Case &Each : Left.take_front(Names.size()))
-      assignBlame(Each, Past, Rules);
+      assignBlame(Each, Past, Rules, Known[Each.FunctionName]);
     Left = Left.drop_front(Names.size());
   }
 }
