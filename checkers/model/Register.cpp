@@ -1,5 +1,6 @@
 #include "checkers/model/Register.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <algorithm>
@@ -43,10 +44,16 @@ constexpr Special Specials[] = {
     {"src_execz", "execz", cell::ExecZero, 1},
 };
 
+/// Logs spell names in capitals. One copy is far quicker than many comparisons that ignore case.
+llvm::SmallString<64> lowered(StringRef Name) {
+  return {llvm::map_iterator(Name.begin(), llvm::toLower),
+          llvm::map_iterator(Name.end(), llvm::toLower)};
+}
+
 Half takeHalf(StringRef &Name) {
-  if (Name.consume_back_insensitive("lo16"))
+  if (Name.consume_back("lo16"))
     return Half::Low;
-  return Name.consume_back_insensitive("hi16") ? Half::High : Half::Both;
+  return Name.consume_back("hi16") ? Half::High : Half::Both;
 }
 
 } // namespace
@@ -58,15 +65,17 @@ Register Register::physical(Cell First, unsigned Count) {
   return {First, static_cast<uint16_t>(Count), File};
 }
 
-Register Register::named(StringRef Name) {
+Register Register::named(StringRef Spelling) {
+  llvm::SmallString<64> Lower = lowered(Spelling);
+  StringRef Name = Lower;
   Half Part = takeHalf(Name);
   for (const Numbered &File : NumberedFiles) {
     StringRef Rest = Name;
     unsigned Index = 0;
-    if (!Rest.consume_front_insensitive(File.LlvmPrefix) || Rest.consumeInteger(10, Index))
+    if (!Rest.consume_front(File.LlvmPrefix) || Rest.consumeInteger(10, Index))
       continue;
     size_t Count = 1;
-    while (Rest.consume_front("_") && Rest.consume_front_insensitive(File.LlvmPrefix)) {
+    while (Rest.consume_front("_") && Rest.consume_front(File.LlvmPrefix)) {
       Rest = Rest.drop_while(llvm::isDigit);
       ++Count;
     }
@@ -76,15 +85,15 @@ Register Register::named(StringRef Name) {
     Result.Part = Part;
     return Result;
   }
-  if (Name.equals_insensitive("noreg") || Name.starts_with_insensitive("sgpr_null"))
+  if (Name == "noreg" || Name.starts_with("sgpr_null"))
     return {};
   for (const Special &S : Specials) {
     StringRef Rest = Name;
-    if (!Rest.consume_front_insensitive(S.LlvmName))
+    if (!Rest.consume_front(S.LlvmName))
       continue;
-    if (Rest.starts_with_insensitive("_hi"))
+    if (Rest.starts_with("_hi"))
       return physical(S.First + S.Count - 1);
-    return physical(S.First, Rest.starts_with_insensitive("_lo") ? 1 : S.Count);
+    return physical(S.First, Rest.starts_with("_lo") ? 1 : S.Count);
   }
   return physical(cell::Other);
 }
@@ -140,10 +149,12 @@ std::string Register::mirName() const {
 }
 
 Bank bankOfClass(StringRef ClassName) {
-  auto Has = [&](StringRef Part) { return ClassName.contains_insensitive(Part); };
+  llvm::SmallString<64> Lower = lowered(ClassName);
+  auto Has = [&](StringRef Part) {
+    return std::string_view(Lower.str()).find(Part) != std::string_view::npos;
+  };
   // `vreg_1` and the `vcc` bank hold lane masks, which end up in scalar registers.
-  if (Has("sreg") || Has("sgpr") || Has("ttmp") || ClassName.equals_insensitive("vreg_1") ||
-      ClassName.equals_insensitive("vcc"))
+  if (Has("sreg") || Has("sgpr") || Has("ttmp") || Lower == "vreg_1" || Lower == "vcc")
     return Bank::Scalar;
   if (Has("areg") || Has("agpr"))
     return Bank::Accumulator;

@@ -29,7 +29,8 @@ struct LogRequest {
 /// What one run of llc has written. It points into itself.
 struct LoggedRun {
   /// A MIR file, and what it printed on the way.
-  std::string Mir, Log;
+  std::string Mir;
+  std::shared_ptr<const llvm::MemoryBuffer> Log;
   /// The end, unless llc could not write that, in which case the log shows the end. 0 if the file
   /// has only the IR.
   Position MirAt = 0;

@@ -2,6 +2,7 @@
 
 #include "driver/input/ir/IrText.h"
 #include "driver/support/Files.h"
+#include "driver/support/QuickText.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Program.h"
@@ -59,13 +60,13 @@ std::string complaintIn(StringRef Log) {
 /// A call's mask is printed as a list of registers. The single ones come first, and are fewer.
 void askForWholeMasks(LlcArguments &Words) { Words.set("print-regmask-num-regs", "1400"); }
 
-std::shared_ptr<LoggedRun> loggedRun(std::string Mir, Position At, std::string Log,
+std::shared_ptr<LoggedRun> loggedRun(std::string Mir, Position At, const ProgramRun &Done,
                                      const PassPrinting &Printing, bool HasWholeMasks) {
-  auto Run = std::make_shared<LoggedRun>(std::move(Mir), std::move(Log), At, HasWholeMasks);
+  auto Run = std::make_shared<LoggedRun>(std::move(Mir), Done.LogFile, At, HasWholeMasks);
   StringRef Ir = irDocumentOf(Run->Mir);
-  Run->Dumps = Printing.place(Run->Log);
+  Run->Dumps = Printing.place(Done.Log);
   Run->Ir = std::make_shared<IrText>(Ir);
-  Run->HasTags = Ir.contains("!mmra ");
+  Run->HasTags = occursIn(Ir, "!mmra ");
   return Run;
 }
 
@@ -90,9 +91,8 @@ llvm::Expected<ProgramRun> ExternalLlc::run(const LlcArguments &Words, const Sou
     return Failure;
 
   // llc only warns of this, and goes on to compile for no chip in particular.
-  if (size_t At = Done.Log.find("' is not a recognized processor"); At != std::string::npos)
-    return llvm::createStringError("unknown cpu '" +
-                                   StringRef(Done.Log).take_front(At).rsplit('\'').second +
+  if (size_t At = offsetIn(Done.Log, "' is not a recognized processor"); At != StringRef::npos)
+    return llvm::createStringError("unknown cpu '" + Done.Log.take_front(At).rsplit('\'').second +
                                    "' for " + program());
   if (Done.Status == 0)
     return Done;
@@ -123,7 +123,7 @@ llvm::Expected<ProgramRun> ExternalLlc::runForPassList() {
   std::optional<ProgramRun> Done = llvm::expectedToOptional(run(Probing, &Probe));
   if (!Done)
     return run(Listing, nullptr);
-  size_t Dumps = StringRef(Done->Log).count(") on probe ***\n# Machine code");
+  size_t Dumps = Done->Log.count(") on probe ***\n# Machine code");
   PrintsChanges = Dumps == 1 || Dumps == 2;
   return std::move(*Done);
 }
@@ -263,7 +263,7 @@ llvm::Expected<std::shared_ptr<LoggedRun>> ExternalLlc::log(const Source &Input,
   if (!Dumped.empty() && Passes.isWhole())
     Done = llvm::expectedToOptional(run(Words, &Input));
   if (Done)
-    return loggedRun(irDocumentOf(Dumped).str(), 0, std::move(Done->Log), Printing, WholeMasks);
+    return loggedRun(irDocumentOf(Dumped).str(), 0, *Done, Printing, WholeMasks);
   if (llvm::Error Failure = runTo(Passes.end(), Words, Input).moveInto(Done)) {
     if (!Passes.isWhole())
       return Failure;
@@ -272,8 +272,7 @@ llvm::Expected<std::shared_ptr<LoggedRun>> ExternalLlc::log(const Source &Input,
   }
   if (!Done)
     return llvm::createStringError(program() + " did not stop after its last pass");
-  return loggedRun(std::move(Done->Output), Passes.end(), std::move(Done->Log), Printing,
-                   WholeMasks);
+  return loggedRun(std::move(Done->Output), Passes.end(), *Done, Printing, WholeMasks);
 }
 
 /// Release 10 can crash as it writes finished code as MIR, though it compiles and logs it.
@@ -292,7 +291,7 @@ llvm::Expected<std::shared_ptr<LoggedRun>> ExternalLlc::logToTheEnd(const Source
     return Failure;
   if (!Mir)
     return llvm::createStringError(program() + " did not stop at its first stop point");
-  return loggedRun(std::move(*Mir), Stops.front(), std::move(Whole->Log), Printing,
+  return loggedRun(std::move(*Mir), Stops.front(), *Whole, Printing,
                    /*HasWholeMasks=*/true);
 }
 

@@ -1,5 +1,7 @@
 #include "driver/compile/PassList.h"
 
+#include "driver/support/QuickText.h"
+
 using llvm::StringRef;
 
 namespace amdgpulint {
@@ -86,7 +88,7 @@ std::optional<Position> PassList::positionOf(Stage S) const {
     if (L.Marks != S)
       continue;
     // A fork may have added to the name.
-    auto IsIt = [&](StringRef Name) { return Name.contains(L.Pass); };
+    auto IsIt = [&](StringRef Name) { return occursIn(Name, L.Pass); };
     auto First = llvm::find_if(Names, IsIt);
     if (First == Names.end())
       continue;
@@ -116,7 +118,7 @@ Progress PassList::progressAt(Position At) const {
   auto HasRun = [&](StringRef Pass) {
     // An element of `-passes` may be nested: `machine-function(si-insert-waitcnts)`.
     return llvm::any_of(names().take_front(At),
-                        [&](StringRef Name) { return Name.contains(Pass); });
+                        [&](StringRef Name) { return occursIn(Name, Pass); });
   };
   constexpr StringRef Recognizer = "post-RA-hazard-rec", SgprPass = "amdgpu-wait-sgpr-hazards";
   return {.Frame = HasRun("prologepilog") || HasRun("prolog-epilog"),

@@ -101,7 +101,7 @@ llvm::Error drive(const Job &Task, const Source &Code, const Goal &Wanted, unsig
   });
   if (!Done || Done->Status == 0)
     return Done.takeError();
-  StringRef Said = StringRef(Done->Log.empty() ? Done->Output : Done->Log).rtrim();
+  StringRef Said = (Done->Log.empty() ? StringRef(Done->Output) : Done->Log).rtrim();
   return llvm::createStringError(
       Reducer +
       " failed: " + (Done->Fate.empty() ? Said.substr(Said.rfind('\n') + 1) : Done->Fate));

@@ -51,7 +51,9 @@ llvm::Expected<ProgramRun> runProgram(const std::string &Name,
   }
   Done.Status = Ended.ReturnCode;
   Done.Output = contentOf(Output);
-  Done.Log = contentOf(Log);
+  if (llvm::Error Failure = readFile(Log).moveInto(Done.LogFile))
+    return llvm::createFileError(Log, std::move(Failure));
+  Done.Log = Done.LogFile->getBuffer();
   return Done;
 }
 

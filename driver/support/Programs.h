@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace amdgpulint {
 
@@ -14,8 +15,10 @@ struct ProgramRun {
   /// Negative if it crashed, and `Fate` then says how.
   int Status = 0;
   std::string Fate;
-  /// Its standard output and its standard error.
-  std::string Output, Log;
+  std::string Output;
+  /// Its standard error. That can be long, so it is mapped and not copied.
+  llvm::StringRef Log;
+  std::shared_ptr<const llvm::MemoryBuffer> LogFile;
 };
 
 /// Runs \p Name, without a shell, and waits for its end. Fails only if it cannot be started.

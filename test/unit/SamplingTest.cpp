@@ -194,7 +194,7 @@ define void @leaf() noinline {
 )";
   check(Calls);
   EXPECT_THAT(Rule.Order, ElementsAre("leaf", "middle", "top"));
-  std::string Log = llc(Calls, {"-print-after-all"}).Log;
+  std::string Log = llc(Calls, {"-print-after-all"}).Log.str();
   check(Log + Log);
   EXPECT_THAT(Rule.Order, ElementsAre("leaf", "middle", "top"));
 }

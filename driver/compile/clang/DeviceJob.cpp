@@ -193,7 +193,7 @@ llvm::Expected<std::vector<DeviceJob>> deviceJobsOf(const CompileCommand &Comman
   if (Jobs)
     return Jobs;
   std::string Reason = Command.Program + " " + llvm::toString(Jobs.takeError());
-  if (Done->Status && !StringRef(Done->Log).contains(": error: "))
+  if (Done->Status && !Done->Log.contains(": error: "))
     Reason += ": " + errorsIn(Done->Log);
   return llvm::createStringError(Reason + HintMark +
                                  "--cc names the compiler, and its arguments go after --");

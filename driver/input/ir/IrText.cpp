@@ -68,6 +68,13 @@ StringRef IrText::textOf(StringRef Name) const {
   return Known->second;
 }
 
+bool IrText::hasFence(StringRef Name) const {
+  auto [Known, IsNew] = Fences.try_emplace(Name);
+  if (IsNew)
+    Known->second = textOf(Name).contains(" fence ");
+  return Known->second;
+}
+
 Convention IrText::conventionOf(StringRef Name) const {
   StringRef Header = Starts.lookup(Name).split('@').first;
   if (Header.empty())

@@ -31,6 +31,7 @@ public:
   /// @{
   /// From `define` to the line of the closing brace.
   llvm::StringRef textOf(llvm::StringRef Name) const;
+  bool hasFence(llvm::StringRef Name) const;
   Convention conventionOf(llvm::StringRef Name) const;
   /// The value of a string attribute, such as `target-cpu`; nothing if the function lacks it.
   std::optional<llvm::StringRef> attributeOf(llvm::StringRef Name, llvm::StringRef Key) const;
@@ -74,6 +75,7 @@ private:
   llvm::StringMap<llvm::StringRef> Starts, AttributeGroups;
   /// The rest is filled on demand.
   mutable llvm::StringMap<llvm::StringRef> Metadata, Texts;
+  mutable llvm::StringMap<bool> Fences;
   mutable llvm::StringMap<Definition> Definitions;
   mutable std::map<std::pair<const IrBlock *, llvm::StringRef>,
                    llvm::SmallVector<const IrStatement *>>

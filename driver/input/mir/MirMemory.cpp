@@ -187,7 +187,7 @@ void MirMemoryReader::readAliasFacts(StringRef Access, Instruction &Into) {
 }
 
 void readFences(StringRef Body, const IrText &Ir, Function &F) {
-  F.HadFences = Ir.textOf(F.Name).contains(" fence ");
+  F.HadFences = Ir.hasFence(F.Name);
   if (llvm::none_of(F.Instructions, [](const Instruction &I) { return I.is(Role::Fence); }))
     return;
   const IrText::Definition None;

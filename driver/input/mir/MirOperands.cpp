@@ -120,6 +120,8 @@ std::optional<unsigned> MirOperandReader::virtualIndex(StringRef Id) {
 }
 
 void MirOperandReader::setClass(Virtual &V, StringRef ClassName, StringRef Type) {
+  if (std::exchange(V.ClassName, ClassName) == ClassName && Type.empty())
+    return;
   if (Bank File = bankOfClass(ClassName); File != Bank::Unknown)
     V.File = File;
   V.IsNarrow |= isNarrowClass(ClassName);

@@ -30,6 +30,8 @@ private:
   struct Virtual {
     /// Empty for a numbered one.
     llvm::StringRef Name;
+    /// The class at its latest mention. A log repeats it at each.
+    llvm::StringRef ClassName;
     std::optional<unsigned> Number;
     unsigned Cells = 1;
     Bank File = Bank::Unknown;

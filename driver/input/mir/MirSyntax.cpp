@@ -24,12 +24,20 @@ StringRef withoutBrace(StringRef Text) {
   return Text.consume_back("{") ? trimmed(Text) : Text;
 }
 
+/// By character, whether it may start or end a part of an instruction.
+constexpr auto IsMark = [] {
+  std::array<bool, 256> Marks{};
+  for (unsigned char C : std::string_view("\"/(<)>;,=:ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+    Marks[C] = true;
+  return Marks;
+}();
+
 class Splitter {
 public:
   Splitter(StringRef Line, InstructionSyntax &Parts) : Line(Line), Parts(Parts) {}
 
   std::optional<SyntaxError> run() {
-    for (; At < Line.size(); ++At)
+    for (; (At = nextMark()) < Line.size(); ++At)
       if (std::optional<SyntaxError> Failure = step())
         return Failure;
     if (Depth)
@@ -42,6 +50,13 @@ public:
   }
 
 private:
+  size_t nextMark() const {
+    size_t Next = At;
+    while (Next < Line.size() && !IsMark[static_cast<unsigned char>(Line[Next])])
+      ++Next;
+    return Next;
+  }
+
   std::optional<SyntaxError> step() {
     switch (char C = Line[At]) {
     case '"':
