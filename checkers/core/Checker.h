@@ -31,6 +31,8 @@ enum class InputForm : uint8_t { Ir, Mir, Assembly, Binary };
 struct Look {
   Stage At;
   std::optional<Stage> Since;
+  /// A later stop point, at which `Checker::clears` can tell that this look is not needed.
+  std::optional<Stage> Screen;
 };
 
 /// How far a rule that runs a function on sample inputs has got.
@@ -118,6 +120,10 @@ public:
 
   /// Every kind that its findings can have. A name comes once for each evidence that it has.
   virtual std::vector<FindingKind> kinds() const { return {}; }
+
+  /// Whether \p Later shows that no fault from before its `Look::Screen` is left. A named llc then
+  /// need not print the code for that look.
+  virtual bool clears(Context & /*Later*/) const { return false; }
 
   /// Judges one snapshot.
   virtual void check(Context & /*Now*/, Reporter & /*R*/) const {}

@@ -78,7 +78,10 @@ Finding *reportHarmless(Context &Ctx, const Skip &S, Reporter &R) {
 
 struct ExecRestoreOrder final : Checker {
   /// Late passes drop the branch that shows where a join begins, and can make the fault themselves.
-  llvm::SmallVector<Look, 2> looks() const override { return {{Stage::Allocated}, {Stage::Final}}; }
+  llvm::SmallVector<Look, 2> looks() const override {
+    return {{.At = Stage::Allocated, .Screen = Stage::BeforeFences}, {Stage::Final}};
+  }
+  bool clears(Context &Later) const override { return showsOnlyCleanSkips(Later); }
 
   bool appliesTo(const Function &F) const override { return F.hasExplicitMasks(); }
 

@@ -17,6 +17,10 @@ public:
 
   llvm::ArrayRef<Position> stops() const override { return Next.stops(); }
   bool wants(llvm::StringRef FunctionName) const override { return Next.wants(FunctionName); }
+  std::optional<Position> screenOf(Position At) const override { return Next.screenOf(At); }
+  bool canSpare(Position At, const Snapshot &Later) const override {
+    return Next.canSpare(At, Later);
+  }
   void take(Position At, const Snapshot &Code) override;
   void miss(Position At, const std::string &Reason) override { Next.miss(At, Reason); }
   void dropSnapshots() override { Next.dropSnapshots(); }

@@ -35,7 +35,8 @@ bool planWhole(const Checker *Rule, Look Wanted, const PassList &Passes,
   std::optional<Position> Since = Wanted.Since ? Passes.positionOf(*Wanted.Since) : std::nullopt;
   if (!At || (Wanted.Since && !Since))
     return false;
-  Plan.push_back({Rule, Wanted, *At, Since});
+  Plan.push_back(
+      {Rule, Wanted, *At, Since, Wanted.Screen ? Passes.positionOf(*Wanted.Screen) : std::nullopt});
   return true;
 }
 

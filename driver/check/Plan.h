@@ -12,7 +12,7 @@ struct Inspection {
   const Checker *Rule;
   Look Wanted;
   Position At;
-  std::optional<Position> Since;
+  std::optional<Position> Since, Screen;
 };
 
 /// Sorted by `At`. A part of a compile is also judged at its end, and compared with its start. In a

@@ -27,6 +27,20 @@ Review::Review(Inspector &Rules, const PassList &Passes)
   Stops.assign(Needed.begin(), Needed.end());
 }
 
+std::optional<Position> Review::screenOf(Position At) const {
+  auto Steps = llvm::make_filter_range(
+      Plan, [&](const Inspection &Step) { return Step.At == At || Step.Since == At; });
+  if (!llvm::hasSingleElement(Steps) || Rules.job().Strict || Rules.job().Effort > 1)
+    return std::nullopt;
+  return Steps.begin()->Screen;
+}
+
+bool Review::canSpare(Position At, const Snapshot &Later) const {
+  return !Later.function().FirstUnknown && llvm::all_of(Plan, [&](const Inspection &Step) {
+    return Step.At != At || Step.Rule->clears(*Later.Analyses);
+  });
+}
+
 void Review::take(Position At, const Snapshot &Code) {
   const std::string &Name = Code.function().Name;
   Seen &SoFar = Functions[Name];

@@ -17,6 +17,8 @@ public:
   /// The positions that the plan needs, and the end. Sorted.
   llvm::ArrayRef<Position> stops() const override { return Stops; }
   bool wants(llvm::StringRef FunctionName) const override { return Rules.wants(FunctionName); }
+  std::optional<Position> screenOf(Position At) const override;
+  bool canSpare(Position At, const Snapshot &Later) const override;
 
   /// One function's snapshots must come in order. A comparison whose earlier snapshot was left out
   /// is left out too. Each is held only as long as the plan needs it.

@@ -60,15 +60,42 @@ private:
   mutable std::optional<std::optional<Snapshot>> Twin;
 };
 
+/// The stops that one run of llc is to serve.
+struct Schedule {
+  /// All but the last, and those of them that a log can show.
+  std::vector<Position> Stops, Logged;
+  /// A stop that is left out, and the later one that tells whether a function can do without it.
+  std::optional<Position> Spared, Screen;
+};
+
+Schedule fullSchedule(const PassList &Passes, const SnapshotSink &Judge) {
+  Schedule All{.Stops = Judge.stops().drop_back()};
+  // The positions of a late start are few, and some cannot be printed.
+  if (!Passes.isMir(0))
+    llvm::copy_if(All.Stops, std::back_inserter(All.Logged),
+                  [&](Position At) { return Passes.isMir(At); });
+  return All;
+}
+
+/// Leaves out a stop that a later one can vouch for, since printing is much of a logged run's time.
+Schedule screened(Schedule Plan, const SnapshotSink &Judge) {
+  auto Spared = llvm::find_if(Plan.Logged, [&](Position At) {
+    return llvm::is_contained(Plan.Logged, Judge.screenOf(At));
+  });
+  if (Spared == Plan.Logged.end())
+    return Plan;
+  Plan.Spared = *Spared;
+  Plan.Screen = Judge.screenOf(*Spared);
+  llvm::erase(Plan.Stops, Plan.Spared);
+  Plan.Logged.erase(Spared);
+  return Plan;
+}
+
 class Replay {
 public:
   Replay(Recompiler &Past, SnapshotSink &Judge)
-      : Past(Past), Passes(Past.passes()), Judge(Judge), Stops(Judge.stops().drop_back()) {
-    // The positions of a late start are few, and some cannot be printed.
-    if (!Passes.isMir(0))
-      llvm::copy_if(Stops, std::back_inserter(Logged),
-                    [&](Position At) { return Passes.isMir(At); });
-  }
+      : Past(Past), Passes(Past.passes()), Judge(Judge), Full(fullSchedule(Passes, Judge)),
+        Quick(screened(Full, Judge)) {}
 
   llvm::Error run() {
     std::vector<StringRef> Names = Past.cutter().names();
@@ -103,8 +130,21 @@ private:
   }
 
   llvm::Error show(const Source &Module, const NameFilter &Wanted, PassPrinting::Way How) {
+    Doubtful.clear();
+    if (llvm::Error Failure = showBy(Quick, Module, Wanted, How); Failure || Doubtful.empty())
+      return Failure;
+    auto IsLeft = [&](StringRef Name) { return Doubtful.contains(Name) && isDue(Name); };
+    std::optional<Source> Cut = Past.cutter().keeping(llvm::to_vector(Doubtful.keys()));
+    if (Cut && !llvm::errorToBool(showBy(Full, *Cut, IsLeft, How)) &&
+        llvm::none_of(Doubtful.keys(), IsLeft))
+      return llvm::Error::success();
+    return showBy(Full, Module, IsLeft, How);
+  }
+
+  llvm::Error showBy(const Schedule &Plan, const Source &Module, const NameFilter &Wanted,
+                     PassPrinting::Way How) {
     std::shared_ptr<const LoggedRun> Run =
-        Logged.empty() ? nullptr : Past.log(Module, {Logged, How});
+        Plan.Logged.empty() ? nullptr : Past.log(Module, {Plan.Logged, How});
     // A run without a log also has the clearer complaint.
     Recompiler::Text End = Run ? Recompiler::Text(Run, &Run->Mir) : nullptr;
     if (llvm::Error Failure =
@@ -121,13 +161,19 @@ private:
     std::vector<std::shared_ptr<const LoggedRun>> Runs;
     if (Run)
       Runs.push_back(Run);
-    if (auto Again = Run ? logUnchanged(Module, Run, Last) : nullptr)
+    if (auto Again = Run ? logUnchanged(Plan.Logged, Module, Run, Last) : nullptr)
       Runs.push_back(Again);
-    std::map<Position, Functions> Dumped = dumpsOfTheRest(Module, End, Last, Runs);
+    std::map<Position, Functions> Dumped = dumpsOfTheRest(Plan.Stops, Module, End, Last, Runs);
 
     for (auto &[Name, Final] : Last.takeVector()) {
-      for (Position At : Stops)
-        if (std::optional<Snapshot> Code = snapshotOf(Final.function(), At, Runs, Dumped[At]))
+      auto Read = [&](Position At) { return snapshotOf(Final.function(), At, Runs, Dumped[At]); };
+      std::optional<Snapshot> Later = Plan.Screen ? Read(*Plan.Screen) : std::nullopt;
+      if (Plan.Spared && !(Later && Judge.canSpare(*Plan.Spared, *Later))) {
+        Doubtful.insert(Name);
+        continue;
+      }
+      for (Position At : Plan.Stops)
+        if (std::optional<Snapshot> Code = At == Plan.Screen ? Later : Read(At))
           Judge.take(At, *Code);
       Judge.take(Passes.end(), Snapshot(std::move(Final)));
       Shown.insert(Name);
@@ -136,7 +182,8 @@ private:
   }
 
   /// Runs llc again for the functions that no pass on the way to some stop has changed.
-  std::shared_ptr<const LoggedRun> logUnchanged(const Source &Module,
+  std::shared_ptr<const LoggedRun> logUnchanged(llvm::ArrayRef<Position> Logged,
+                                                const Source &Module,
                                                 const std::shared_ptr<const LoggedRun> &Run,
                                                 const Functions &All) {
     std::vector<StringRef> Names = lacking(All, Run, Logged);
@@ -187,8 +234,9 @@ private:
   }
 
   /// What the logs do not have: the IR, and machine code for which llc has to be stopped.
-  std::map<Position, Functions> dumpsOfTheRest(const Source &Module, const Recompiler::Text &End,
-                                               const Functions &Last, RunList Runs) {
+  std::map<Position, Functions> dumpsOfTheRest(llvm::ArrayRef<Position> Stops, const Source &Module,
+                                               const Recompiler::Text &End, const Functions &Last,
+                                               RunList Runs) {
     std::map<Position, Functions> Dumped;
     for (Position At : Stops) {
       std::vector<StringRef> Names = lacking(Last, Runs, At);
@@ -240,10 +288,10 @@ private:
   Recompiler &Past;
   const PassList &Passes;
   SnapshotSink &Judge;
-  /// All but the last, and those of them that a log can show.
-  llvm::ArrayRef<Position> Stops;
-  std::vector<Position> Logged;
+  Schedule Full, Quick;
   llvm::StringSet<> Shown;
+  /// The functions of the current batch that need the full schedule.
+  llvm::StringSet<> Doubtful;
   std::optional<Functions> InputIr;
 };
 

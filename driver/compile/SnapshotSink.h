@@ -13,6 +13,10 @@ public:
   /// The positions that it wants to see. Sorted.
   virtual llvm::ArrayRef<Position> stops() const = 0;
   virtual bool wants(llvm::StringRef FunctionName) const = 0;
+  /// The later stop whose snapshot may show that a function's snapshot at \p At is not needed.
+  virtual std::optional<Position> screenOf(Position At) const = 0;
+  /// Whether \p Later, which is from that stop, does show it.
+  virtual bool canSpare(Position At, const Snapshot &Later) const = 0;
   /// One function's snapshots come in order.
   virtual void take(Position At, const Snapshot &Code) = 0;
   /// Some functions cannot be shown at \p At, though their later snapshots will come.

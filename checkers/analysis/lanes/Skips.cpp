@@ -109,4 +109,24 @@ bool findSkips(Context &Ctx, std::vector<Skip> &Skips) {
   return StepsLeft >= 0;
 }
 
+bool showsOnlyCleanSkips(Context &Ctx) {
+  const Function &F = Ctx.function();
+  const auto &Exec = Ctx.get<ExecWrites>();
+  for (const Block &B : F.Blocks) {
+    bool MayPark = successorIfExecEmpty(F, B).has_value();
+    for (InstrId I : llvm::reverse(B.ids())) {
+      if (!Exec.steers(I)) {
+        MayPark = MayPark && !isMaskedWrite(Ctx, Exec, I);
+        continue;
+      }
+      bool OnlyWakes = F[I].Op->Truth == truth::Or && F[I].reads(cell::Exec);
+      if (!OnlyWakes && !MayPark)
+        return false;
+      MayPark = OnlyWakes;
+    }
+  }
+  std::vector<Skip> Found;
+  return findSkips(Ctx, Found) && Found.empty();
+}
+
 } // namespace amdgpulint

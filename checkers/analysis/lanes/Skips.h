@@ -28,6 +28,10 @@ struct Skip {
 /// Adds only the skips that have a masked write. Returns false if it had to stop early.
 bool findSkips(Context &Ctx, std::vector<Skip> &Skips);
 
+/// Whether each write of `exec` that may park lanes leads to a branch or a restore with no masked
+/// write on the way, and no skip has one. Then no pass has hidden one by merging blocks.
+bool showsOnlyCleanSkips(Context &Ctx);
+
 /// The vector and stack cells that \p I writes.
 llvm::SmallVector<Cell, 4> perLaneCellsWritten(Context &Ctx, const Instruction &I);
 
