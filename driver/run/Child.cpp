@@ -25,14 +25,6 @@ llvm::Error cannot(const llvm::Twine &What) {
   return llvm::createStringError("cannot " + What + ": " + llvm::errnoAsErrorCode().message());
 }
 
-std::string endOfFile(int File, off_t Most) {
-  off_t Size = lseek(File, 0, SEEK_END);
-  lseek(File, Size - std::min(Size, Most), SEEK_SET);
-  llvm::SmallString<0> Bytes;
-  llvm::consumeError(llvm::sys::fs::readNativeFileToEOF(File, Bytes));
-  return std::string(Bytes);
-}
-
 /// Leaves the child unreaped, so that its process group's id cannot be given to another.
 siginfo_t statusOf(pid_t Pid) {
   siginfo_t Status = {};
@@ -107,11 +99,12 @@ Child::~Child() {
 
 bool Child::hasEnded() const { return statusOf(Pid).si_pid != 0; }
 
-llvm::Expected<std::string> Child::answer() const {
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> Child::answer() const {
   siginfo_t Status = statusOf(Pid);
   bool Exited = Status.si_code == CLD_EXITED;
   if (Exited && Status.si_status == Answered)
-    return endOfFile(AnswerFile, std::numeric_limits<off_t>::max());
+    return llvm::errorOrToExpected(llvm::MemoryBuffer::getOpenFile(
+        AnswerFile, "", /*FileSize=*/-1, /*RequiresNullTerminator=*/false));
   std::string Reason = Exited ? "the check stopped with status " + llvm::itostr(Status.si_status)
                        : Status.si_status == SIGKILL
                            ? "the check was killed, perhaps for want of memory"
@@ -122,6 +115,12 @@ llvm::Expected<std::string> Child::answer() const {
   return llvm::createStringError(Reason);
 }
 
-std::string Child::output() const { return endOfFile(OutputFile, MostOutput); }
+std::string Child::output() const {
+  off_t Size = lseek(OutputFile, 0, SEEK_END);
+  lseek(OutputFile, Size - std::min(Size, MostOutput), SEEK_SET);
+  llvm::SmallString<0> Bytes;
+  llvm::consumeError(llvm::sys::fs::readNativeFileToEOF(OutputFile, Bytes));
+  return std::string(Bytes);
+}
 
 } // namespace amdgpulint

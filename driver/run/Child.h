@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 #include <chrono>
 #include <sys/types.h>
@@ -28,7 +29,7 @@ public:
   const std::string &scratchDirectory() const { return Scratch; }
   bool hasEnded() const;
   /// Once it has ended: its answer, or why there is none.
-  llvm::Expected<std::string> answer() const;
+  llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> answer() const;
   /// The end of what it wrote to standard output and standard error.
   std::string output() const;
 
@@ -45,7 +46,7 @@ private:
 
 /// Carries an outcome from a child to its parent, which is the same program.
 std::string encodeOutcome(Outcome Result);
-/// \p Bytes must be all that `encodeOutcome` returned.
-Outcome decodeOutcome(llvm::StringRef Bytes);
+/// \p Bytes must start with what `encodeOutcome` returned. \p Rest is given what follows.
+Outcome decodeOutcome(llvm::StringRef Bytes, llvm::StringRef *Rest = nullptr);
 
 } // namespace amdgpulint

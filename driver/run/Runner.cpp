@@ -118,7 +118,10 @@ private:
         llvm::consumeError(writeTemporary(Scratch + UnblamedFile, encodeOutcome(SoFar)));
       };
       llvm::Expected<Source> Opened = P.In->open();
-      return encodeOutcome(Opened ? Run(Task, *Opened) : failure(Opened.takeError()));
+      Outcome Result = Opened ? Run(Task, *Opened) : failure(Opened.takeError());
+      // Packed here, the findings never churn the parent's heap, which every child must copy.
+      std::string Packed = P.Parts == 1 ? finish(P, Result) : "";
+      return encodeOutcome(std::move(Result)) + Packed;
     });
     if (!Started)
       return deliver(P, failure(Started.takeError()));
@@ -126,28 +129,36 @@ private:
     Running.push_back(std::move(P));
   }
 
-  void deliver(const Piece &P, Outcome Part) {
-    Outcome &Whole = P.Whole->Result;
-    Whole.add(std::move(Part));
-    if (++Delivered[P.Whole] < P.Parts)
-      return;
+  /// Puts a check's whole outcome in order, and returns what it has taken out for the shelf.
+  std::string finish(const Piece &P, Outcome &Whole) const {
     if (P.IsOnBinary)
       sortMerged(Whole);
-    if (!Limits.Shelves || Whole.Findings.empty())
+    return Limits.Shelves && !Whole.Findings.empty() ? Shelf::pack(Whole) : "";
+  }
+
+  void shelve(Check &Owner, llvm::StringRef Packed) {
+    if (Packed.empty())
       return;
     if (!Store)
       Store = Shelf::create();
-    if (std::optional<Shelf::Slot> Stored = Store ? Store->put(Whole) : std::nullopt) {
-      P.Whole->Store = Store;
-      P.Whole->Stored = *Stored;
-    }
+    std::optional<Shelf::Slot> Stored = Store ? Store->put(Packed) : std::nullopt;
+    if (!Stored)
+      return Owner.Result.add(decodeOutcome(Packed));
+    Owner.Store = Store;
+    Owner.Stored = *Stored;
+  }
+
+  void deliver(const Piece &P, Outcome Part) {
+    P.Whole->Result.add(std::move(Part));
+    if (++Delivered[P.Whole] == P.Parts)
+      shelve(*P.Whole, finish(P, P.Whole->Result));
   }
 
   /// Takes the result of a piece that is over, and returns whether it was.
   bool collect(const Piece &P) {
     std::chrono::duration<double> Age = Child::Clock::now() - P.Process->started();
     if (P.Process->hasEnded())
-      deliver(P, outcomeOf(P));
+      takeAnswer(P);
     else if (Limits.TimeoutSeconds > 0 && Age.count() >= Limits.TimeoutSeconds)
       deliver(P, salvage(P, llvm::createStringError("timed out after %g s (see --timeout)",
                                                     Limits.TimeoutSeconds)));
@@ -157,16 +168,18 @@ private:
     return true;
   }
 
-  Outcome outcomeOf(const Piece &Ended) {
-    llvm::Expected<std::string> Answer = Ended.Process->answer();
+  void takeAnswer(const Piece &Ended) {
+    auto Answer = Ended.Process->answer();
     if (!Answer)
-      return salvage(Ended, Answer.takeError());
+      return deliver(Ended, salvage(Ended, Answer.takeError()));
     // LLVM's warnings, and whatever the user's llc arguments ask it to print.
     if (std::string Output = Ended.Process->output(); !Output.empty() && !Ended.Whole->RunLine) {
       Progress.erase();
       tellUser(printableLines(Output));
     }
-    return decodeOutcome(*Answer);
+    llvm::StringRef Packed;
+    deliver(Ended, decodeOutcome((*Answer)->getBuffer(), &Packed));
+    shelve(*Ended.Whole, Packed);
   }
 
   /// The outcome of a piece that \p Cause has cut short.

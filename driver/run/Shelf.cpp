@@ -18,21 +18,19 @@ std::shared_ptr<Shelf> Shelf::create() {
   return std::make_shared<Shelf>(File);
 }
 
-std::optional<Shelf::Slot> Shelf::put(Outcome &Result) {
+std::string Shelf::pack(Outcome &Result) {
+  return encodeOutcome({.Findings = std::exchange(Result.Findings, {}),
+                        .Listings = std::exchange(Result.Listings, {})});
+}
+
+std::optional<Shelf::Slot> Shelf::put(llvm::StringRef Packed) {
   if (IsFull)
     return std::nullopt;
-  std::string Bytes = encodeOutcome({.Findings = std::exchange(Result.Findings, {}),
-                                     .Listings = std::exchange(Result.Listings, {})});
-  Slot Where{Out.tell(), Bytes.size()};
-  Out << Bytes;
+  Slot Where{Out.tell(), Packed.size()};
+  Out << Packed;
   IsFull = Out.has_error();
   Out.clear_error();
-  if (!IsFull)
-    return Where;
-  Outcome Back = decodeOutcome(Bytes);
-  Result.Findings = std::move(Back.Findings);
-  Result.Listings = std::move(Back.Listings);
-  return std::nullopt;
+  return IsFull ? std::nullopt : std::optional(Where);
 }
 
 const Outcome &Shelf::at(Slot Where) {

@@ -21,8 +21,10 @@ public:
   static std::shared_ptr<Shelf> create();
   explicit Shelf(int File) : File(File), Out(File, /*shouldClose=*/true, /*unbuffered=*/true) {}
 
-  /// Takes the findings and the listings out of \p Result. If the disk is full they stay there.
-  std::optional<Slot> put(Outcome &Result);
+  /// Takes the findings and the listings out of \p Result, in the form that `put` wants.
+  static std::string pack(Outcome &Result);
+  /// Fails if the disk is full.
+  std::optional<Slot> put(llvm::StringRef Packed);
   /// The result lasts until another slot is asked for.
   const Outcome &at(Slot Where);
 

@@ -37,6 +37,7 @@ public:
   explicit Wire(llvm::StringRef Bytes) : Unread(Bytes) {}
 
   std::string Written;
+  std::optional<llvm::StringRef> Unread;
 
   template <typename T> void carry(T &Value) {
     if constexpr (std::is_scalar_v<T>)
@@ -85,8 +86,6 @@ private:
     std::memcpy(Data, Unread->data(), Size);
     Unread = Unread->drop_front(Size);
   }
-
-  std::optional<llvm::StringRef> Unread;
 };
 
 } // namespace
@@ -97,9 +96,12 @@ std::string encodeOutcome(Outcome Result) {
   return std::move(Out.Written);
 }
 
-Outcome decodeOutcome(llvm::StringRef Bytes) {
+Outcome decodeOutcome(llvm::StringRef Bytes, llvm::StringRef *Rest) {
   Outcome Result;
-  Wire(Bytes).carry(Result);
+  Wire In(Bytes);
+  In.carry(Result);
+  if (Rest)
+    *Rest = *In.Unread;
   return Result;
 }
 
