@@ -60,7 +60,7 @@ Cell addressCellOf(const Instruction &I) {
   return HasAddress ? I.sources().front().Reg.First + How.IsTensor : cell::Other;
 }
 
-LdsBytes::LdsBytes(const Instruction &I, const WaveRegisters &Wave, const Target &Chip) {
+LdsBytes::LdsBytes(const Instruction &I, const WaveRegisters &Wave) {
   const Addressing &How = Addressing::of(*I.Op);
   const Quantity &Address = Wave[addressCellOf(I)];
   Base = Address.Base;
@@ -82,11 +82,17 @@ LdsBytes::LdsBytes(const Instruction &I, const WaveRegisters &Wave, const Target
   // Each lane of a load into LDS has a dword, or four.
   unsigned Stride = !How.CountsLanes ? 0 : Bytes > 4 ? 16 : 4;
   uint64_t Active = How.IsTensor ? 1 : Wave.activeLanes();
+  // Of an address that cannot be compared, it only matters whether any lane has one.
+  if (IsOpaque)
+    Active &= -Active;
   llvm::SmallVector<uint32_t, 128> Starts;
+  Starts.resize_for_overwrite(Offsets.size() * std::popcount(Active));
+  uint32_t *Next = Starts.begin();
   for (uint32_t Offset : Offsets)
-    for (unsigned Lane : llvm::seq(Chip.WaveSize))
-      if (Active >> Lane & 1)
-        Starts.push_back(Address.in(Lane) + Lane * Stride + Offset);
+    for (uint64_t Left = Active; Left; Left &= Left - 1) {
+      unsigned Lane = std::countr_zero(Left);
+      *Next++ = Address.in(Lane) + Lane * Stride + Offset;
+    }
   if (!llvm::is_sorted(Starts))
     std::ranges::sort(Starts);
   for (uint32_t Start : Starts) {

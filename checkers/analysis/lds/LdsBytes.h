@@ -16,7 +16,7 @@ Cell addressCellOf(const Instruction &I);
 
 class LdsBytes {
 public:
-  LdsBytes(const Instruction &I, const WaveRegisters &Wave, const Target &Chip);
+  LdsBytes(const Instruction &I, const WaveRegisters &Wave);
 
   bool empty() const { return Ranges.empty(); }
   /// Whether the two have addresses that can be compared.

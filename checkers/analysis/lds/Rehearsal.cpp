@@ -291,7 +291,7 @@ private:
              fillsLds(Kind) && llvm::count_if(W.InFlight, IsTransfer) < W.TransfersIssued,
          .Choices = W.Choices,
          .Time = W.Time,
-         .Bytes = std::make_shared<LdsBytes>(I, W.Registers, F.Chip)});
+         .Bytes = std::make_shared<LdsBytes>(I, W.Registers)});
     W.TransfersIssued += fillsLds(Kind);
   }
 
@@ -306,7 +306,7 @@ private:
         if (P.IsRead == IsRead || (P.IsRead && Distance > OvertakingRange))
           continue;
         if (!Touched)
-          Touched.emplace(I, Now.Registers, F.Chip);
+          Touched.emplace(I, Now.Registers);
         Race Found{P.At, Other.PassedSignal, F.idOf(I)};
         if (Touched->isComparable(*P.Bytes)) {
           std::optional<uint32_t> Byte = Touched->firstSharedWith(*P.Bytes);

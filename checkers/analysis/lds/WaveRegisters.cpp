@@ -204,38 +204,43 @@ void WaveRegisters::compare(const Instruction &I, const Arithmetic &Means, Array
 void WaveRegisters::compute(const Instruction &I, const Arithmetic &Means, Register To,
                             ArrayRef<Pair> In, Writes &Into) const {
   const Formula &Computes = Means.Computes;
-  llvm::SmallVector<Quantity, 24> Values;
+  const Quantity Zero;
+  std::array<const Quantity *, Formula::InputCount> Inputs;
+  Inputs.fill(&Zero);
+  Inputs[Formula::Lanes] = &Below.Low;
+  Inputs[Formula::HighLanes] = &Below.High;
+  llvm::SmallVector<Quantity, 16> Terms;
+  auto ValueAt = [&](uint8_t At) -> const Quantity & {
+    return At < Inputs.size() ? *Inputs[At] : Terms[At - Inputs.size()];
+  };
   auto Evaluate = [&](bool OfUpperCells) {
-    Values.assign(Formula::InputCount, Quantity());
     for (auto [Index, Each] : llvm::enumerate(In.take_front(3))) {
       size_t At = Formula::A + 2 * (Means.Reversed && Index < 2 ? 1 - Index : Index);
       bool IsBit = Means.Sources[Index] == ValueType::Bit;
-      Values[At] = OfUpperCells && !IsBit ? Each.High : Each.Low;
-      Values[At + 1] = Each.High;
+      Inputs[At] = OfUpperCells && !IsBit ? &Each.High : &Each.Low;
+      Inputs[At + 1] = &Each.High;
     }
-    auto Input = [&](uint8_t At) -> const Quantity & {
-      return At == Formula::Lanes ? Below.Low : At == Formula::HighLanes ? Below.High : Values[At];
-    };
+    Terms.clear();
     for (const Formula::Term &T : Computes.Terms)
-      Values.push_back(
-          T.Op ? apply(*T.Op, Input(T.Operands[0]), Input(T.Operands[1]), Input(T.Operands[2]))
-               : constant(T.Constant));
+      Terms.push_back(T.Op ? apply(*T.Op, ValueAt(T.Operands[0]), ValueAt(T.Operands[1]),
+                                   ValueAt(T.Operands[2]))
+                           : constant(T.Constant));
   };
   Pair Result;
   bool IsWide = is64Bit(Means.Result);
   if (IsWide && Means.Cellwise) {
     Evaluate(/*OfUpperCells=*/true);
-    Result.High = Values[*Computes.Low];
+    Result.High = ValueAt(*Computes.Low);
   }
   Evaluate(/*OfUpperCells=*/false);
-  Result.Low = Values[Computes.Low.value_or(Formula::Zero)];
+  Result.Low = ValueAt(Computes.Low.value_or(Formula::Zero));
   if (Computes.High)
-    Result.High = Values[*Computes.High];
+    Result.High = ValueAt(*Computes.High);
   if (is16Bit(Means.Result))
     Result.Low = apply(Micro::And, Result.Low, constant(0xffff));
   if (I.is(Unit::Salu) && (Computes.Flag || Means.TestsResult))
     Into.emplace_back(Home{cell::Scc}, Computes.Flag
-                                           ? Values[*Computes.Flag]
+                                           ? ValueAt(*Computes.Flag)
                                            : apply(Micro::Below, constant(0),
                                                    apply(Micro::Or, Result.Low, Result.High)));
   for (unsigned Part : llvm::seq(1U + IsWide)) {
