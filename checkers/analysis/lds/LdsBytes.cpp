@@ -86,12 +86,10 @@ LdsBytes::LdsBytes(const Instruction &I, const WaveRegisters &Wave) {
   if (IsOpaque)
     Active &= -Active;
   llvm::SmallVector<uint32_t, 128> Starts;
-  Starts.resize_for_overwrite(Offsets.size() * std::popcount(Active));
-  uint32_t *Next = Starts.begin();
   for (uint32_t Offset : Offsets)
     for (uint64_t Left = Active; Left; Left &= Left - 1) {
       unsigned Lane = std::countr_zero(Left);
-      *Next++ = Address.in(Lane) + Lane * Stride + Offset;
+      Starts.push_back(Address.in(Lane) + Lane * Stride + Offset);
     }
   if (!llvm::is_sorted(Starts))
     std::ranges::sort(Starts);
